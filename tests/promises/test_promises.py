@@ -2,19 +2,8 @@
 
 import json
 
-import pytest
-
-from tests.promises.stored import RELEASES, unpack
 from tests.promises.surface import surface
 from tests.tokens import github_token
-
-
-@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
-def release(request, repo, home):
-    unpack(request.param, repo, home)
-    repo.git("add", "-A")
-    repo.git("commit", "-q", "--no-verify", "-m", "As released")
-    return request.param
 
 
 def lesson(repo, title):
