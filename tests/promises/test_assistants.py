@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import tomllib
 
 import anyio
@@ -113,15 +114,20 @@ def servers(settings):
 
 def test_every_stored_mcp_command_serves_the_graph(settings, repo, home):
     async def resolve(command, *arguments):
-        arguments = [each.replace("${workspaceFolder}", str(repo.root)) for each in arguments]
         cwd = home if "--dir" in arguments else repo.root
         server = StdioServerParameters(
-            command=command, args=arguments, cwd=cwd, env=dict(os.environ)
+            command=command, args=list(arguments), cwd=cwd, env=dict(os.environ)
         )
         async with Client(server) as client:
             return (await client.call_tool("kg_resolve", {})).structured_content["path"]
 
-    commands = set(servers(settings))
+    commands = {  # A server is slow to start, and most assistants start the same one.
+        (
+            shutil.which(command),
+            *(each.replace("${workspaceFolder}", repo.root.as_posix()) for each in arguments),
+        )
+        for command, *arguments in servers(settings)
+    }
     assert commands
     for command in commands:
         assert anyio.run(resolve, *command) == (repo.root / "knowledge").as_posix()
