@@ -9,9 +9,9 @@ from pathlib import Path
 
 from benchmarks import harness
 from kmgen.core.tokens import count_tokens
-from kmgen.edits.memory import block_text
 from kmgen.graph.graph import Graph
-from kmgen.scopes.project import project_scope
+from kmgen.memory.block import block_text
+from kmgen.workspace.project import project_workspace
 
 
 def main(data: Path) -> None:
@@ -26,7 +26,7 @@ def main(data: Path) -> None:
 
 
 def _load(root: Path) -> Graph:
-    return Graph.load(project_scope(start=str(root)))
+    return Graph.load(project_workspace(start=str(root)))
 
 
 def _churn(source: Path) -> list[object] | None:

@@ -16,9 +16,9 @@ from pathlib import Path
 from benchmarks import harness
 from benchmarks.harness import BARE_PYTHON, KMGEN, Cost
 from kmgen.core.errors import KmgenError
-from kmgen.recall.search import is_strong, search
-from kmgen.scopes.project import project_scope
-from kmgen.scopes.scope import Scope
+from kmgen.search.search import is_strong, search
+from kmgen.workspace.project import project_workspace
+from kmgen.workspace.workspace import Workspace
 
 Method = Callable[[str], Sequence[str]]
 Question = dict[str, str]
@@ -36,9 +36,9 @@ def main(data: Path) -> None:
         harness.copy_notes(data / "til", repo / "knowledge")
         harness.commit_all(repo)
         _speed(repo)
-        scope = project_scope(start=str(repo))
-        _silence(scope, questions)
-        _quality(scope, [each for each in questions if each["path"]])
+        workspace = project_workspace(start=str(repo))
+        _silence(workspace, questions)
+        _quality(workspace, [each for each in questions if each["path"]])
 
 
 def _speed(repo: Path) -> None:
@@ -69,13 +69,17 @@ def _speed(repo: Path) -> None:
     harness.print_table(("Query", "ms", "× a bare Python (warm target: 10)"), rows)
 
 
-def _silence(scope: Scope, questions: list[Question]) -> None:
+def _silence(workspace: Workspace, questions: list[Question]) -> None:
     """What a hook would offer unasked."""
     rows = []
     for name, answerable in (("with an answer", True), ("with none", False)):
         asked = [each for each in questions if bool(each["path"]) == answerable]
         offers = [
-            [h.path for h in search([scope], q["query"], limit=3).hits if is_strong(h, q["query"])]
+            [
+                h.path
+                for h in search([workspace], q["query"], limit=3).hits
+                if is_strong(h, q["query"])
+            ]
             for q in asked
         ]
         right = sum(_reciprocal_rank(*pair) > 0 for pair in zip(asked, offers, strict=True))
@@ -83,20 +87,20 @@ def _silence(scope: Scope, questions: list[Question]) -> None:
     harness.print_table(("Questions", "Asked", "With a strong hit", "The right one"), rows)
 
 
-def _quality(scope: Scope, questions: list[Question]) -> None:
-    root = Path(scope.root)
+def _quality(workspace: Workspace, questions: list[Question]) -> None:
+    root = Path(workspace.root)
     notes = {
         file.relative_to(root).as_posix(): file.read_text(encoding="utf-8").lower()
-        for file in sorted((root / scope.dir).rglob("*.md"))
+        for file in sorted((root / workspace.home.dir).rglob("*.md"))
     }
     methods: dict[str, Method] = {
         "substring": lambda query: [path for path, text in notes.items() if query.lower() in text],
         "plain BM25": _plain_bm25(notes),
         "recall (target: 0.63; identifier 0.9)": lambda query: [
-            hit.path for hit in search([scope], query).hits
+            hit.path for hit in search([workspace], query).hits
         ],
         "recall --semantic (target: 0.76; identifier 0.9)": lambda query: [
-            hit.path for hit in search([scope], query, semantic=True).hits
+            hit.path for hit in search([workspace], query, semantic=True).hits
         ],
     }
     rows = []

@@ -20,18 +20,13 @@ def _run(arguments: list[str]) -> int:
     """What runs at each commit, prompt or save skips the imports of the full CLI."""
     match arguments:
         case ["hook", *rest]:
-            from kmgen.pipeline import hook
+            from kmgen.hooks import main
 
-            return hook.main(rest)
+            return main.main(rest)
         case ["assistant-hook", *rest]:
             from kmgen.assistants import hook as assistant_hook
 
             return assistant_hook.main(rest)
-        case ["check" | "brief", *_]:
-            from kmgen.cli import failures, quick
-
-            if command := quick.recognise(arguments):
-                return failures.exit_code_of(command)
     from kmgen.cli import app
 
     return app.main(arguments)

@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.project import Project
 
+pytest_plugins = ["tests.team"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from kmgen.cli.app import main
 from kmgen.graph.graph import Graph
-from kmgen.scopes.project import project_scope
+from kmgen.workspace.project import project_workspace
 
 
 class Result(NamedTuple):
@@ -93,7 +93,7 @@ class Project:
         )
 
     def graph(self, folder=None):
-        return Graph.load(project_scope(folder, start=str(self.root)))
+        return Graph.load(project_workspace(folder, start=str(self.root)))
 
     def notes(self, *options):
         """`list --json`, by path."""

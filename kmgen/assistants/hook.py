@@ -37,12 +37,12 @@ def _answer(moment: str, call: Call) -> None:
         return
     from kmgen.assistants import hook_context
     from kmgen.assistants.hook_session import Session
-    from kmgen.scopes.project import project_scope
+    from kmgen.workspace.project import project_workspace
 
-    scope = project_scope(start=call.folder)
-    if not os.path.isdir(scope.absolute(scope.dir)):
+    workspace = project_workspace(start=call.folder)
+    if not os.path.isdir(workspace.absolute(workspace.home.dir)):
         return
-    if text := hook_context.MOMENTS[moment](scope, call, Session(scope, call.session)):
+    if text := hook_context.MOMENTS[moment](workspace, call, Session(workspace, call.session)):
         event = call.text("hook_event_name") or EVENTS[moment]
         reply = json.dumps(call.reply(moment, event, text[:_MAX_CHARACTERS]))
         # Unbuffered, so that a closed pipe fails here and not as Python exits.

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from kmgen.assistants.hook_protocol import Call
 from kmgen.assistants.hook_session import Session
 from kmgen.core import paths
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -20,19 +20,19 @@ _QUERY_CHARACTERS = 500
 _NAMED_NOTES = 5
 
 
-def _at_start(scope: Scope, call: Call, session: Session) -> str:
+def _at_start(workspace: Workspace, call: Call, session: Session) -> str:
     from kmgen.graph.derived import derived
 
     if not session.begin(call.text("source")):
         return ""
-    return derived(scope, scope.work_tree(), "assistant-start", _opening)
+    return derived(workspace, workspace.work_tree(), "assistant-start", _opening)
 
 
 def _opening(graph: "Graph") -> str:
-    from kmgen.edits import markup
-    from kmgen.edits.memory import memory_text
+    from kmgen.memory.block import memory_text
+    from kmgen.notes import markup
 
-    folder = graph.scope.dir
+    folder = graph.workspace.home.dir
     memory = memory_text(graph, min(graph.config.memory_budget, _MEMORY_TOKENS))
     lessons = [
         note
@@ -50,11 +50,11 @@ def _opening(graph: "Graph") -> str:
     return "\n\n".join(filter(None, [lead, memory, recent and f"Recent lessons:\n{recent}"]))
 
 
-def _on_prompt(scope: Scope, call: Call, session: Session) -> str:
-    from kmgen.recall.search import is_strong, search
+def _on_prompt(workspace: Workspace, call: Call, session: Session) -> str:
+    from kmgen.search.search import is_strong, search
 
     query = call.prompt[:_QUERY_CHARACTERS]
-    found = search([scope], query, limit=_MATCHES, shared_only=True).hits
+    found = search([workspace], query, limit=_MATCHES, shared_only=True).hits
     strong = {
         f"match {hit.path}": hit
         for hit in reversed(found)
@@ -70,15 +70,15 @@ def _on_prompt(scope: Scope, call: Call, session: Session) -> str:
     return "\n".join([lead, *lines]) if lines else ""
 
 
-def _before_edit(scope: Scope, call: Call, session: Session) -> str:
+def _before_edit(workspace: Workspace, call: Call, session: Session) -> str:
     from kmgen.brief.briefing import brief
     from kmgen.brief.render import as_text
 
-    given = (scope.path_of(file) for file in call.files if not os.path.isdir(file))
+    given = (workspace.path_of(file) for file in call.files if not os.path.isdir(file))
     files = [path for path in given if paths.is_within(path, "")]
     if not files:
         return ""
-    found = brief(scope, paths=files, budget=_BRIEF_TOKENS, stated_only=True)
+    found = brief(workspace, paths=files, budget=_BRIEF_TOKENS, stated_only=True)
     notes = {f"brief {note.path}": note for note in found.notes}
     warnings = {f"{each.rule} {each.note}": each for each in found.warnings}
     new = session.claim([*notes, *warnings]) if notes or warnings else set()
@@ -92,23 +92,25 @@ def _before_edit(scope: Scope, call: Call, session: Session) -> str:
     return f"This team's notes on {', '.join(files[:_NAMED_NOTES])}:\n\n{as_text(untold)}"
 
 
-def _at_stop(scope: Scope, call: Call, session: Session) -> str:
+def _at_stop(workspace: Workspace, call: Call, session: Session) -> str:
     from kmgen.git.status import uncommitted_files
-    from kmgen.graph.membership import Membership
+    from kmgen.workspace.membership import Membership
 
-    members = Membership(scope)
+    members = Membership(workspace)
     notes = [
         path
-        for path in (uncommitted_files(scope.repo, scope.dir) if scope.repo else ())
+        for path in (
+            uncommitted_files(workspace.repo, workspace.home.dir) if workspace.repo else ()
+        )
         if members.is_document(path)
         and not members.is_private(path)
         and paths.stem_of(path).lower() not in ("readme", "index", "memory")
-        and not paths.is_within(path, scope.in_graph("templates"))
+        and not paths.is_within(path, workspace.home.path("templates"))
     ]
     if not (notes and session.claim(f"uncommitted {path}" for path in notes)):
         return ""
     named = ", ".join(notes[:_NAMED_NOTES]) + (", …" if len(notes) > _NAMED_NOTES else "")
-    return f"kmgen: {counted(len(notes), 'note')} not committed yet: {named}"
+    return f"kmgen: {pluralize(len(notes), 'note')} not committed yet: {named}"
 
 
 MOMENTS = {"start": _at_start, "prompt": _on_prompt, "edit": _before_edit, "stop": _at_stop}

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from kmgen.core.files import locked, write_atomically
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 _KEPT_SECONDS = 14 * 24 * 3600
 _SAME_EVENT_SECONDS = 15
@@ -16,8 +16,8 @@ _UNNAMED_SECONDS = 60
 
 
 class Session:
-    def __init__(self, scope: Scope, name: str) -> None:
-        self._cache, self._is_named = scope.cache_folder(), bool(name)
+    def __init__(self, workspace: Workspace, name: str) -> None:
+        self._cache, self._is_named = workspace.cache_folder(), bool(name)
         self._name = f"session-{zlib.crc32(name.encode(errors='replace')):08x}"
 
     def begin(self, source: str) -> bool:

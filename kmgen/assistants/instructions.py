@@ -3,9 +3,9 @@
 import os
 
 from kmgen.assistants.settings.parts import Block
-from kmgen.edits.blocks import Layout
-from kmgen.edits.markup import code
-from kmgen.scopes.scope import Scope
+from kmgen.generate.blocks import Layout
+from kmgen.notes.markup import code
+from kmgen.workspace.workspace import Workspace
 
 LAYOUT = Layout(
     "instructions",
@@ -14,9 +14,11 @@ LAYOUT = Layout(
 )
 
 
-def instruction_lines(scope: Scope) -> tuple[str, ...]:
-    rules, me, memory = (code(scope.in_graph(name)) for name in ("rules.md", "me.md", "MEMORY.md"))
-    folder = code(f"{scope.dir or '.'}/")
+def instruction_lines(workspace: Workspace) -> tuple[str, ...]:
+    rules, me, memory = (
+        code(workspace.home.path(name)) for name in ("rules.md", "me.md", "MEMORY.md")
+    )
+    folder = code(f"{workspace.home.dir or '.'}/")
     return (
         f"- Notes: this team's decisions and lessons are Markdown in {folder}.",
         f"- Read first: {rules} (conventions), {me} (the user) and {memory}, where they exist.",
@@ -31,9 +33,9 @@ def instruction_lines(scope: Scope) -> tuple[str, ...]:
     )
 
 
-def instructions(scope: Scope, *files: str, default: str = "") -> list[Block]:
+def instructions(workspace: Workspace, *files: str, default: str = "") -> list[Block]:
     """For a platform that reads only the first of these files that exists."""
-    existing = (name for name in files if os.path.isfile(scope.absolute(name)))
+    existing = (name for name in files if os.path.isfile(workspace.absolute(name)))
     chosen = next(existing, default or files[0])
     names = dict.fromkeys([chosen, *files])
-    return [Block(name, LAYOUT, instruction_lines(scope), name == chosen) for name in names]
+    return [Block(name, LAYOUT, instruction_lines(workspace), name == chosen) for name in names]

@@ -4,18 +4,18 @@ import html
 import re
 from collections.abc import Iterator
 
+from kmgen.authoring import placement, templating
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import NotTextError, decode
 from kmgen.core.tokens import count_tokens
-from kmgen.edits import placement, templating
-from kmgen.edits.memory import memory_text
 from kmgen.graph.graph import Graph
+from kmgen.memory.block import memory_text
 from kmgen.notes import titles
 from kmgen.notes.document import Document
 from kmgen.notes.note import Note
-from kmgen.recall.search import is_strong, search
-from kmgen.scopes.scope import Scope
+from kmgen.search.search import is_strong, search
 from kmgen.sensitive.scanner import mask
+from kmgen.workspace.workspace import Workspace
 
 _CONVENTIONS = """\
 You help a software team with its decision records and lessons. Answer from the notes that you \
@@ -36,9 +36,9 @@ def conventions() -> str:
     return "\n\n".join([_CONVENTIONS, *(_outline(k, templating.built_in(k)) for k in _KINDS)])
 
 
-def build_prompt(scope: Scope, question: str, budget: int) -> str:
+def build_prompt(workspace: Workspace, question: str, budget: int) -> str:
     """Within `budget` tokens. It may be pasted anywhere, so nothing private is in it."""
-    graph = Graph.load(scope)
+    graph = Graph.load(workspace)
     question = _masked(graph, question.strip())
     ending = [f"# Request\n\n{question}"] if question else []
     room = budget - sum(map(_cost, [_CONVENTIONS, *ending]))
@@ -87,10 +87,10 @@ def _outline(kind: str, template: str, *, bare: bool = False) -> str:
 
 
 def _relevant(graph: Graph, question: str, room: int, strong_only: bool) -> Iterator[str]:
-    hits = search([graph.scope], question, limit=_MAX_NOTES, shared_only=True).hits
+    hits = search([graph.workspace], question, limit=_MAX_NOTES, shared_only=True).hits
     if strong_only:
         hits = [hit for hit in hits if is_strong(hit, question)]
-    by_shown = {graph.scope.shown(path): note for path, note in graph.shared.items()}
+    by_shown = {graph.workspace.display_path(path): note for path, note in graph.shared.items()}
     best = max((hit.coverage for hit in hits), default=0)
     paths = list(dict.fromkeys(hit.path for hit in hits if hit.coverage >= best / 2))
     for index, path in enumerate(paths):

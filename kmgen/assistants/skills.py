@@ -64,7 +64,7 @@ _SKILLS = {
 def skills(folder: str = ".agents/skills") -> list[WholeFile]:
     files = []
     for name, (description, *steps) in _SKILLS.items():
-        header = f"---\nname: kmgen-{name}\ndescription: {description}\n---\n\n"
+        front_matter = f"---\nname: kmgen-{name}\ndescription: {description}\n---\n\n"
         body = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
-        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", header + body))
+        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", front_matter + body))
     return files

@@ -12,8 +12,8 @@ from kmgen.assistants.settings import json_edit
 from kmgen.assistants.settings.parts import JsonEntry
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.files import read_if_present
-from kmgen.notes.header_edit import editable_text
-from kmgen.scopes.scope import Scope
+from kmgen.notes.front_matter_edit import editable_text
+from kmgen.workspace.workspace import Workspace
 
 SERVER = {"command": "kmgen", "args": ["mcp"]}
 HOOK_SECONDS = 10
@@ -23,11 +23,11 @@ def server(path: str, **more: Any) -> JsonEntry:
     return JsonEntry(path, ("mcpServers", "kmgen"), {**SERVER, **more})
 
 
-def personal_server(scope: Scope, path: str) -> JsonEntry:
+def personal_server(workspace: Workspace, path: str) -> JsonEntry:
     """For an app that has neither the shell's PATH nor a current project."""
     program = shutil.which("kmgen", path=sysconfig.get_path("scripts")) or shutil.which("kmgen")
     command, *arguments = [program] if program else [sys.executable, "-m", "kmgen"]
-    folder = scope.absolute(scope.dir)
+    folder = workspace.absolute(workspace.home.dir)
     value = {"command": os.path.abspath(command), "args": [*arguments, "mcp", "--dir", folder]}
     servers = _servers_in(path)
     ours = (

@@ -13,8 +13,8 @@ from kmgen.brief.render import fit
 from kmgen.brief.subject import Subject
 from kmgen.git import refs
 from kmgen.git.repo import GitError
-from kmgen.scopes.project import project_scope
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.project import project_workspace
+from kmgen.workspace.workspace import Workspace
 
 DEFAULT_BUDGET = 2000
 _SHALLOW = (
@@ -24,7 +24,7 @@ _SHALLOW = (
 
 
 def brief(
-    scope: Scope,
+    workspace: Workspace,
     *,
     paths: Sequence[str] = (),
     since: str | None = None,
@@ -37,39 +37,44 @@ def brief(
     With none of `paths`, `since` and `about`, the brief is of the uncommitted change.
     """
     # Another graph's globs are held against the code of the current project.
-    is_own = scope.name == "project"
-    subject = Subject(scope if is_own else project_scope(), paths, since, about)
-    return _Briefing(scope, subject, budget, is_own).compose(about, stated_only)
+    is_own = workspace.home.name == "project"
+    subject = Subject(workspace if is_own else project_workspace(), paths, since, about)
+    return _Briefing(workspace, subject, budget, is_own).compose(about, stated_only)
 
 
 class _Briefing:
-    def __init__(self, scope: Scope, subject: Subject, budget: int, is_own: bool) -> None:
-        self._scope, self._subject, self._budget, self._is_own = scope, subject, budget, is_own
-        tree = scope.work_tree()
-        self._code = tree if is_own else subject.scope.work_tree()
+    def __init__(self, workspace: Workspace, subject: Subject, budget: int, is_own: bool) -> None:
+        self._workspace, self._subject, self._budget, self._is_own = (
+            workspace,
+            subject,
+            budget,
+            is_own,
+        )
+        tree = workspace.work_tree()
+        self._code = tree if is_own else subject.workspace.work_tree()
         status = subject.status if is_own else None
-        self._catalog = Catalog(scope, tree, fingerprint(scope, tree, status))
+        self._catalog = Catalog(workspace, tree, fingerprint(workspace, tree, status))
         self._unknown: list[str] = []
 
     def compose(self, about: str | None, stated_only: bool) -> Brief:
-        scope, subject, catalog = self._scope, self._subject, self._catalog
+        workspace, subject, catalog = self._workspace, self._subject, self._catalog
         governing = sorted(leads.governing(catalog, subject))
         cited = sorted(leads.cited(catalog, subject, self._code)) if self._is_own else []
         found, warned = governing + cited, list[BriefWarning]()
         if about:
             from kmgen.brief.plans import match_plan
 
-            planned, warned = match_plan(scope, catalog, about)
+            planned, warned = match_plan(workspace, catalog, about)
             found += planned
         if self._is_own and subject.files and not stated_only:
             found += self._inferred()
         ranked = rank(catalog, found)
         warned += self._side_effects(governing, cited, ranked)
-        shallow = self._is_own and scope.repo and refs.shallow_edge(scope.repo)
+        shallow = self._is_own and workspace.repo and refs.shallow_edge(workspace.repo)
         if shallow and (governing or (subject.files and not stated_only)):
             self._unknown.append(_SHALLOW)
         if subject.files and (broken := catalog.broken_notes()):
-            names = some([scope.shown(path) for path in broken])
+            names = some([workspace.display_path(path) for path in broken])
             self._unknown.append(
                 f"A bad header may hide what is governed by {names}. Run `kmgen check`."
             )
@@ -108,7 +113,7 @@ class _Briefing:
         return found
 
     def _fitted(self, ranked: list[Lead], warned: list[BriefWarning]) -> Brief:
-        shown, masked = self._scope.shown, self._masked
+        shown, masked = self._workspace.display_path, self._masked
         notes = tuple(map(self._as_note, ranked))
         warned = [w._replace(note=shown(w.note), message=masked(w.message)) for w in warned]
         unknown = tuple(map(masked, self._unknown))
@@ -117,7 +122,7 @@ class _Briefing:
     def _as_note(self, lead: Lead) -> BriefNote:
         card, possible = lead.card, lead.source == INFERRED
         return BriefNote(
-            self._scope.shown(card.path),
+            self._workspace.display_path(card.path),
             card.title,
             card.label,
             card.kind,
@@ -132,4 +137,4 @@ class _Briefing:
     def _masked(self, text: str) -> str:
         from kmgen.sensitive.scanner import mask
 
-        return mask(text, self._scope.config.patterns)
+        return mask(text, self._workspace.config.patterns)

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kmgen.brief.shelf import Shelf
+from kmgen.codelinks.glob_parts import fixed_names, positive
+from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
-from kmgen.scopes.scope import Scope
-from kmgen.ties.glob_parts import fixed_names, positive
-from kmgen.ties.soundness import is_sound
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -44,17 +44,19 @@ class Card(NamedTuple):
 
 
 class Catalog:
-    def __init__(self, scope: Scope, snapshot: Snapshot, fingerprint: tuple[int, int]) -> None:
-        self._scope, self._snapshot = scope, snapshot
-        self.version = (fingerprint, scope.config)
-        self._shelf = Shelf(scope, "catalog", self.version, lambda: _compile(self.graph))
+    def __init__(
+        self, workspace: Workspace, snapshot: Snapshot, fingerprint: tuple[int, int]
+    ) -> None:
+        self._workspace, self._snapshot = workspace, snapshot
+        self.version = (fingerprint, workspace.config)
+        self._shelf = Shelf(workspace, "catalog", self.version, lambda: _compile(self.graph))
 
     @cached_property
     def graph(self) -> "Graph":
         """Slow to load: only for filling a cache."""
         from kmgen.graph.graph import Graph
 
-        return Graph.load(self._scope, self._snapshot)
+        return Graph.load(self._workspace, self._snapshot)
 
     def __contains__(self, path: str) -> bool:
         return self._shelf.get(path) is not None
@@ -89,7 +91,7 @@ class Catalog:
 
 
 def _compile(graph: "Graph") -> dict[str, Any]:
-    from kmgen.ties.citations import citation_keys
+    from kmgen.codelinks.citations import citation_keys
 
     rows: dict[str, Any] = {_KEYS + key: path for key, path in citation_keys(graph).items()}
     for path, note in graph.shared.items():
@@ -101,13 +103,15 @@ def _compile(graph: "Graph") -> dict[str, Any]:
 
 def _broken(graph: "Graph") -> list[str]:
     notes = graph.notes.items()
-    suspects = [p for p, note in notes if not (is_sound(note) or graph.members.is_private(p))]
+    suspects = [
+        p for p, note in notes if not (has_valid_front_matter(note) or graph.members.is_private(p))
+    ]
     texts = graph.snapshot.contents(suspects).items()
     return sorted(path for path, data in texts if re.search(rb"(?m)^(governs|affects):", data))
 
 
 def _card(graph: "Graph", note: "Note") -> Card:
-    from kmgen.checks.forbidden import bans_of
+    from kmgen.codelinks.forbidden import bans_of
 
     retired = graph.is_retired(note)
     return Card(

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from kmgen.core import paths
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 CODE_GRAPH = ".understand-anything/knowledge-graph.json"
 MOST_DEPENDENTS = 3
@@ -15,18 +15,14 @@ class CodeGraphError(ValueError):
     pass
 
 
-def widely_used(scope: Scope) -> dict[str, list[str]]:
+def widely_used(workspace: Workspace) -> dict[str, list[str]]:
     """Each file with more than MOST_DEPENDENTS, and those. Empty where there is no code graph."""
-    file = scope.absolute(CODE_GRAPH)
+    file = workspace.absolute(CODE_GRAPH)
     if not os.path.isfile(file):
         return {}
     info = os.stat(file)
-    cache = scope.cache("dependents", (info.st_mtime_ns, info.st_ctime_ns, info.st_size))
-    found: dict[str, list[str]] | None = cache.load()
-    if found is None:
-        found = _dependents(scope, _read(file))
-        cache.save(found)
-    return found
+    cache = workspace.cache("dependents", (info.st_mtime_ns, info.st_ctime_ns, info.st_size))
+    return cache.get(lambda: _dependents(workspace, _read(file)))
 
 
 def _read(file: str) -> dict[str, Any]:
@@ -44,11 +40,11 @@ def _read(file: str) -> dict[str, Any]:
     raise CodeGraphError("it has no lists of `nodes` and `edges`")
 
 
-def _dependents(scope: Scope, graph: dict[str, Any]) -> dict[str, list[str]]:
+def _dependents(workspace: Workspace, graph: dict[str, Any]) -> dict[str, list[str]]:
     """A file counts once, however many of its functions lean on the other."""
     nodes, edges = ([x for x in graph[key] if isinstance(x, dict)] for key in ("nodes", "edges"))
     files = {
-        str(node.get("id")): _from_root(scope, path)
+        str(node.get("id")): _from_root(workspace, path)
         for node in nodes
         if isinstance(path := node.get("filePath"), str)
     }
@@ -60,6 +56,6 @@ def _dependents(scope: Scope, graph: dict[str, Any]) -> dict[str, list[str]]:
     return {file: sorted(found) for file, found in users.items() if len(found) > MOST_DEPENDENTS}
 
 
-def _from_root(scope: Scope, path: str) -> str:
-    root = scope.root.replace("\\", "/")
+def _from_root(workspace: Workspace, path: str) -> str:
+    root = workspace.root.replace("\\", "/")
     return paths.join("", path.replace("\\", "/").removeprefix(f"{root}/"))

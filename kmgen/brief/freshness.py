@@ -6,25 +6,24 @@ from kmgen.core import paths
 from kmgen.core.files import changed_within
 from kmgen.git.snapshot import Snapshot
 from kmgen.git.status import Status
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 # Nanoseconds within which a file can change again and keep its times.
 _COARSEST_TICK = 2_000_000_000
 
 
-def fingerprint(scope: Scope, tree: Snapshot, status: Status | None) -> tuple[int, int]:
+def fingerprint(workspace: Workspace, tree: Snapshot, status: Status | None) -> tuple[int, int]:
     """The tree's own, remembered for as long as HEAD and the uncommitted notes stay the same."""
     if status is None:
         return tree.fingerprint
-    marks = {p: _mark(scope.absolute(p)) for p in status.changed if paths.is_within(p, scope.dir)}
+    marks = {
+        p: _mark(workspace.absolute(p))
+        for p in status.changed
+        if paths.is_within(p, workspace.home.dir)
+    }
     if None in marks.values():
         return tree.fingerprint
-    cache = scope.cache("fingerprint", (status.head, marks))
-    known: tuple[int, int] | None = cache.load()
-    if known is None:
-        known = tree.fingerprint
-        cache.save(known)
-    return known
+    return workspace.cache("fingerprint", (status.head, marks)).get(lambda: tree.fingerprint)
 
 
 def _mark(file: str) -> tuple[int, ...] | None:

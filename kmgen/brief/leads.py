@@ -7,11 +7,11 @@ from kmgen.brief.catalog import Card, Catalog
 from kmgen.brief.model import some
 from kmgen.brief.shelf import Shelf
 from kmgen.brief.subject import Subject
+from kmgen.codelinks.citations import find_citations, may_cite
+from kmgen.codelinks.glob_parts import fixed_names
 from kmgen.git import refs
 from kmgen.git.snapshot import Snapshot
-from kmgen.scopes.scope import Scope
-from kmgen.ties.citations import find_citations, may_cite
-from kmgen.ties.glob_parts import fixed_names
+from kmgen.workspace.workspace import Workspace
 
 # Sources, the most trusted first.
 STATED, PLANNED, INFERRED = range(3)
@@ -38,8 +38,8 @@ def governing(catalog: Catalog, subject: Subject) -> Iterator[Lead]:
 def cited(catalog: Catalog, subject: Subject, snapshot: Snapshot) -> Iterator[Lead]:
     places: dict[str, dict[str, int]] = {}
     for file, data in _versions(subject, snapshot):
-        for key, line, knowing in find_citations(data):
-            if (card := catalog.cited_by(key)) and not (knowing and card.retired):
+        for key, line, acknowledges_retirement in find_citations(data):
+            if (card := catalog.cited_by(key)) and not (acknowledges_retirement and card.retired):
                 places.setdefault(card.path, {}).setdefault(file, line)
     for note, lines in places.items():
         files = tuple(sorted(lines))
@@ -49,7 +49,7 @@ def cited(catalog: Catalog, subject: Subject, snapshot: Snapshot) -> Iterator[Le
 
 def _versions(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
     """Each file as it is and, in a change, as it was: the citation may be what was removed."""
-    files = may_cite(subject.scope, subject.files)
+    files = may_cite(subject.workspace, subject.files)
     yield from ((file, data) for file, data in snapshot.read(files) if isinstance(data, bytes))
     if subject.is_change and (change := subject.change):
         from kmgen.git.code_files import contents_at
@@ -59,26 +59,25 @@ def _versions(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[str, bytes
 
 
 def inferred(catalog: Catalog, subject: Subject) -> Iterator[Lead]:
-    scope, head = subject.scope, subject.head
-    key = (catalog.version, head, scope.repo and refs.shallow_edge(scope.repo))
-    guesses = Shelf(scope, "guesses", key, lambda: _guesses(catalog, scope, head))
+    workspace, head = subject.workspace, subject.head
+    key = (catalog.version, head, workspace.repo and refs.shallow_edge(workspace.repo))
+    guesses = Shelf(workspace, "guesses", key, lambda: _guesses(catalog, workspace, head))
     for file in subject.files:
         for note, how, signals in guesses.get(file) or ():
             yield Lead(catalog.card(note), INFERRED, signals, (file,), f"{how} {file}")
 
 
-def _guesses(catalog: Catalog, scope: Scope, head: str | None) -> dict[str, list[Any]]:
-    from kmgen.ties.inferred import Clues, clues_in, infer
+def _guesses(catalog: Catalog, workspace: Workspace, head: str | None) -> dict[str, list[Any]]:
+    from kmgen.codelinks.inferred import Clues, clues_in, infer
 
-    # A commit of code changes the guesses, and leaves the clues as they were.
-    cache = scope.cache("clues", catalog.version)
-    clues: Clues | None = cache.load()
-    if clues is None:
+    def find_clues() -> Clues:
         notes = catalog.graph.shared.values()
         open_ = [note.path for note in notes if note.governs is None and note.kind != "session"]
-        clues = clues_in(catalog.graph, open_)
-        cache.save(clues)
+        return clues_in(catalog.graph, open_)
+
+    # A commit of code changes the guesses, and leaves the clues as they were.
+    clues = workspace.cache("clues", catalog.version).get(find_clues)
     rows: dict[str, list[Any]] = {}
-    for note, file, how, signals in infer(scope, clues, head):
+    for note, file, how, signals in infer(workspace, clues, head):
         rows.setdefault(file, []).append((note, how, signals))
     return rows

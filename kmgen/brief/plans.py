@@ -6,10 +6,10 @@ from kmgen.brief.catalog import Card, Catalog
 from kmgen.brief.leads import PLANNED, Lead
 from kmgen.brief.model import BriefWarning
 from kmgen.brief.warnings import CONTRADICTS
-from kmgen.recall.search import search
-from kmgen.recall.words import telling_words
-from kmgen.scopes.scope import Scope
-from kmgen.ties.stems import stems
+from kmgen.codelinks.stems import stems
+from kmgen.search.search import search
+from kmgen.search.words import telling_words
+from kmgen.workspace.workspace import Workspace
 
 _HITS, _MOST_NOTES = 30, 8
 _RELATED, _NAMED, _CLOSE, _RESTATED = 0.3, 0.5, 0.6, 0.75
@@ -29,10 +29,12 @@ class _Match(NamedTuple):
     """Their share of the plan or of the title, whichever is shorter."""
 
 
-def match_plan(scope: Scope, catalog: Catalog, plan: str) -> tuple[list[Lead], list[BriefWarning]]:
+def match_plan(
+    workspace: Workspace, catalog: Catalog, plan: str
+) -> tuple[list[Lead], list[BriefWarning]]:
     planned, matches = _subject_words(plan), dict[str, _Match]()
-    for hit in search([scope], plan, limit=_HITS, shared_only=True).hits:
-        path = hit.path if scope.name == "project" else scope.path_of(hit.path)
+    for hit in search([workspace], plan, limit=_HITS, shared_only=True).hits:
+        path = hit.path if workspace.home.name == "project" else workspace.path_of(hit.path)
         if path in catalog and path not in matches:
             title = _subject_words(hit.title)
             overlap = len(title & planned) / (min(len(title), len(planned)) or 1)

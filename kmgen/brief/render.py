@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from kmgen.brief.model import Brief, BriefNote, BriefWarning
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.core.tokens import count_tokens
 
 _HEADINGS = {"adr": "Decisions", "lesson": "Lessons"}
@@ -37,8 +37,8 @@ def as_text(brief: Brief) -> str:
         sections.setdefault(_heading(note), []).append(_entry(note))
     parts = ["\n".join([f"{heading}:", *lines]) for heading, lines in sections.items() if lines]
     left_out = {"warning": len(brief.warnings) - len(warnings), **brief.left_out}
-    if counts := [counted(n, _NOUNS.get(kind, kind)) for kind, n in left_out.items() if n]:
-        parts.append(f"Left out to fit {counted(brief.budget, 'token')}: {', '.join(counts)}.")
+    if counts := [pluralize(n, _NOUNS.get(kind, kind)) for kind, n in left_out.items() if n]:
+        parts.append(f"Left out to fit {pluralize(brief.budget, 'token')}: {', '.join(counts)}.")
     return "\n\n".join([*parts, *brief.unknown])
 
 

@@ -4,24 +4,24 @@ import zlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 _ROWS_A_PART = 150
 
 
 class Shelf:
     def __init__(
-        self, scope: Scope, name: str, key: object, compute: Callable[[], Mapping[str, Any]]
+        self, workspace: Workspace, name: str, key: object, compute: Callable[[], Mapping[str, Any]]
     ) -> None:
         """`compute` gives the whole table, in plain values, when any part is stale or lost."""
-        self._scope, self._name, self._key, self._compute = scope, name, key, compute
+        self._workspace, self._name, self._key, self._compute = workspace, name, key, compute
         self._parts: dict[int, dict[str, Any]] = {}
-        self._count: int = scope.cache(name, key).load() or self._fill()
+        self._count: int = workspace.cache(name, key).get(self._fill)
 
     def get(self, name: str) -> Any:
         number = self._number(name)
         if number not in self._parts:
-            part = self._scope.cache(f"{self._name}-{number}", self._key).load()
+            part = self._workspace.cache(f"{self._name}-{number}", self._key).rows.get(None)
             if part is None:
                 self._fill()
                 return self.get(name)
@@ -38,6 +38,5 @@ class Shelf:
         for name, value in table.items():
             self._parts[self._number(name)][name] = value
         for number, part in self._parts.items():
-            self._scope.cache(f"{self._name}-{number}", self._key).save(part)
-        self._scope.cache(self._name, self._key).save(self._count)
+            self._workspace.cache(f"{self._name}-{number}", self._key).update({None: part})
         return self._count

@@ -9,8 +9,8 @@ from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.git.status import status_of
 from kmgen.git.worktree import WorkTree
-from kmgen.graph.membership import Membership
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.membership import Membership
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.git.change import Change
@@ -18,17 +18,17 @@ if TYPE_CHECKING:
 
 class Subject:
     def __init__(
-        self, scope: Scope, given: Sequence[str], since: str | None, about: str | None
+        self, workspace: Workspace, given: Sequence[str], since: str | None, about: str | None
     ) -> None:
         """With `since`, the given paths narrow the change. Otherwise they stand for it."""
-        self.scope, self._since = scope, since
+        self.workspace, self._since = workspace, since
         places = [self._place(path) for path in given]
         folders = {
             place for place, path in zip(places, given, strict=True) if path.endswith(("/", os.sep))
         }
         self.is_change = bool(since) or not (places or about)
         if self.is_change:
-            scope.need_repo("--since" if since else "A brief with no PATH")
+            workspace.require_repo("--since" if since else "A brief with no PATH")
             files = {
                 path.rstrip("/")
                 for path in (self.change.touched if self.change else ())
@@ -36,21 +36,21 @@ class Subject:
             }
         else:
             files = {file for place in places for file in self._files_at(place, place in folders)}
-        members = Membership(scope)
+        members = Membership(workspace)
         self.files = sorted(
             path
             for path in files.union(self._named_in(about) if about else ())
             if not (members.is_document(path) or members.is_private(path))
         )
         """Written, removed or only planned; both names of a renamed one. No notes."""
-        watched = [scope.dir, *(() if self.is_change else self.files)]
-        self.status = status_of(scope.repo, watched) if scope.repo else None
+        watched = [workspace.home.dir, *(() if self.is_change else self.files)]
+        self.status = status_of(workspace.repo, watched) if workspace.repo else None
 
     @cached_property
     def change(self) -> "Change | None":
         from kmgen.git.change import Change
 
-        repo = self.scope.repo
+        repo = self.workspace.repo
         return repo and (
             Change.since(repo, self._since) if self._since else Change.uncommitted(repo)
         )
@@ -67,23 +67,25 @@ class Subject:
 
     def _place(self, given: str) -> str:
         is_absolute = os.path.isabs(given)
-        path = self.scope.path_of(given) if is_absolute else given.replace(os.sep, "/")
+        path = self.workspace.path_of(given) if is_absolute else given.replace(os.sep, "/")
         place = paths.join("", path)
         if not paths.is_within(place, "") or "\0" in place:
             raise KmgenError(
-                f"{given} is outside the project at {self.scope.root}. Name a path inside it."
+                f"{given} is outside the project at {self.workspace.root}. Name a path inside it."
             )
         return place
 
     def _files_at(self, place: str, is_folder: bool) -> Iterable[str]:
-        if not (is_folder or os.path.isdir(self.scope.absolute(place))):
+        if not (is_folder or os.path.isdir(self.workspace.absolute(place))):
             return [place]
         # A folder with nothing in it yet still lies in governed code.
-        return WorkTree(self.scope.root, place, self.scope.repo).listing.versions or [f"{place}/…"]
+        return WorkTree(self.workspace.root, [place], self.workspace.repo).listing.versions or [
+            f"{place}/…"
+        ]
 
     def _named_in(self, plan: str) -> list[str]:
-        from kmgen.ties.named_files import file_names
+        from kmgen.codelinks.named_files import file_names
 
         named = (paths.join("", name) for name in file_names(plan) if not name.startswith("/"))
         inside = (path for path in named if paths.is_within(path, ""))
-        return [path for path in inside if os.path.isfile(self.scope.absolute(path))]
+        return [path for path in inside if os.path.isfile(self.workspace.absolute(path))]

@@ -7,10 +7,10 @@ from kmgen.brief.dependents import widely_used
 from kmgen.brief.leads import Lead
 from kmgen.brief.model import BriefWarning, some
 from kmgen.brief.subject import Subject
+from kmgen.codelinks.drift import Governor, drifted
+from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
-from kmgen.ties.drift import Governor, drifted
-from kmgen.ties.file_kinds import is_own_code
 
 CONTRADICTS = "contradicts-decision"
 _RETIRED_OR_DRIFTING = "retired-or-drifting"
@@ -33,7 +33,7 @@ def outside_budget(subject: Subject, leads: Iterable[Lead]) -> Iterator[BriefWar
 
 def many_dependents(subject: Subject, ranked: Sequence[Lead]) -> Iterator[BriefWarning]:
     """One for each file, citing the first note that governs it."""
-    users = widely_used(subject.scope) if ranked else {}
+    users = widely_used(subject.workspace) if ranked else {}
     for card, _, _, files, _ in ranked:
         for file in files:
             if found := users.pop(file, None):
@@ -55,10 +55,10 @@ def retired(leads: Iterable[Lead]) -> Iterator[BriefWarning]:
 
 
 def drifting(subject: Subject, leads: Sequence[Lead]) -> Iterator[BriefWarning]:
-    if not leads or subject.scope.config.rules.get("drift") == "off" or not subject.head:
+    if not leads or subject.workspace.config.rules.get("drift") == "off" or not subject.head:
         return
     governors = (Governor(c.path, c.governs or (), c.digest) for c, *_ in leads)
-    drifts = drifted(subject.scope, subject.head, governors)
+    drifts = drifted(subject.workspace, subject.head, governors)
     for card, _, _, files, _ in leads:
         if card.path in drifts:
             message = f"{card.label} may no longer be true: {drifts[card.path]}"
@@ -68,15 +68,15 @@ def drifting(subject: Subject, leads: Sequence[Lead]) -> Iterator[BriefWarning]:
 def contradictions(
     subject: Subject, snapshot: Snapshot, cards: Iterable[Card], unknown: list[str]
 ) -> Iterator[BriefWarning]:
-    rows, scope = [row for card in cards for row in card.bans], subject.scope
-    if not rows or scope.config.rules.get("forbidden-code") == "off":
+    rows, workspace = [row for card in cards for row in card.bans], subject.workspace
+    if not rows or workspace.config.rules.get("forbidden-code") == "off":
         return
     if not (subject.may_add_lines and subject.change):
         return
-    from kmgen.checks.forbidden import Ban, explain, find_breaches
+    from kmgen.codelinks.forbidden import Ban, explain, find_breaches
 
     bans = [Ban(*row) for row in rows]
-    breaches, failures = find_breaches(scope, snapshot, subject.change, bans, subject.files)
+    breaches, failures = find_breaches(workspace, snapshot, subject.change, bans, subject.files)
     unknown += [f"A `forbid` in {ban.note} was not tried: {why}." for ban, why in failures.items()]
     for ban in dict.fromkeys(each.ban for each in breaches):
         own = [each for each in breaches if each.ban == ban]

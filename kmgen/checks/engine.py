@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Iterable
 from types import ModuleType
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core import paths
 from kmgen.core.config import Config
 from kmgen.core.finding import ERROR, RULES, Finding
@@ -30,12 +30,12 @@ def rule_module(rule: str) -> ModuleType:
 
 
 def check_graph(graph: Graph, rules: Iterable[str] = RULES) -> list[Finding]:
-    return run(Review(graph), rules)
+    return run(CheckContext(graph), rules)
 
 
 def check_since(graph: Graph, change: Change, rules: Iterable[str] = RULES) -> list[Finding]:
     """The findings, anywhere in the graph, that the change's parent does not have."""
-    return _only_new(Review(graph, change), change, rules, narrow=False)
+    return _only_new(CheckContext(graph, change), change, rules, narrow=False)
 
 
 def check_commit(
@@ -43,16 +43,16 @@ def check_commit(
 ) -> list[Finding]:
     """The same, looking only where the change can have caused one."""
     written = frozenset.intersection(*(each.written for each in change.differences))
-    review = Review(graph, change, documents=_within_reach(graph, change), files=written)
-    return _only_new(review, change, rules, narrow=True)
+    context = CheckContext(graph, change, documents=_within_reach(graph, change), files=written)
+    return _only_new(context, change, rules, narrow=True)
 
 
-def run(review: Review, rules: Iterable[str]) -> list[Finding]:
-    graph = review.graph
+def run(context: CheckContext, rules: Iterable[str]) -> list[Finding]:
+    graph = context.graph
     findings = []
     for rule in rules:
-        if graph.config.rules.get(rule) != "off" and (review.change or rule not in CHANGE_RULES):
-            findings += rule_module(rule).check(review)
+        if graph.config.rules.get(rule) != "off" and (context.change or rule not in CHANGE_RULES):
+            findings += rule_module(rule).check(context)
     silenced = (
         each
         for each in findings
@@ -94,16 +94,16 @@ def _within_reach(graph: Graph, change: Change) -> set[str]:
 
 
 def _only_new(
-    review: Review, change: Change, rules: Iterable[str], *, narrow: bool
+    context: CheckContext, change: Change, rules: Iterable[str], *, narrow: bool
 ) -> list[Finding]:
-    findings = run(review, rules)
+    findings = run(context, rules)
     for index, difference in enumerate(change.differences[: len(change.parents)]):
         # In a file that this parent lacks, nothing is old.
         doubtful = [
             f for f in findings if f.rule not in CHANGE_RULES and f.path not in difference.added
         ]
         if doubtful:
-            old = _old_findings(review.parents[index], doubtful, difference, narrow=narrow)
+            old = _old_findings(context.parents[index], doubtful, difference, narrow=narrow)
             findings = [each for each in findings if each not in old]
     return findings
 
@@ -114,6 +114,6 @@ def _old_findings(
     """Those whose rule and subject the parent has in the same file, whatever its name was."""
     old_paths = {each.path: difference.renamed.get(each.path, each.path) for each in findings}
     wanted = set(old_paths.values())
-    review = Review(parent, documents=wanted if narrow else None, files=wanted)
-    before = {(f.rule, f.path, f.subject) for f in run(review, {each.rule for each in findings})}
+    context = CheckContext(parent, documents=wanted if narrow else None, files=wanted)
+    before = {(f.rule, f.path, f.subject) for f in run(context, {each.rule for each in findings})}
     return {each for each in findings if (each.rule, old_paths[each.path], each.subject) in before}

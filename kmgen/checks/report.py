@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import IO, Any
 
 from kmgen.core.finding import ERROR, Finding
-from kmgen.core.terminal import counted, paint, plain
+from kmgen.core.terminal import paint, plain, pluralize
 
 
 def as_line(each: Finding, stream: IO[str]) -> str:
@@ -15,7 +15,7 @@ def as_line(each: Finding, stream: IO[str]) -> str:
 
 def tally(findings: Sequence[Finding]) -> str:
     errors = sum(each.severity == ERROR for each in findings)
-    return f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}"
+    return f"{pluralize(errors, 'error')}, {pluralize(len(findings) - errors, 'warning')}"
 
 
 def as_json(findings: Sequence[Finding]) -> dict[str, Any]:

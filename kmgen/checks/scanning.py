@@ -9,14 +9,13 @@ from kmgen.core.finding import Finding, finding
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.snapshot import Snapshot, Unreadable
 from kmgen.notes.allow import allowed_lines
-from kmgen.scopes.scope import Scope
 from kmgen.sensitive.scanner import Match, Patterns, find_sensitive
+from kmgen.workspace.workspace import Workspace
 
 BASELINE = ".secrets.baseline"
 _BINARY = """png jpg jpeg gif webp avif ico bmp tif tiff heic psd pdf zip gz tgz xz 7z mp3 mp4 mov
     webm wav woff woff2 ttf otf doc docx xls xlsx ppt pptx odt ods odp vsdx sketch fig"""
 _ADVICE = {"secret": "Remove it and revoke it.", "personal-data": "Replace it with a placeholder."}
-_SPARE_ROWS = 2000
 
 
 def is_binary(path: str) -> bool:
@@ -24,29 +23,27 @@ def is_binary(path: str) -> bool:
     return not path.endswith(".md") and path.rpartition(".")[2].lower() in _BINARY.split()
 
 
-def scan_files(scope: Scope, snapshot: Snapshot, wanted: Iterable[str]) -> list[Finding]:
+def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) -> list[Finding]:
     """Findings of `secret`, `personal-data` and `unreadable-file`, less those allowed."""
     wanted = [path for path in wanted if not is_binary(path)]
     if not wanted:
         return []
-    versions, cache = snapshot.listing.versions, scope.cache("scans", scope.config.patterns)
-    known: dict[str, list[tuple[Any, ...]]] = cache.load() or {}
+    versions, cache = snapshot.listing.versions, workspace.cache("scans", workspace.config.patterns)
+    known: dict[str, list[tuple[Any, ...]]] = cache.rows
     rows = {path: known[versions[path]] for path in wanted if versions.get(path) in known}
-    findings, size = [], len(known)
+    findings, new = [], {}
     for path, data in snapshot.read([path for path in wanted if path not in rows]):
         try:
-            rows[path] = [tuple(match) for match in _matches(path, data, scope.config.patterns)]
+            rows[path] = [tuple(match) for match in _matches(path, data, workspace.config.patterns)]
         except NotTextError as error:
             findings.append(finding("unreadable-file", path, 1, str(error)))
         else:
             if path in versions:
-                known[versions[path]] = rows[path]
-    if len(known) > size:
-        if len(known) > len(versions) * 1.2 + _SPARE_ROWS:
-            known = {version: known[version] for version in versions.values() if version in known}
-        cache.save(known)
+                new[versions[path]] = rows[path]
+    if new:
+        cache.update(new, set(versions.values()).__contains__)
     hits = {path: [Match(*row) for row in found] for path, found in rows.items() if found}
-    hits.update(_less_baseline(scope, snapshot, hits))
+    hits.update(_less_baseline(workspace, snapshot, hits))
     return findings + [describe(path, match) for path, found in hits.items() for match in found]
 
 
@@ -91,7 +88,7 @@ def _unallowed(text: str, patterns: Patterns) -> list[Match]:
 
 
 def _less_baseline(
-    scope: Scope, snapshot: Snapshot, hits: dict[str, list[Match]]
+    workspace: Workspace, snapshot: Snapshot, hits: dict[str, list[Match]]
 ) -> dict[str, list[Match]]:
     with_secrets = [path for path, found in hits.items() if any(m.rule == "secret" for m in found)]
     data = snapshot.content(BASELINE) if with_secrets else None
@@ -100,7 +97,7 @@ def _less_baseline(
     from kmgen.sensitive.baseline import Baseline
 
     try:
-        baseline = Baseline(data, lambda path: _text_when_recorded(scope, data, path))
+        baseline = Baseline(data, lambda path: _text_when_recorded(workspace, data, path))
     except ValueError as error:
         raise KmgenError(f"{BASELINE} can't be read: {error}. Mend it or delete it.") from None
     texts = {path: _text(content) for path, content in snapshot.contents(with_secrets).items()}
@@ -111,12 +108,12 @@ def _less_baseline(
     }
 
 
-def _text_when_recorded(scope: Scope, baseline: bytes, path: str) -> str | None:
+def _text_when_recorded(workspace: Workspace, baseline: bytes, path: str) -> str | None:
     """A file as it was in the commit that brought this baseline, if one has."""
     from kmgen.git.activity import last_commit
 
-    commit = scope.repo and last_commit(scope.repo, BASELINE)
-    then = scope.stored(commit).contents([BASELINE, path]) if commit else {}
+    commit = workspace.repo and last_commit(workspace.repo, BASELINE)
+    then = workspace.stored(commit).contents([BASELINE, path]) if commit else {}
     if _text(then.get(BASELINE, b"")) != _text(baseline):
         return None
     return _text(then.get(path, b""))

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from kmgen.brief import render
 from kmgen.brief.briefing import DEFAULT_BUDGET, brief
 from kmgen.cli.output import hint, print_json, say
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 def print_brief(
-    scope: Scope,
+    workspace: Workspace,
     paths: Sequence[str],
     *,
     as_json: bool,
@@ -19,7 +19,7 @@ def print_brief(
     budget: int = DEFAULT_BUDGET,
 ) -> None:
     absolute = [os.path.join(os.getcwd(), path) for path in paths]
-    result = brief(scope, paths=absolute, since=since, about=about, budget=budget)
+    result = brief(workspace, paths=absolute, since=since, about=about, budget=budget)
     if as_json:
         print_json(render.as_json(result))
         return

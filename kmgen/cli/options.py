@@ -8,8 +8,8 @@ import click
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
-from kmgen.scopes.choose import choose_scope
-from kmgen.scopes.project import need_graph, project_scope
+from kmgen.workspace.choose import choose_workspace
+from kmgen.workspace.project import project_workspace, require_notes_folder
 
 Handler = Callable[..., Any]
 
@@ -32,17 +32,17 @@ def _note_names(context: click.Context, _: click.Parameter, typed: str) -> list[
 
     given = context.params
     try:
-        scope = choose_scope(
+        workspace = choose_workspace(
             given.get("folder"), user=bool(given.get("user")), named=given.get("named")
         )
-        notes = Graph.load(scope).notes
+        notes = Graph.load(workspace).notes
     except KmgenError:
         return []
     names = notes if "/" in typed else map(paths.stem_of, notes)
     return sorted({name for name in names if name.casefold().startswith(typed.casefold())})
 
 
-def any_graph(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
+def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
     """Adds --dir, --user, --project and --named, and passes the Scope as the first argument."""
 
     def decorate(handler: Handler) -> Handler:
@@ -56,23 +56,23 @@ def any_graph(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
         ) -> Any:
             if sum((user, project or folder is not None, named is not None)) > 1:
                 raise click.UsageError("Choose one graph: --user, --named, or --project and --dir.")
-            scope = choose_scope(folder, user=user, named=named)
-            return handler(need_graph(scope) if must_exist else scope, **rest)
+            workspace = choose_workspace(folder, user=user, named=named)
+            return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run
 
     return decorate
 
 
-def project_graph(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
+def project_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
     """Adds --dir alone, for what only a project's graph can do."""
 
     def decorate(handler: Handler) -> Handler:
         @dir_option
         @functools.wraps(handler)
         def run(folder: str | None, **rest: Any) -> Any:
-            scope = project_scope(folder)
-            return handler(need_graph(scope) if must_exist else scope, **rest)
+            workspace = project_workspace(folder)
+            return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from kmgen.core.edit import Content
 from kmgen.core.finding import Finding
 from kmgen.core.terminal import paint, plain
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 def say(text: str = "") -> None:
@@ -35,11 +35,11 @@ def print_findings(findings: Sequence[Finding]) -> None:
         print("\n".join(as_line(each, sys.stdout) for each in findings), flush=True)
 
 
-def print_changes(scope: Scope, changes: Mapping[str, Content]) -> None:
+def print_changes(workspace: Workspace, changes: Mapping[str, Content]) -> None:
     if not changes:
         say("Nothing needed to change.")
     for path, data in sorted(changes.items()):
-        say(f"{'removed' if data is None else 'updated'} {scope.shown(path)}")
+        say(f"{'removed' if data is None else 'updated'} {workspace.display_path(path)}")
 
 
 def at_a_terminal() -> bool:

@@ -35,10 +35,10 @@ def progress_shown() -> Iterator[Progress]:
         )
 
 
-def warn_of_faults(site: Site, known: Site | None = None) -> None:
+def warn_of_problems(site: Site, known: Site | None = None) -> None:
     """Those that the `known` site had are not repeated."""
-    told = {(each.path, each.rule, each.subject) for each in known.faults} if known else set()
-    for each in site.faults:
+    told = {(each.path, each.rule, each.subject) for each in known.problems} if known else set()
+    for each in site.problems:
         if (each.path, each.rule, each.subject) not in told:
             warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")
     if site.shallow and not known:

@@ -1,94 +1,113 @@
-"""Derived data kept between runs. Losing it, or finding it damaged, only costs time."""
+"""The one cache for derived data. A lost or damaged cache only costs time.
+
+A cache file is a series of checksummed segments of plain values: text, bytes, numbers, None, and
+tuples, lists and dicts of those. New rows are appended, so a small change to a large table is cheap.
+"""
 
 import contextlib
 import functools
 import marshal
-import mmap
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 import kmgen
 from kmgen.core.files import write_atomically
 
-_MOST_KEYS_IN_A_PATCH = 500
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+_MAX_SEGMENTS = 100
 
 
 class Cache:
-    """One file of plain values: text, numbers, None, and tuples, lists and dicts of them."""
-
     def __init__(self, folder: str | None, name: str, key: object = None) -> None:
-        """What was saved under another `key`, or by another build of kmgen, is not loaded."""
+        """What was saved under another `key`, or by another build of kmgen, is ignored."""
         self._path = folder and os.path.join(folder, name)
-        self._key = repr((build_id(), key))
+        self._seed = zlib.crc32(ascii((build_id(), key)).encode())
+        self._segments = 0
 
-    def load(self) -> Any:
-        """What was saved, or None."""
-        if not self._path:
-            return None
+    def get(self, compute: Callable[[], V]) -> V:
+        """Return the cached value, or compute and save it."""
+        return self.get_many([None], lambda _: {None: compute()})[None]
+
+    def get_many(
+        self,
+        keys: Iterable[K],
+        compute: Callable[[list[K]], Mapping[K, V]],
+        keep: Callable[[K], bool] | None = None,
+    ) -> dict[K, V]:
+        """Return the rows for `keys`, in that order, computing and saving those that are missing.
+
+        A key that `compute` leaves out is left out of the result, and is asked for again next time.
+        """
+        rows, wanted = self.rows, list(keys)
+        if missing := [key for key in wanted if key not in rows]:
+            self.update(compute(missing), keep)
+        return {key: rows[key] for key in wanted if key in rows}
+
+    @functools.cached_property
+    def rows(self) -> dict[Any, Any]:
+        rows: dict[Any, Any] = {}
+        for segment in self._read():
+            rows.update(segment)
+        return rows
+
+    def update(self, new: Mapping[K, Any], keep: Callable[[K], bool] | None = None) -> None:
+        """Save rows. When the file is compacted, older rows that fail `keep` are dropped."""
+        self.rows.update(new)
+        if not (self._path and new):
+            return
+        with contextlib.suppress(OSError):
+            if 0 < self._segments < _MAX_SEGMENTS and len(new) * 2 < len(self.rows):
+                with open(os.open(self._path, _APPEND), "wb", buffering=0) as file:
+                    file.write(self._encode(dict(new)))
+                self._segments += 1
+            else:
+                kept = {k: v for k, v in self.rows.items() if k in new or not keep or keep(k)}
+                write_atomically(self._path, self._encode(kept), mode=0o600, durable=False)
+                self._segments = 1
+
+    def _encode(self, rows: dict[Any, Any]) -> bytes:
+        payload = marshal.dumps(rows)
+        return len(payload).to_bytes(4) + zlib.crc32(payload, self._seed).to_bytes(4) + payload
+
+    def _read(self) -> Iterator[dict[Any, Any]]:
         try:
-            # Mapping it spares a copy of megabytes. An empty file can't be mapped.
-            with (
-                open(self._path, "rb") as file,
-                mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
-                memoryview(data)[4:] as payload,
-            ):
-                return marshal.loads(payload) if data[:4] == self._checksum(payload) else None
-        except (OSError, ValueError):
-            return None
-
-    def save(self, value: object) -> None:
-        if self._path:
-            payload = marshal.dumps(value)  # type: ignore[arg-type]
-            with contextlib.suppress(OSError):
-                data = self._checksum(payload) + payload
-                write_atomically(self._path, data, mode=0o600, durable=False)
-
-    def _checksum(self, payload: bytes | memoryview) -> bytes:
-        return zlib.crc32(payload, zlib.crc32(self._key.encode())).to_bytes(4)
+            with open(self._path or "", "rb") as file:
+                data = memoryview(file.read())
+        except OSError:
+            return
+        while data:
+            end = 8 + int.from_bytes(data[:4])
+            if data[4:8] != zlib.crc32(data[8:end], self._seed).to_bytes(4):
+                # Rows appended after a bad segment could not be read, so force a rewrite.
+                self._segments = 0
+                return
+            yield marshal.loads(data[8:end])
+            self._segments += 1
+            data = data[end:]
 
 
-class Tables:
-    """Large dicts of which a run changes few keys. Those go in a patch, quick to rewrite."""
-
-    def __init__(
-        self, cache: Callable[[str, object], Cache], name: str, key: object, count: int
-    ) -> None:
-        self._whole = cache(name, key)
-        edition, tables = self._whole.load() or (None, None)
-        self.tables: list[dict[str, Any]] = tables or [{} for _ in range(count)]
-        self._patch = cache(f"{name}-patch", edition) if edition else None
-        patch = (self._patch and self._patch.load()) or {}
-        self._patched = set(patch)
-        for each, values in patch.items():
-            for table, value in zip(self.tables, values, strict=True):
-                if value is None:
-                    table.pop(each, None)
-                else:
-                    table[each] = value
-
-    def save(self, changed: Iterable[str]) -> None:
-        """`changed` holds every key that was set or removed."""
-        keys = self._patched.union(changed)
-        if self._patch and len(keys) <= _MOST_KEYS_IN_A_PATCH:
-            self._patch.save({each: [table.get(each) for table in self.tables] for each in keys})
-        else:
-            self._whole.save((os.urandom(8).hex(), self.tables))
+_APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 
 @functools.cache
 def build_id() -> str:
-    """Changes with the code: installs from git share a version number, but not file times."""
-    package = os.path.dirname(kmgen.__file__)
-    newest = max(
-        entry.stat().st_mtime_ns
-        for name in ("core", "notes", "sensitive", "graph")
-        for entry in os.scandir(os.path.join(package, name))
-        if entry.is_file()
-    )
-    return f"{kmgen.__version__} {newest} {sys.hexversion}"
+    """Identify this copy of the code. Installs from git share a version, but not file times."""
+    times = sum(_source_times(os.path.dirname(kmgen.__file__)))
+    return f"{kmgen.__version__} {times} {sys.hexversion}"
+
+
+def _source_times(folder: str) -> Iterator[int]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.endswith(".py"):
+                yield entry.stat().st_mtime_ns
+            elif entry.name != "__pycache__" and entry.is_dir():
+                yield from _source_times(entry.path)
 
 
 def user_cache_folder() -> str:

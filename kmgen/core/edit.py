@@ -30,7 +30,7 @@ def create_if_missing(path: str, data: bytes) -> Edit:
     return Edit(path, lambda old: data if old is None else old)
 
 
-def amend(path: str, change: Callable[[bytes], bytes]) -> Edit:
+def modify(path: str, change: Callable[[bytes], bytes]) -> Edit:
     """Change a file where it exists."""
     return Edit(path, lambda old: None if old is None else change(old))
 

@@ -1,8 +1,11 @@
 """Errors that a user can act on. Each message names the file, the cause and the fix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from kmgen.core.finding import Finding
+
+Warn = Callable[[str], None]
+"""Reports a problem that does not stop the command."""
 
 
 class KmgenError(Exception):

@@ -1,6 +1,6 @@
 """Sizes past which input is refused, so that nothing can stall a commit."""
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
-MAX_HEADER_BYTES = 64 * 1024
-MAX_HEADER_DEPTH = 20
+MAX_FRONT_MATTER_BYTES = 64 * 1024
+MAX_FRONT_MATTER_DEPTH = 20
 MAX_NOTES = 100_000

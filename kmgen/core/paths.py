@@ -1,6 +1,7 @@
 """Paths from the repo's root, with `/` on every system. The root itself is ''."""
 
 import posixpath
+from collections.abc import Iterable
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 
@@ -31,6 +32,10 @@ def is_within(path: str, folder: str) -> bool:
     if not folder:
         return not f"{path}/".startswith("../")
     return path == folder or path.startswith(f"{folder}/")
+
+
+def is_within_any(path: str, folders: Iterable[str]) -> bool:
+    return any(is_within(path, folder) for folder in folders)
 
 
 def below(path: str, folder: str) -> str:

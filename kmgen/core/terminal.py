@@ -22,5 +22,5 @@ def paint(text: str, style: str, stream: IO[str]) -> str:
     return f"\x1b[{_CODES[style]}m{plain(text)}\x1b[0m" if is_fancy(stream) else plain(text)
 
 
-def counted(number: int, noun: str) -> str:
+def pluralize(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

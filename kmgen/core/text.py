@@ -93,3 +93,10 @@ def line_finder(content: str) -> Callable[[int], int]:
     """A function from an offset to its line number."""
     ends = [match.start() for match in re.finditer("\n", content)]
     return lambda offset: bisect.bisect_left(ends, offset) + 1
+
+
+def truncate(text: str, limit: int) -> str:
+    """Cut text to at most `limit` characters, at a space if it has one, and add an ellipsis."""
+    if len(text) <= limit:
+        return text
+    return (text[:limit].rpartition(" ")[0] or text[:limit]) + "…"

@@ -152,7 +152,7 @@ class Change:
     def _untracked_lines(
         self, base: str, difference: Difference, wanted: set[str]
     ) -> Iterator[AddedLine]:
-        for path, data in WorkTree(self.repo.root, "", self.repo).contents(wanted).items():
+        for path, data in WorkTree(self.repo.root, [""], self.repo).contents(wanted).items():
             old_name = difference.renamed.get(path, path)
             old = "" if path in difference.added else self.repo.ask("show", f"{base}:{old_name}")
             known = {line.strip() for line in (old or "").split("\n")}

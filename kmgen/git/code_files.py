@@ -13,7 +13,7 @@ def contents_at(repo: Repo, commit: str, wanted: Iterable[str]) -> dict[str, byt
     return {path: data for path, data in zip(names, blobs, strict=True) if isinstance(data, bytes)}
 
 
-def marked_as_foreign(repo: Repo, candidates: Iterable[str]) -> set[str]:
+def vendored_or_generated(repo: Repo, candidates: Iterable[str]) -> set[str]:
     """The files that .gitattributes calls vendored or generated."""
     request = as_bytes("".join(f"{path}\0" for path in candidates))
     if not request:

@@ -41,7 +41,7 @@ class Repo(NamedTuple):
         return as_text(self.run(*args)).split("\0")[:-1]
 
     @contextlib.contextmanager
-    def meanwhile(self, *args: str, stdin: bytes) -> Iterator[None]:
+    def run_in_background(self, *args: str, stdin: bytes) -> Iterator[None]:
         """Run a command while the caller does other work. Whether it succeeds is not told."""
         quiet = subprocess.DEVNULL
         with subprocess.Popen(

@@ -3,7 +3,7 @@
 import abc
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -77,8 +77,8 @@ class Snapshot(abc.ABC):
 class StoredSnapshot(Snapshot):
     """The index, or a commit when one is given."""
 
-    def __init__(self, repo: Repo, folder: str, commit: str | None = None) -> None:
-        self._repo, self._folder, self._commit = repo, folder, commit
+    def __init__(self, repo: Repo, folders: Sequence[str], commit: str | None = None) -> None:
+        self._repo, self._dirs, self._commit = repo, folders, commit
         self._lately_read: dict[str, bytes | Unreadable] = {}
 
     def _list(self, *pathspec: str) -> bytes:
@@ -88,7 +88,7 @@ class StoredSnapshot(Snapshot):
 
     @cached_property
     def _folder_rows(self) -> bytes:
-        return self._list(self._folder or ".")
+        return self._list(*(each or "." for each in self._dirs))
 
     def _entries(self, rows: bytes) -> dict[str, str]:
         """For each path, its mode and blob id."""
@@ -108,11 +108,11 @@ class StoredSnapshot(Snapshot):
 
     @cached_property
     def _everywhere(self) -> dict[str, str]:
-        if not self._folder:
+        if "" in self._dirs:
             return self._in_folder
         if self._commit:
             return self._entries(self._list())
-        rest = ("ls-files", "-s", "-z", "--", f":(exclude,literal){self._folder}")
+        rest = ("ls-files", "-s", "-z", "--", *(f":(exclude,literal){each}" for each in self._dirs))
         rows = self._repo.run(*rest, env={"GIT_LITERAL_PATHSPECS": "0"})
         return self._in_folder | self._entries(rows)
 
@@ -129,9 +129,9 @@ class StoredSnapshot(Snapshot):
 
     def after_staging(self, blobs: Mapping[str, str | None]) -> "StoredSnapshot":
         """The index now that it has these blobs. If a few were only swapped, git is not asked."""
-        after, rows = StoredSnapshot(self._repo, self._folder), self._folder_rows
+        after, rows = StoredSnapshot(self._repo, self._dirs), self._folder_rows
         for path, blob in blobs.items():
-            if paths.is_within(path, self._folder):
+            if paths.is_within_any(path, self._dirs):
                 if not (blob and path in self._in_folder and len(blobs) <= _MOST_FILES_KEPT):
                     return after
                 rest = as_bytes(f" 0\t{path}\0")
@@ -144,7 +144,7 @@ class StoredSnapshot(Snapshot):
         return frozenset(self._everywhere)
 
     def _entry(self, path: str) -> str:
-        inside = paths.is_within(path, self._folder)
+        inside = paths.is_within_any(path, self._dirs)
         return (self._in_folder if inside else self._everywhere).get(path, "")
 
     def mode(self, path: str) -> str | None:
@@ -163,8 +163,9 @@ class StoredSnapshot(Snapshot):
     def exists(self, path: str) -> bool:
         if self._entry(path) or path in self._folders_near(path):
             return True
-        if paths.is_within(path, self._folder) and self._in_folder:
-            return self._is_behind_a_link(path, paths.folder_of(self._folder))
+        for folder in self._dirs if self._in_folder else ():
+            if paths.is_within(path, folder):
+                return self._is_behind_a_link(path, paths.folder_of(folder))
         return self._is_behind_a_link(path, "")
 
     def _is_behind_a_link(self, path: str, top: str) -> bool:
@@ -175,7 +176,7 @@ class StoredSnapshot(Snapshot):
         return False
 
     def _folders_near(self, path: str) -> set[str]:
-        return self._own_folders if paths.is_within(path, self._folder) else self._folders
+        return self._own_folders if paths.is_within_any(path, self._dirs) else self._folders
 
     @cached_property
     def _own_folders(self) -> set[str]:
@@ -195,8 +196,10 @@ class StoredSnapshot(Snapshot):
 class Overlay(Snapshot):
     """A snapshot as it would be after some changes."""
 
-    def __init__(self, base: Snapshot, folder: str, changes: Mapping[str, Content]) -> None:
-        self._base, self._folder, self._changes = base, folder, changes
+    def __init__(
+        self, base: Snapshot, folders: Sequence[str], changes: Mapping[str, Content]
+    ) -> None:
+        self._base, self._dirs, self._changes = base, folders, changes
 
     @cached_property
     def listing(self) -> Listing:
@@ -204,7 +207,7 @@ class Overlay(Snapshot):
         for path, data in self._changes.items():
             if data is None:
                 versions.pop(path, None)
-            elif paths.is_within(path, self._folder):
+            elif paths.is_within_any(path, self._dirs):
                 versions[path] = repr((len(data), checksums(data)))
         base = self._base.listing
         untracked = base.untracked | (versions.keys() - base.versions.keys())

@@ -31,7 +31,7 @@ def entries(repo: Repo, wanted: Collection[str]) -> dict[str, Entry]:
     return {path: Entry(mode, blob, tag) for path, (tag, mode, blob, _) in found}
 
 
-def lasting_index(repo: Repo) -> Repo | None:
+def real_index_during_partial_commit(repo: Repo) -> Repo | None:
     """`git commit PATH` commits a scratch index. This one then becomes the user's."""
     lasting = os.path.join(repo.git_dir, "index.lock")
     if os.path.basename(_index_file(repo)).startswith("next-index-") and os.path.exists(lasting):
@@ -81,7 +81,9 @@ def refreshing(repo: Repo, wanted: Collection[str]) -> contextlib.AbstractContex
     # This stages nothing. Plumbing could only refresh every file of the repo.
     command = ("add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul")
     return (
-        repo.meanwhile(*command, stdin=_nul_ended(wanted)) if wanted else contextlib.nullcontext()
+        repo.run_in_background(*command, stdin=_nul_ended(wanted))
+        if wanted
+        else contextlib.nullcontext()
     )
 
 

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from kmgen.core import paths
@@ -25,9 +25,12 @@ _SECOND = 1_000_000_000
 
 
 class WorkTree(Snapshot):
-    def __init__(self, root: str, folder: str, repo: Repo | None, *, ignored: bool = False) -> None:
+    def __init__(
+        self, root: str, folders: Sequence[str], repo: Repo | None, *, ignored: bool = False
+    ) -> None:
         """With `ignored`, files that git ignores are listed too."""
-        self._root, self._folder, self._repo, self._with_ignored = root, folder, repo, ignored
+        self._root, self._dirs, self._repo, self._with_ignored = root, folders, repo, ignored
+        self._pathspec = [folder or "." for folder in folders]
 
     @cached_property
     def _rows(self) -> bytes:
@@ -35,7 +38,7 @@ class WorkTree(Snapshot):
         if self._repo is None:
             return b""
         query = ("ls-files", "-z", "-v", "-s", "-c", "-m", "-o", "--exclude-standard")
-        return self._repo.run(*query, "--", self._folder or ".")
+        return self._repo.run(*query, "--", *self._pathspec)
 
     @cached_property
     def _scan(self) -> tuple[Listing, dict[str, str]]:
@@ -87,11 +90,11 @@ class WorkTree(Snapshot):
     def _ignored(self) -> frozenset[str]:
         if not (self._repo and self._with_ignored):
             return frozenset()
-        query = ("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", self._folder or ".")
+        query = ("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", *self._pathspec)
         return frozenset(filter(paths.is_markdown, self._repo.records(*query)))
 
     def _walk(self) -> Iterator[str]:
-        pending = [self._folder] if os.path.isdir(self.absolute(self._folder)) else []
+        pending = [folder for folder in self._dirs if os.path.isdir(self.absolute(folder))]
         while pending:
             folder = pending.pop()
             with os.scandir(self.absolute(folder)) as entries:
@@ -178,6 +181,6 @@ class WorkTree(Snapshot):
         return True
 
     def leaves_repo(self, symlink: str) -> bool:
-        bounds = self._root if self._repo or paths.is_within(self._folder, "") else None
-        bounds = os.path.realpath(bounds or self.absolute(self._folder))
-        return not os.path.realpath(self.absolute(symlink)).startswith(os.path.join(bounds, ""))
+        folders = ["", *(() if self._repo else self._dirs)]
+        bounds = (os.path.join(os.path.realpath(self.absolute(each)), "") for each in folders)
+        return not os.path.realpath(self.absolute(symlink)).startswith(tuple(bounds))

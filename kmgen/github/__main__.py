@@ -10,7 +10,7 @@ from kmgen.github.build import build
 from kmgen.github.check import check
 from kmgen.github.job import current_job
 from kmgen.github.sync import sync
-from kmgen.scopes.project import need_graph, project_scope
+from kmgen.workspace.project import project_workspace, require_notes_folder
 
 
 def main() -> int:
@@ -26,15 +26,19 @@ def _run(task: str, sarif: str) -> int:
         raise KmgenError(f"There is no task '{task}'. Choose check, build or sync.")
     if sarif and task != "check":
         raise KmgenError(f"`sarif` belongs to `task: check`. Remove it from `task: {task}`.")
-    job, scope = current_job(), project_scope()
-    head = scope.repo and refs.commit_of(scope.repo)
-    if not (scope.repo and head):
+    job, workspace = current_job(), project_workspace()
+    head = workspace.repo and refs.commit_of(workspace.repo)
+    if not (workspace.repo and head):
         raise KmgenError("There is no git checkout here. Run actions/checkout before this step.")
-    repo = origin.online(scope.repo, job.server_url, job.token)
-    scope = need_graph(scope._replace(repo=repo))
+    repo = origin.online(workspace.repo, job.server_url, job.token)
+    workspace = require_notes_folder(workspace._replace(repo=repo))
     if task == "build":
         return build(repo, head)
-    return sync(job, scope, repo, head) if task == "sync" else check(job, scope, repo, head, sarif)
+    return (
+        sync(job, workspace, repo, head)
+        if task == "sync"
+        else check(job, workspace, repo, head, sarif)
+    )
 
 
 if __name__ == "__main__":

@@ -14,19 +14,19 @@ from kmgen.github.comment import keep_comment
 from kmgen.github.job import Job
 from kmgen.github.markdown import Writer
 from kmgen.graph.graph import Graph
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
-def check(job: Job, scope: Scope, repo: Repo, head: str, sarif: str) -> int:
+def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> int:
     change = proposed_change(job, repo, head)
-    findings = _findings(Graph.load(scope), change)
+    findings = _findings(Graph.load(workspace), change)
     print(formats.as_annotations(findings), end="", flush=True)
-    writer = Writer(f"{job.repository_url}/blob/{head}", scope.config.patterns)
+    writer = Writer(f"{job.repository_url}/blob/{head}", workspace.config.patterns)
     job.summarise(summary.of_findings(findings, writer, only_new=change is not None))
     if sarif:
         write_atomically(os.path.abspath(sarif), formats.as_sarif(findings).encode())
     if change:
-        found = brief(scope, since=change.parents[0], stated_only=True)
+        found = brief(workspace, since=change.parents[0], stated_only=True)
         lines = summary.of_brief(found, writer)
         job.summarise([*lines, *(f"\nNote: {writer.text(each)}" for each in found.unknown)])
         if job.event_name == "pull_request":

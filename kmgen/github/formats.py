@@ -8,8 +8,8 @@ from typing import Any
 import kmgen
 from kmgen.checks.engine import rule_module
 from kmgen.core.finding import RULES, Finding
-from kmgen.edits.markup import address
 from kmgen.github.log import command
+from kmgen.notes.markup import address
 
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from kmgen.core.terminal import plain
-from kmgen.edits import markup
+from kmgen.notes import markup
 from kmgen.sensitive.scanner import Patterns, mask
 
 _WORD_JOINER = "\u2060"

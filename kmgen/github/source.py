@@ -15,7 +15,7 @@ from kmgen.git import activity, refs
 from kmgen.git.published import remote_holding
 from kmgen.git.remotes import host_at
 from kmgen.git.repo import find_repo
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 EXAMPLE = "https://HOST/OWNER/REPO@COMMIT"
 # Narrow on purpose: what passes goes into a workflow, where `${{` would be run.
@@ -52,12 +52,12 @@ class UnreachableError(Exception):
     """Says why CI could not get kmgen from there."""
 
 
-def find_source(scope: Scope, spec: str | None) -> Source:
+def find_source(workspace: Workspace, spec: str | None) -> Source:
     if spec is None:
         return _installed_source()
     spec = re.sub(r"^(?:kmgen\s*@\s*)?(?:git\+)?", "", spec.strip())
     if os.path.exists(spec):
-        return _in_project(scope, spec) or _reachable(os.path.abspath(spec), None)
+        return _in_project(workspace, spec) or _reachable(os.path.abspath(spec), None)
     if spec.startswith("file:"):
         url, _, ref = spec.partition("@")
         return _reachable(url, ref or None)
@@ -81,11 +81,11 @@ def _remote(spec: str) -> Source | None:
     return Source(f"{scheme}://{login}{host}{port}/{path}", ref)
 
 
-def _in_project(scope: Scope, folder: str) -> Source | None:
-    path = scope.path_of(os.path.realpath(folder))
+def _in_project(workspace: Workspace, folder: str) -> Source | None:
+    path = workspace.path_of(os.path.realpath(folder))
     action = paths.join(path, "action.yml")
     plain_name = re.fullmatch(r"[\w./-]*", path) and paths.is_within(path, "")
-    if plain_name and activity.tracked_files(scope.need_repo("--source"), action):
+    if plain_name and activity.tracked_files(workspace.require_repo("--source"), action):
         return Source(f"./{path}")
     return None
 

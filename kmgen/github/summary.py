@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kmgen.brief.model import Brief, BriefNote
 from kmgen.checks.report import tally
 from kmgen.core.finding import ERROR, Finding
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.github.markdown import Writer
 
 
@@ -29,7 +29,7 @@ def of_brief(brief: Brief, writer: Writer) -> list[str]:
         lines += _entry(note, writer)
     if left_out := sum(brief.left_out.values()):
         command = "`kmgen brief --since BASE --budget TOKENS`"
-        lines += ["", f"Left out: {counted(left_out, 'note')}. To see more, run {command}."]
+        lines += ["", f"Left out: {pluralize(left_out, 'note')}. To see more, run {command}."]
     return lines
 
 

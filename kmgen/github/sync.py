@@ -2,21 +2,21 @@
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
-from kmgen.edits.generated import generated_edits, outcome
 from kmgen.git import origin
 from kmgen.git.committing import commit_files
 from kmgen.git.repo import GitError, Repo
 from kmgen.github import log
 from kmgen.github.job import Job
 from kmgen.graph.graph import Graph
-from kmgen.scopes.scope import Scope
+from kmgen.sync.generated import generated_edits, outcome
+from kmgen.workspace.workspace import Workspace
 
 _ATTEMPTS = 3
 _MESSAGE = "Rebuild the generated blocks"
 _BOT = ("github-actions[bot]", "41898282+github-actions[bot]@users.noreply.github.com")
 
 
-def sync(job: Job, scope: Scope, repo: Repo, head: str) -> int:
+def sync(job: Job, workspace: Workspace, repo: Repo, head: str) -> int:
     """Stale blocks harm nothing, so a push that can't be made is only a warning."""
     branch = job.ref.removeprefix("refs/heads/")
     # A scheduled run names no repository, and is always on the default branch.
@@ -27,10 +27,10 @@ def sync(job: Job, scope: Scope, repo: Repo, head: str) -> int:
         )
     tip = origin.fetch_tip(repo, branch)
     for _ in range(_ATTEMPTS):
-        if _settings(scope, tip) != _settings(scope, head):
+        if _settings(workspace, tip) != _settings(workspace, head):
             log.notice(f"{CONFIG_FILE} has changed on {branch}. The run for that push takes over.")
             return 0
-        commit = _rebuilt(scope, repo, tip)
+        commit = _rebuilt(workspace, repo, tip)
         if commit is None:
             print("The generated blocks are up to date.")
             return 0
@@ -48,13 +48,13 @@ def sync(job: Job, scope: Scope, repo: Repo, head: str) -> int:
     return 0
 
 
-def _settings(scope: Scope, commit: str) -> bytes | None:
-    return scope.stored(commit).content(CONFIG_FILE)
+def _settings(workspace: Workspace, commit: str) -> bytes | None:
+    return workspace.stored(commit).content(CONFIG_FILE)
 
 
-def _rebuilt(scope: Scope, repo: Repo, parent: str) -> str | None:
+def _rebuilt(workspace: Workspace, repo: Repo, parent: str) -> str | None:
     """Built anew on each tip, so there is never anything to merge."""
-    graph = Graph.load(scope, scope.stored(parent))
+    graph = Graph.load(workspace, workspace.stored(parent))
     files = outcome(graph, generated_edits(graph), log.warn)
     return commit_files(repo, parent, files, _MESSAGE, *_BOT)
 

@@ -8,7 +8,7 @@ from importlib import resources
 from kmgen.core.edit import Edit, create_if_missing
 from kmgen.git import refs
 from kmgen.github.source import EXAMPLE, Source, UnreachableError, find_source
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 CHECK = ".github/workflows/kmgen.yml"
 PAGES = ".github/workflows/kmgen-pages.yml"
@@ -20,15 +20,15 @@ _PAGES_WARNING = (
 
 
 def workflow_edits(
-    scope: Scope, source: str | None, *, publish: bool
+    workspace: Workspace, source: str | None, *, publish: bool
 ) -> tuple[list[Edit], list[str]]:
     """The edits for `init`, and lines to print."""
     wanted = [CHECK, PAGES] if publish else [CHECK]
-    present = [path for path in wanted if os.path.lexists(scope.absolute(path))]
+    present = [path for path in wanted if os.path.lexists(workspace.absolute(path))]
     missing = [path for path in wanted if path not in present]
     remarks = [f"{path} was kept. To change its source, edit it." for path in present if source]
     try:
-        found = find_source(scope, source) if missing or source is not None else None
+        found = find_source(workspace, source) if missing or source is not None else None
     except UnreachableError as why:
         again = f"kmgen init{' --publish' if publish else ''} --source {EXAMPLE}"
         unwritten = f"No workflow was written, because CI could not get kmgen: {why}."
@@ -38,8 +38,8 @@ def workflow_edits(
     remarks += _source_remarks(found)
     texts = {CHECK: _template("check")}
     if PAGES in missing:
-        branch = refs.default_branch(scope.need_repo("--publish"))
-        texts[PAGES] = _pages_workflow(scope, branch)
+        branch = refs.default_branch(workspace.require_repo("--publish"))
+        texts[PAGES] = _pages_workflow(workspace, branch)
         setting = "In Settings > Pages, set the source to GitHub Actions."
         remarks += [f"Each push to {branch} will publish the notes. {setting}", _PAGES_WARNING]
     step = _action_step(found)
@@ -54,11 +54,11 @@ def _source_remarks(source: Source) -> list[str]:
     return [f"CI will get kmgen from {source.url}, {pin}. It must be able to read that."]
 
 
-def _pages_workflow(scope: Scope, branch: str) -> str:
+def _pages_workflow(workspace: Workspace, branch: str) -> str:
     # A branch filter is a pattern, and these are its signs that git allows in a name.
     pattern = re.sub(r"[+!\]]", r"\\\g<0>", branch)
     text = _template("pages").replace("BRANCH", json.dumps(pattern, ensure_ascii=False))
-    return text + (_template("sync-job") if scope.config.rebuild == "default-branch" else "")
+    return text + (_template("sync-job") if workspace.config.rebuild == "default-branch" else "")
 
 
 def _action_step(source: Source) -> str:

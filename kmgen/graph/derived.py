@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from kmgen.core.cache import Cache
 from kmgen.git.snapshot import Snapshot
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -13,22 +13,23 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def derived(scope: Scope, snapshot: Snapshot, name: str, compute: "Callable[[Graph], T]") -> T:
+def derived(
+    workspace: Workspace, snapshot: Snapshot, name: str, compute: "Callable[[Graph], T]"
+) -> T:
     """`compute` must return plain values. While the cache is warm, no note is loaded."""
-    cache = _cache(scope, snapshot, name)
-    kept: tuple[T] | None = cache.load()
-    if kept is None:
+
+    def load() -> T:
         from kmgen.graph.graph import Graph
 
-        kept = (compute(Graph.load(scope, snapshot)),)
-        cache.save(kept)
-    return kept[0]
+        return compute(Graph.load(workspace, snapshot))
+
+    return _cache(workspace, snapshot, name).get(load)
 
 
-def remember(scope: Scope, snapshot: Snapshot, name: str, value: object) -> None:
+def remember(workspace: Workspace, snapshot: Snapshot, name: str, value: object) -> None:
     """Spare the next `derived` its work."""
-    _cache(scope, snapshot, name).save((value,))
+    _cache(workspace, snapshot, name).update({None: value})
 
 
-def _cache(scope: Scope, snapshot: Snapshot, name: str) -> Cache:
-    return scope.cache(name, (snapshot.fingerprint, scope.config))
+def _cache(workspace: Workspace, snapshot: Snapshot, name: str) -> Cache:
+    return workspace.cache(name, (snapshot.fingerprint, workspace.config))

@@ -1,6 +1,6 @@
 """The notes of one snapshot, and how they hang together."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,13 +8,14 @@ from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
 from kmgen.git.snapshot import Overlay, Snapshot
-from kmgen.graph.membership import Membership
 from kmgen.graph.resolver import Resolver, Target
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.settle import settle
 from kmgen.graph.store import NoteStore
+from kmgen.graph.view import NoteView, status_word
 from kmgen.notes.note import IMAGE, NOTE, RETIRED, SUPERSEDED_BY, SUPERSEDES, Link, Note
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.membership import Membership
+from kmgen.workspace.workspace import Workspace
 
 
 class Edge(NamedTuple):
@@ -25,53 +26,33 @@ class Edge(NamedTuple):
     link: Link
 
 
-class Part(NamedTuple):
-    """What makes a graph an excerpt."""
-
-    paths: Collection[str]
-    sources: Collection[str]
-    """Those whose links count as edges."""
-    all_documents: Collection[str]
-    connectedness: Mapping[str, int]
-    """Of those notes whose neighbours may have been left out."""
-
-
 class Graph:
     """Everything past `documents` is worked out when first asked for."""
 
     def __init__(
         self,
-        scope: Scope,
+        workspace: Workspace,
         snapshot: Snapshot,
         store: NoteStore,
         unsettled: dict[str, Note],
-        part: Part | None = None,
     ) -> None:
-        self.scope, self.snapshot, self.config = scope, snapshot, scope.config
-        self._store, self._unsettled, self._part = store, unsettled, part
-        self.members = Membership(scope)
+        self.workspace, self.snapshot, self.config = workspace, snapshot, workspace.config
+        self._store, self._unsettled = store, unsettled
+        self.members = Membership(workspace)
         self.documents = settle(unsettled)
         """Every Markdown file, indexes and templates too, in order of path."""
-        unloaded = part.all_documents if part else ()
-        self.resolver = Resolver(
-            self.documents, snapshot, scope.dir, lambda: self.sequences, unloaded
-        )
+        self.resolver = Resolver(self.documents, snapshot, lambda: self.sequences)
 
     @classmethod
-    def load(cls, scope: Scope, snapshot: Snapshot | None = None) -> "Graph":
+    def load(cls, workspace: Workspace, snapshot: Snapshot | None = None) -> "Graph":
         """By default from the work tree, without the files that git ignores."""
-        return cls.of_some(NoteStore(scope), scope, snapshot or scope.work_tree(), None)
-
-    @classmethod
-    def of_some(
-        cls, store: NoteStore, scope: Scope, snapshot: Snapshot, part: Part | None
-    ) -> "Graph":
-        documents = store.documents(snapshot, part.paths if part else None)
-        return cls(scope, snapshot, store, documents, part)
+        store, snapshot = NoteStore(workspace), snapshot or workspace.work_tree()
+        return cls(workspace, snapshot, store, store.documents(snapshot))
 
     def at(self, commit: str) -> "Graph":
         """The same graph in a commit, judged by today's config."""
-        return Graph.of_some(self._store, self.scope, self.scope.stored(commit), self._part)
+        snapshot = self.workspace.stored(commit)
+        return Graph(self.workspace, snapshot, self._store, self._store.documents(snapshot))
 
     def after(self, changes: Mapping[str, Content]) -> "Graph":
         """The graph as it would be with these files written or, for None, gone."""
@@ -85,8 +66,8 @@ class Graph:
                 documents[path] = self._store.read(path, data)
         if any(path in documents and path not in self._unsettled for path in changes):
             documents = dict(sorted(documents.items()))
-        snapshot = Overlay(self.snapshot, self.scope.dir, changes)
-        return Graph(self.scope, snapshot, self._store, documents, self._part)
+        snapshot = Overlay(self.snapshot, self.workspace.dirs, changes)
+        return Graph(self.workspace, snapshot, self._store, documents)
 
     def without_untracked(self) -> "Graph":
         return self.after(dict.fromkeys(self.snapshot.listing.untracked.intersection(self.notes)))
@@ -98,7 +79,8 @@ class Graph:
     @cached_property
     def shared(self) -> dict[str, Note]:
         """The notes that blocks, the site, briefs and rules may draw on: no draft, none private."""
-        inbox, ignored = self.scope.in_graph("inbox") + "/", self.snapshot.listing.ignored
+        inbox = tuple(each.path("inbox") + "/" for each in self.workspace.collections)
+        ignored = self.snapshot.listing.ignored
         return {
             path: note
             for path, note in self.notes.items()
@@ -109,7 +91,7 @@ class Graph:
     def files(self) -> list[str]:
         """Every file of the graph. At the repo's root, only the Markdown and what it embeds."""
         listed = [path for path in self.snapshot.listing.versions if self.members.includes(path)]
-        if self.scope.dir:
+        if "" not in self.workspace.dirs:
             return listed
         embedded = {
             target.path
@@ -123,7 +105,7 @@ class Graph:
     @property
     def is_adopted(self) -> bool:
         """Whether `init` or `sync` has run on this folder."""
-        configured = self.scope.dir == paths.join("", self.config.dir)
+        configured = self.workspace.home.dir == paths.join("", self.config.dir)
         if configured and self.snapshot.exists(CONFIG_FILE):
             return True
         return any(document.blocks for document in self.documents.values())
@@ -145,8 +127,7 @@ class Graph:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        sources = self._part.sources if self._part else self.notes
-        linking = (note for path, note in self.notes.items() if note.links and path in sources)
+        linking = (note for note in self.notes.values() if note.links)
         return [edge for note in linking for edge in self.edges_from(note)]
 
     def edges_to(self, note: Note) -> list[Edge]:
@@ -168,9 +149,7 @@ class Graph:
             if source in shared and target in shared:
                 weights[source] = weights.get(source, 0) + 1
                 weights[target] = weights.get(target, 0) + 2
-        if self._part:
-            weights.update(self._part.connectedness)
-        return {path: weight for path, weight in weights.items() if weight}
+        return weights
 
     @cached_property
     def replacements(self) -> dict[tuple[str, str], list[Edge]]:
@@ -208,6 +187,32 @@ class Graph:
             if not pending or any(edge.source == old for edge in edges):
                 successors.setdefault(old, []).append(new)
         return successors, predecessors
+
+    def view(self, note: Note) -> NoteView:
+        """Return the one reading of a note that every output shows."""
+        code, _, title = note.label.partition(": ")
+        if note.number is None:
+            code, title = "", note.label
+        return NoteView(
+            collection=note.collection,
+            path=note.path,
+            kind=note.kind,
+            number=note.number,
+            code=code,
+            title=title,
+            summary=note.summary,
+            date=note.date,
+            tags=note.tags,
+            status=note.status,
+            status_word=status_word(note),
+            draft=note.draft,
+            shared=note.path in self.shared,
+            in_force=self.in_force(note),
+            retired=self.is_retired(note),
+            supersedes=tuple(self.supersedes(note)),
+            superseded_by=tuple(self.superseded_by(note)),
+            current=tuple(each.path for each in self.live_successors(note)),
+        )
 
     def is_retired(self, note: Note) -> bool:
         return note.status in RETIRED or bool(self.superseded_by(note))

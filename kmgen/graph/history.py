@@ -1,5 +1,6 @@
 """When each note landed and when it last changed. Stamps are hints; this is the truth."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from kmgen.core import paths
@@ -7,7 +8,7 @@ from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.git import refs
 from kmgen.git.history import Commit, Revision, markdown_revisions
 from kmgen.git.repo import Repo
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 class NoteHistory(NamedTuple):
@@ -18,21 +19,22 @@ class NoteHistory(NamedTuple):
     """The last change by a person: one to a block or a stamp alone does not count."""
 
 
-def note_histories(scope: Scope) -> dict[str, NoteHistory]:
+def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
     """For each Markdown file of the graph at HEAD. Cached until HEAD moves."""
-    head = scope.repo and refs.commit_of(scope.repo)
-    if not scope.repo or not head:
+    head = workspace.repo and refs.commit_of(workspace.repo)
+    if not workspace.repo or not head:
         return {}
-    cache = scope.cache("history", (head, refs.shallow_edge(scope.repo)))
-    rows: dict[str, Any] | None = cache.load()
-    if rows is None:
-        everywhere = markdown_revisions(scope.repo).items()
-        revisions = {path: found for path, found in everywhere if paths.is_within(path, scope.dir)}
-        changed = _last_changes(scope.repo, revisions)
-        pairs = {path: (found[-1].commit, changed[path]) for path, found in revisions.items()}
-        rows = {path: [commit and tuple(commit) for commit in pair] for path, pair in pairs.items()}
-        cache.save(rows)
+    cache = workspace.cache("history", (head, refs.shallow_edge(workspace.repo)))
+    rows = cache.get(partial(_rows, workspace.repo, workspace.dirs))
     return {path: NoteHistory(*(r and Commit(*r) for r in pair)) for path, pair in rows.items()}
+
+
+def _rows(repo: Repo, folders: tuple[str, ...]) -> dict[str, Any]:
+    everywhere = markdown_revisions(repo).items()
+    revisions = {path: found for path, found in everywhere if paths.is_within_any(path, folders)}
+    changed = _last_changes(repo, revisions)
+    pairs = {path: (found[-1].commit, changed[path]) for path, found in revisions.items()}
+    return {path: [commit and tuple(commit) for commit in pair] for path, pair in pairs.items()}
 
 
 def _last_changes(repo: Repo, revisions: dict[str, list[Revision]]) -> dict[str, Commit | None]:

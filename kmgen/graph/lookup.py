@@ -20,7 +20,7 @@ def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
     if not found and (titled := graph.resolver.titled(name)) and titled.path:
         found, anchor = [titled.path], titled.anchor
     if len(found) > 1:
-        listed = "".join(f"\n  {graph.scope.shown(path)}" for path in found)
+        listed = "".join(f"\n  {graph.workspace.display_path(path)}" for path in found)
         raise KmgenError(f"'{name}' could be any of these. Give its path:{listed}")
     if not found:
         hint = did_you_mean(paths.stem_of(name), map(paths.stem_of, graph.notes))
@@ -36,8 +36,8 @@ def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
 
 
 def _candidates(graph: Graph, name: str) -> list[str]:
-    portable, scope = name.replace("\\", "/"), graph.scope
-    for path in (scope.path_of(name), paths.join("", portable), scope.in_graph(portable)):
+    portable, workspace = name.replace("\\", "/"), graph.workspace
+    for path in (workspace.path_of(name), paths.join("", portable), workspace.home.path(portable)):
         if path in graph.documents:
             return [path]
     named = graph.resolver.with_name(portable)

@@ -1,6 +1,6 @@
 """Where a link leads."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,12 +29,10 @@ class Resolver:
         self,
         documents: dict[str, Note],
         snapshot: Snapshot,
-        graph_dir: str,
         sequences: Callable[[], Sequences],
-        unloaded: Collection[str],
     ) -> None:
-        self._documents, self._snapshot, self._dir = documents, snapshot, graph_dir
-        self._sequences, self._unloaded = sequences, unloaded
+        self._documents, self._snapshot = documents, snapshot
+        self._sequences = sequences
         self._numbered: dict[tuple[str, str], Target | None] = {}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
@@ -72,7 +70,7 @@ class Resolver:
 
     def _by_number(self, source: Note, text: str) -> Target | None:
         # Only a numbered note has a sequence of its own to prefer.
-        key = text, "" if source.number is None else source.path
+        key = text, source.collection if source.number is None else source.path
         if key not in self._numbered:
             reference = read_reference(text)
             found = self._sequences().named(*reference, source) if reference else []
@@ -81,7 +79,9 @@ class Resolver:
 
     def _by_name(self, source: Note, link: Link) -> Target | None:
         name, may_be_path, beside = link.target, link.form == NAME, paths.folder_of(source.path)
-        for folder in (beside, self._dir, "") if may_be_path or name.startswith(".") else ():
+        for folder in (
+            (beside, source.collection, "") if may_be_path or name.startswith(".") else ()
+        ):
             if (place := paths.join(folder, name.lstrip("/"))) in self._documents:
                 return Target(place)
         found = self.with_name(name)
@@ -104,9 +104,7 @@ class Resolver:
     @cached_property
     def _others_by_stem(self) -> dict[str, list[str]]:
         """A vault is often wider than the graph, and wikilinks reach its attachments too."""
-        loaded, unloaded = self._documents, self._unloaded
-        others = [p for p in self._snapshot.all_paths if p not in unloaded and p not in loaded]
-        return _index_stems(sorted(others))
+        return _index_stems(sorted(self._snapshot.all_paths.difference(self._documents)))
 
     @cached_property
     def _by_title(self) -> dict[str, list[Target]]:

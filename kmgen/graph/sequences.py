@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from kmgen.core import paths
 from kmgen.notes.note import Note
 
-Sequence = tuple[str, str | None]
-"""A prefix, and the folder that counts for itself; None for the prefix's shared run."""
+Sequence = tuple[str, str, str | None]
+"""A collection, a prefix, and the folder that counts for itself; None for the prefix's shared run."""
 
 _LANGUAGE = (
     r"(?:\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?"
@@ -16,36 +16,37 @@ _LANGUAGE = (
 
 
 class Sequences:
-    """One sequence across subfolders, unless prefixes differ or folders each count from 1."""
+    """One sequence for each collection, unless prefixes differ or folders each count from 1."""
 
     def __init__(self, notes: Iterable[Note]) -> None:
         self.by_number: dict[int, list[Note]] = {}
         for note in notes:
             if note.number is not None:
                 self.by_number.setdefault(note.number, []).append(note)
-        self._own_count: dict[str, set[str]] = {}
+        self._collections = {n.collection for notes in self.by_number.values() for n in notes}
+        self._own_count: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
-            starts: dict[str, set[str]] = {}
+            starts: dict[tuple[str, str], set[str]] = {}
             for note in self.by_number.get(first, ()):
-                starts.setdefault(note.prefix, set()).add(home_folder(note.path))
-            for prefix, folders in starts.items():
+                starts.setdefault((note.collection, note.prefix), set()).add(home_folder(note.path))
+            for key, folders in starts.items():
                 if len(folders) > 1:
-                    self._own_count.setdefault(prefix, set()).update(folders)
+                    self._own_count.setdefault(key, set()).update(folders)
 
     def of(self, note: Note) -> Sequence:
-        return self.at(home_folder(note.path), note.prefix)
+        return self.at(note.collection, home_folder(note.path), note.prefix)
 
-    def at(self, folder: str, prefix: str) -> Sequence:
-        counting = self._own_count.get(prefix, set())
+    def at(self, collection: str, folder: str, prefix: str) -> Sequence:
+        counting = self._own_count.get((collection, prefix), set())
         if not counting:
-            return prefix, None
+            return collection, prefix, None
         above = folder
         while above and above not in counting:
             above = paths.folder_of(above)
         # Where its neighbours each count, so does a folder whose first record has gone.
-        return prefix, above if above in counting else folder
+        return collection, prefix, above if above in counting else folder
 
-    def twins(self, note: Note) -> list[Note]:
+    def duplicates(self, note: Note) -> list[Note]:
         """The other records with this one's number."""
         same = self.by_number.get(note.number, []) if note.number is not None else []
         others = [
@@ -60,11 +61,13 @@ class Sequences:
     def named(self, prefix: str, number: int, source: Note | None = None) -> list[Note]:
         """The records that `ADR-7` may mean, narrowed to the sequence of the note that says it."""
         found = self.by_number.get(number, [])
+        if source and source.collection in self._collections:
+            found = [n for n in found if n.collection == source.collection]
         if prefix:
             exact = [n for n in found if n.prefix == prefix]
             found = exact or [n for n in found if n.prefix.endswith(f"-{prefix}")]
         if len(found) > 1 and source and source.number is not None:
-            here = self.at(home_folder(source.path), prefix or source.prefix)
+            here = self.at(source.collection, home_folder(source.path), prefix or source.prefix)
             found = [n for n in found if self.of(n) == here] or found
         if len(found) > 1 and all(is_one_record(found[0], n) for n in found):
             return [min(found, key=lambda n: len(n.path))]

@@ -10,12 +10,13 @@ from kmgen.mcp.call import Call
 from kmgen.mcp.gates import Gate, choice
 from kmgen.mcp.parameters import InSession, OnGraph, Parameters, Writing
 from kmgen.mcp.replies import CodedError
-from kmgen.scopes import places, registry
-from kmgen.scopes.choose import choose_scope
-from kmgen.scopes.named import entry_scope
-from kmgen.scopes.project import project_scope, with_dir
-from kmgen.scopes.registry import PERSONAL, Entry
-from kmgen.scopes.scope import Scope
+from kmgen.workspace import places, registry
+from kmgen.workspace.choose import choose_workspace
+from kmgen.workspace.collection import PERSONAL
+from kmgen.workspace.named import entry_workspace
+from kmgen.workspace.project import project_workspace, with_dir
+from kmgen.workspace.registry import Entry
+from kmgen.workspace.workspace import Workspace
 
 ONLY_THE_PROJECT = "Over HTTP this server has only its project's graph. For others, use stdio."
 _PROJECT_WORDS = ("", "project", "active")
@@ -28,37 +29,39 @@ def take_marker(call: Call, text: str) -> tuple[str, str]:
     return (found[1] if call.interactive else "", text[found.end() :]) if found else ("", text)
 
 
-def resolve(call: Call, args: OnGraph, marker: str = "") -> Scope:
+def resolve(call: Call, args: OnGraph, marker: str = "") -> Workspace:
     _enter_workspace(call, args)
     name, param = args.graph_name()
     wanted = args.scope
     if wanted in _PROJECT_WORDS:
         wanted = marker or (args.level if isinstance(args, InSession) else "")
     if call.state.is_shared:
-        scope = own_scope(call)
-        if {name, wanted} - {*_PROJECT_WORDS, os.path.basename(scope.root)}:
+        workspace = own_workspace(call)
+        if {name, wanted} - {*_PROJECT_WORDS, os.path.basename(workspace.root)}:
             raise KmgenError(ONLY_THE_PROJECT)
     elif name or wanted not in _PROJECT_WORDS:
-        scope = _by_name(call, args, name or wanted, param)
+        workspace = _by_name(call, args, name or wanted, param)
     else:
-        scope = _by_place(call, args, param)
-    return admit(call, args, scope)
+        workspace = _by_place(call, args, param)
+    return admit(call, args, workspace)
 
 
-def admit(call: Call, args: Parameters, scope: Scope) -> Scope:
+def admit(call: Call, args: Parameters, workspace: Workspace) -> Workspace:
     """The last gates before a graph is read or, with `Writing` parameters, written."""
-    call.patterns = tuple(dict.fromkeys(call.patterns + scope.config.patterns))
+    call.patterns = tuple(dict.fromkeys(call.patterns + workspace.config.patterns))
     if call.state.is_shared:
-        return scope
-    if scope.name == PERSONAL or places.holds(places.kmgraph_folder(), folder_of(scope)):
+        return workspace
+    if workspace.home.name == PERSONAL or places.holds(
+        places.kmgraph_folder(), folder_of(workspace)
+    ):
         confirm_personal(call, args)
-    entry = entry_of(call, scope)
+    entry = entry_of(call, workspace)
     if isinstance(args, Writing) and args.writes() and entry and entry.status == "pending":
         question = f"Write to the graph '{entry.name}' at {entry.path} for the first time?"
         gate = Gate("first_time_repo", question, "confirmFirstUse")
         call.confirm(gate, given=args.confirm_first_use)
         registry.activate(entry.name, "automated" if args.confirm_first_use else "interactive")
-    return scope
+    return workspace
 
 
 def confirm_personal(call: Call, args: Parameters) -> None:
@@ -69,38 +72,44 @@ def confirm_personal(call: Call, args: Parameters) -> None:
         call.state.may_reach_personal.add(call.cwd)
 
 
-def own_scope(call: Call) -> Scope:
+def own_workspace(call: Call) -> Workspace:
     """The graph that the command line would use here."""
     given = call.state.dir_option if call.cwd == call.state.cwd else None
-    return project_scope(given, start=call.cwd)
+    return project_workspace(given, start=call.cwd)
 
 
-def scope_of(call: Call, entry: Entry) -> Scope:
+def workspace_of(call: Call, entry: Entry) -> Workspace:
     """A graph of the current project is the project's, whatever it is registered as."""
-    scope = entry_scope(entry)
-    is_own = scope.name != PERSONAL and places.holds(scope.root, call.cwd)
-    return scope._replace(name="project") if is_own else scope
+    workspace = entry_workspace(entry)
+    is_own = workspace.home.name != PERSONAL and places.holds(workspace.root, call.cwd)
+    return workspace.renamed("project") if is_own else workspace
 
 
-def folder_of(scope: Scope) -> str:
-    return scope.absolute(scope.dir)
+def folder_of(workspace: Workspace) -> str:
+    return workspace.absolute(workspace.home.dir)
 
 
-def entry_of(call: Call, scope: Scope) -> Entry | None:
+def entry_of(call: Call, workspace: Workspace) -> Entry | None:
     known = [] if call.state.is_shared else registry.entries()
-    here = (each for each in known if each.folder == folder_of(scope) and each.status != "deleted")
+    here = (
+        each for each in known if each.folder == folder_of(workspace) and each.status != "deleted"
+    )
     return max(here, key=lambda each: each.is_live, default=None)
 
 
-def name_of(call: Call, scope: Scope) -> str:
-    if entry := entry_of(call, scope):
+def name_of(call: Call, workspace: Workspace) -> str:
+    if entry := entry_of(call, workspace):
         return entry.name
-    return os.path.basename(scope.root) if scope.name == "project" else scope.name
+    return (
+        os.path.basename(workspace.root)
+        if workspace.home.name == "project"
+        else workspace.home.name
+    )
 
 
-def load(call: Call, scope: Scope) -> Graph:
+def load(call: Call, workspace: Workspace) -> Graph:
     """A shared server behaves as if private notes did not exist."""
-    graph = Graph.load(scope, scope.work_tree(ignored=not call.state.is_shared))
+    graph = Graph.load(workspace, workspace.work_tree(ignored=not call.state.is_shared))
     if not call.state.is_shared:
         return graph
     return graph.after(dict.fromkeys(graph.notes.keys() - graph.shared.keys()))
@@ -126,25 +135,25 @@ class SkippedError(KmgenError):
     """The caller chose this, so the reply is no failure."""
 
 
-def _by_name(call: Call, args: OnGraph, name: str, param: str) -> Scope:
+def _by_name(call: Call, args: OnGraph, name: str, param: str) -> Workspace:
     if name not in {entry.name for entry in registry.entries()}:
         if name in _PERSONAL_WORDS:
-            return choose_scope(None, user=True, named=None)
-        own = own_scope(call)
+            return choose_workspace(None, user=True, named=None)
+        own = own_workspace(call)
         if name in ("project", name_of(call, own)) and os.path.isdir(folder_of(own)):
             return own
     try:
-        return scope_of(call, in_use(call, args, name))
+        return workspace_of(call, in_use(call, args, name))
     except registry.UnknownNameError as error:
         if not error.candidates:
             raise
         question = f"No graph is called '{name}'. Which is meant?"
         gate = choice("fuzzy_match", question, param, error.candidates)
-    return scope_of(call, in_use(call, args, call.ask(gate)))
+    return workspace_of(call, in_use(call, args, call.ask(gate)))
 
 
-def _by_place(call: Call, args: OnGraph, param: str) -> Scope:
-    own = own_scope(call)
+def _by_place(call: Call, args: OnGraph, param: str) -> Workspace:
+    own = own_workspace(call)
     if call.state.dir_option and call.cwd == call.state.cwd:
         return own
     if places.is_home_or_root(call.cwd):
@@ -164,7 +173,7 @@ def _by_place(call: Call, args: OnGraph, param: str) -> Scope:
     entry = in_use(call, args, name)
     if places.holds(own.root, entry.folder) and not os.path.isdir(entry.folder):
         return with_dir(own, entry.folder, f"The graph '{name}'")
-    return scope_of(call, entry)
+    return workspace_of(call, entry)
 
 
 def _ask_for_any_graph(call: Call) -> str:
@@ -181,11 +190,11 @@ def _enter_workspace(call: Call, args: OnGraph) -> None:
     if not given:
         return
     folder = os.path.realpath(os.path.join(call.cwd, os.path.expanduser(given.replace("\0", ""))))
-    root = own_scope(call).root
+    root = own_workspace(call).root
     if places.holds(root, folder) and not places.is_home_or_root(root):
         return
     known = [] if call.state.is_shared or not os.path.isdir(folder) else registry.holding(folder)
-    there = project_scope(start=folder).root if known else ""
+    there = project_workspace(start=folder).root if known else ""
     # The graph found there must be the registered one, not that of some repo below its project.
     if not any(places.holds(there, each.folder) for each in known):
         message = f"{given} is neither in this server's project nor in a registered one."

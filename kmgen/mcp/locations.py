@@ -6,9 +6,9 @@ from kmgen.core.errors import KmgenError
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.parameters import Parameters, Writing
-from kmgen.scopes import places, registry
-from kmgen.scopes.choose import personal_scope
-from kmgen.scopes.scope import Scope
+from kmgen.workspace import places, registry
+from kmgen.workspace.choose import personal_workspace
+from kmgen.workspace.workspace import Workspace
 
 
 def real_path(base: str, given: str) -> str:
@@ -17,7 +17,7 @@ def real_path(base: str, given: str) -> str:
     return os.path.realpath(os.path.join(base, os.path.expanduser(given)))
 
 
-def locate(call: Call, args: Parameters, given: str, near: Scope) -> tuple[Scope, str]:
+def locate(call: Call, args: Parameters, given: str, near: Workspace) -> tuple[Workspace, str]:
     """The graph that holds a path, and the path from that graph's root.
 
     A relative path starts at the root of `near`, or at its graph if it fits only there.
@@ -25,21 +25,21 @@ def locate(call: Call, args: Parameters, given: str, near: Scope) -> tuple[Scope
     top, folder = given.replace("\\", "/").partition("/")[0], graphs.folder_of(near)
     fits = [base for base in (near.root, folder) if os.path.exists(real_path(base, top))]
     path = real_path(fits[0] if fits else near.root, given)
-    scope = _holder(call, args, path, near)
-    if scope is None or ".git" in scope.path_of(path).lower().split("/"):
+    workspace = _holder(call, args, path, near)
+    if workspace is None or ".git" in workspace.path_of(path).lower().split("/"):
         raise KmgenError(
-            f"{given} is outside the graph ({near.shown(near.dir) or '.'}) and outside every "
+            f"{given} is outside the graph ({near.display_path(near.home.dir) or '.'}) and outside every "
             "registered one that this server may reach. Give a path inside one."
         )
-    return graphs.admit(call, args, scope), scope.path_of(path)
+    return graphs.admit(call, args, workspace), workspace.path_of(path)
 
 
-def _holder(call: Call, args: Parameters, path: str, near: Scope) -> Scope | None:
+def _holder(call: Call, args: Parameters, path: str, near: Workspace) -> Workspace | None:
     own = graphs.folder_of(near)
     is_own = places.holds(own, path) and not places.is_home_or_root(own)
     if call.state.is_shared:
         return near if is_own else None
-    personal = personal_scope()
+    personal = personal_workspace()
     if personal and places.holds(personal.root, path):
         return personal
     if personal and places.holds(path, personal.root):
@@ -52,4 +52,4 @@ def _holder(call: Call, args: Parameters, path: str, near: Scope) -> Scope | Non
     entry = max(known, key=lambda each: (len(each.folder), each.is_live), default=None)
     if entry and isinstance(args, Writing) and graphs.in_use(call, args, entry.name) != entry:
         return None
-    return entry and graphs.scope_of(call, entry)
+    return entry and graphs.workspace_of(call, entry)

@@ -6,8 +6,8 @@ from typing import Any
 from mcp import types
 from pydantic import ValidationError
 
-from kmgen.assistants.importers.prose import writable
 from kmgen.core.errors import KmgenError
+from kmgen.importers.prose import writable
 from kmgen.mcp.call import Call
 from kmgen.sensitive.scanner import Patterns, mask
 
@@ -42,8 +42,8 @@ def describe(error: Exception) -> Reply:
     if isinstance(error, CodedError):
         return error.reply
     if isinstance(error, ValidationError):
-        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
-        return {"error": "VALIDATION_ERROR", "message": " ".join(faults)}
+        problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
+        return {"error": "VALIDATION_ERROR", "message": " ".join(problems)}
     if isinstance(error, OSError):
         message = f"{error.filename or 'kmgen'}: {error.strerror or error}."
         return {"error": "IO_ERROR", "message": message}

@@ -3,24 +3,24 @@
 import datetime
 from collections.abc import Callable
 
-from kmgen.assistants.importers import prose
-from kmgen.core.edit import amend
+from kmgen.authoring.compose import Draft
+from kmgen.authoring.create import apply_checked
+from kmgen.authoring.relations import add_link
+from kmgen.authoring.statuses import set_status
+from kmgen.core.edit import modify
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import Splice
-from kmgen.edits.new_note import Draft
-from kmgen.edits.relations import add_link
-from kmgen.edits.statuses import set_status
+from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_place
+from kmgen.importers import prose
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.notes.document import Document
-from kmgen.notes.header_edit import add_to_list, editable_text, set_fields
+from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.note import RELATED, Note
 from kmgen.notes.titles import title_heading
-from kmgen.pipeline import writer
-from kmgen.pipeline.authoring import apply_checked
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 _FOLLOW_THE_LATEST = ("version", "as_of_commit", "last_updated")
 
@@ -29,14 +29,16 @@ def change_note(call: Call, graph: Graph, note: Note, change: Callable[[bytes], 
     """Whether it changed. Hold `writer.writing` from loading the graph."""
     if not note.editable:
         raise KmgenError(f"{note.path} was left as it is: it has a fault that `kmgen check` names.")
-    return bool(apply_checked(graph, [amend(note.path, change)], call.notify))
+    return bool(apply_checked(graph, [modify(note.path, change)], call.notify))
 
 
-def revise(call: Call, scope: Scope, path: str, draft: Draft, *, overwrite: bool) -> None:
-    with writer.writing(scope):
-        graph = graphs.load(call, scope)
+def revise(call: Call, workspace: Workspace, path: str, draft: Draft, *, overwrite: bool) -> None:
+    with writer.writing(workspace):
+        graph = graphs.load(call, workspace)
         if path not in graph.notes:
-            raise KmgenError(f"{scope.shown(path)} is no note. Leave out existingFile to make one.")
+            raise KmgenError(
+                f"{workspace.display_path(path)} is no note. Leave out existingFile to make one."
+            )
 
         def change(data: bytes) -> bytes:
             data = _with_text(call, data, draft.body or "", overwrite=overwrite)
@@ -66,7 +68,7 @@ def _with_text(call: Call, data: bytes, body: str, *, overwrite: bool) -> bytes:
 
 def _text_start(document: Document) -> int:
     """Past the header and the title."""
-    start, heading = document.header.body_start, title_heading(document)
+    start, heading = document.front_matter.body_start, title_heading(document)
     is_title = heading and heading.level == 1 and not document.text[start : heading.start].strip()
     return heading.end if heading and is_title else start
 

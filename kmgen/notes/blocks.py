@@ -17,7 +17,7 @@ class Block(NamedTuple):
     end: int
 
 
-class BlockFault(NamedTuple):
+class BlockProblem(NamedTuple):
     offset: int
     name: str
     message: str
@@ -33,7 +33,7 @@ def checksum(inner: str) -> int:
 
 def find_blocks(
     text: str, code: Iterable[tuple[int, int]] | None = None
-) -> tuple[list[Block], BlockFault | None]:
+) -> tuple[list[Block], BlockProblem | None]:
     """The blocks before the first fault, and that fault. Markers in `code` spans are text."""
     if "kmgen:" not in text:
         return [], None
@@ -51,23 +51,23 @@ def find_blocks(
             break
         elif marker[1]:
             message = f"This marker closes nothing. Put `{markers(name)[0]}` back, or delete it."
-            return blocks, BlockFault(marker.start(), name, message)
+            return blocks, BlockProblem(marker.start(), name, message)
         elif any(block.name == name for block in blocks):
             message = f"This is a second `{name}` block. Delete one, markers included."
-            return blocks, BlockFault(marker.start(), name, message)
+            return blocks, BlockProblem(marker.start(), name, message)
         else:
             opened = marker
     if opened:
         message = f"This block is not closed. Put `{markers(opened[2])[1]}` back, or delete it."
-        return blocks, BlockFault(opened.start(), opened[2], message)
+        return blocks, BlockProblem(opened.start(), opened[2], message)
     return blocks, None
 
 
 def _code_spans(text: str) -> list[tuple[int, int]]:
-    from kmgen.notes.header import read_header
+    from kmgen.notes.front_matter import read_front_matter
     from kmgen.notes.markdown import parse_body
 
-    body_start = read_header(text).body_start
+    body_start = read_front_matter(text).body_start
     # A marker starts a line and an HTML block, so nothing but a fence can make it code.
     body = parse_body(text if "```" in text or "~~~" in text else "", body_start)
     return [(0, body_start), *body.code_blocks, *body.code_spans]

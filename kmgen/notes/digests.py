@@ -12,7 +12,9 @@ _STAMP_KEYS = ("git", "created", "author")
 
 
 def note_digest(document: Document) -> int:
-    fields = {k: node.plain() for k, node in document.header.fields.items() if k not in _STAMP_KEYS}
+    fields = {
+        k: node.plain() for k, node in document.front_matter.fields.items() if k not in _STAMP_KEYS
+    }
     return zlib.crc32(f"{fields}{document.written.strip()}".encode("utf-8", "replace"))
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from kmgen.core.text import line_finder
 from kmgen.notes.blocks import find_blocks
-from kmgen.notes.header import read_header
+from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.markdown import Heading, Span, blank_out, parse_body
 
 
@@ -13,10 +13,10 @@ class Document:
     def __init__(self, text: str) -> None:
         """`text` has LF line ends, as `core.text.decode` gives it."""
         self.text = text
-        self.header = read_header(text)
-        self.body = parse_body(text, self.header.body_start)
-        code = [(0, self.header.body_start), *self.body.code_blocks, *self.body.code_spans]
-        self.blocks, self.block_fault = find_blocks(text, code)
+        self.front_matter = read_front_matter(text)
+        self.body = parse_body(text, self.front_matter.body_start)
+        code = [(0, self.front_matter.body_start), *self.body.code_blocks, *self.body.code_spans]
+        self.blocks, self.block_problem = find_blocks(text, code)
         self.line_of = line_finder(text)
 
     def is_generated(self, offset: int) -> bool:
@@ -30,7 +30,7 @@ class Document:
     @cached_property
     def written(self) -> str:
         """The text after the header, without its generated blocks."""
-        edges = [self.header.body_start]
+        edges = [self.front_matter.body_start]
         for block in self.blocks:
             edges += [block.start, block.end]
         edges.append(len(self.text))
@@ -41,7 +41,7 @@ class Document:
     @cached_property
     def prose(self) -> str:
         """The text with header, code blocks, comments and generated blocks blanked out."""
-        hidden = [(0, self.header.body_start), *self.body.code_blocks]
+        hidden = [(0, self.front_matter.body_start), *self.body.code_blocks]
         hidden += [(block.start, block.end) for block in self.blocks]
         return blank_out(self.text, [*hidden, *self.comments])
 

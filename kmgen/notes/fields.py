@@ -8,17 +8,17 @@ from kmgen.core.errors import nearest
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.document import Document
-from kmgen.notes.header import Node
+from kmgen.notes.front_matter import Node
 from kmgen.notes.note import Forbid
 
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
 
-class HeaderFields:
+class FrontMatterFields:
     """`values` are fields of a Note. A value of the wrong type is a finding, and is left out."""
 
     def __init__(self, document: Document, path: str) -> None:
-        self._document, self._path, self._root = document, path, document.header.root
+        self._document, self._path, self._root = document, path, document.front_matter.root
         self.findings: list[Finding] = []
         self.title = self._text("title")
         self.kind = self._kind()

@@ -98,17 +98,17 @@ def _records_folder(folder: str) -> str | None:
     return outer or (folder if kind_of_folder(paths.name_of(folder)) == "adr" else None)
 
 
-def status_of_folder(path: str, graph_dir: str) -> str | None:
+def status_of_folder(path: str, collection_dir: str) -> str | None:
     """Some teams state a status by moving the record, as to `_superseded/`."""
-    for folder in map(fold, paths.below(path, graph_dir).split("/")[:-1]):
+    for folder in map(fold, paths.below(path, collection_dir).split("/")[:-1]):
         status = STATUS_WORDS.get(folder)
         if status in note.RETIRED or status == folder:
             return status
     return None
 
 
-def role_by_name(path: str, graph_dir: str) -> str | None:
-    folders = paths.below(path, graph_dir).split("/")[:-1]
+def role_by_name(path: str, collection_dir: str) -> str | None:
+    folders = paths.below(path, collection_dir).split("/")[:-1]
     stem = paths.stem_of(path)
     words = fold(stem)
     in_lessons = kind_of_folder("/".join(folders)) == "lesson"

@@ -61,6 +61,8 @@ class Entry(NamedTuple):
 
 
 class Note(NamedTuple):
+    collection: str
+    """The folder of its collection. With `path`, the note's identity."""
     path: str
     role: str
     kind: str
@@ -89,7 +91,7 @@ class Note(NamedTuple):
     summary: str = ""
     draft: bool = False
     stamped: bool = False
-    has_header: bool = False
+    has_front_matter: bool = False
     stated: str = ""
     """The names of the fields stated in any dialect, a line each."""
     anchors: str = ""

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import NotTextError, decode
-from kmgen.notes import faults, names, titles
+from kmgen.notes import names, titles, validation
 from kmgen.notes.allow import allowed_lines
 from kmgen.notes.blocks import checksum
 from kmgen.notes.dialects.dating import read_date
 from kmgen.notes.dialects.relations import read_links
 from kmgen.notes.dialects.statements import (
     ELSEWHERE,
-    HEADER,
+    FRONT_MATTER,
     Statement,
     read_statements,
 )
@@ -20,36 +20,40 @@ from kmgen.notes.dialects.status import live_text, read_statuses, settle
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
-from kmgen.notes.fields import HeaderFields
-from kmgen.notes.header import key_name
+from kmgen.notes.fields import FrontMatterFields
+from kmgen.notes.front_matter import key_name
 from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, Entry, Note
 from kmgen.notes.roles import CONCEPT_FILES, Marks, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
 
-def read_note(path: str, data: bytes, graph_dir: str = "", patterns: Patterns = ()) -> Note:
+def read_note(path: str, data: bytes, collection_dir: str = "", patterns: Patterns = ()) -> Note:
     try:
         document = Document(decode(data).content)
     except NotTextError as error:
-        return unreadable_note(path, f"It can't be read: {error}. Save it as UTF-8.", graph_dir)
-    return _Reader(path, document, graph_dir, patterns).note()
+        return unreadable_note(
+            path, f"It can't be read: {error}. Save it as UTF-8.", collection_dir
+        )
+    return _Reader(path, document, collection_dir, patterns).note()
 
 
-def unreadable_note(path: str, reason: str, graph_dir: str) -> Note:
+def unreadable_note(path: str, reason: str, collection_dir: str) -> Note:
     """Known by its name alone. As nothing shows that it is fit to publish, it counts as a draft."""
-    note = _Reader(path, Document(""), graph_dir, ()).note()
+    note = _Reader(path, Document(""), collection_dir, ()).note()
     return note._replace(draft=True, findings=(finding("unreadable-file", path, 1, reason),))
 
 
 class _Reader:
-    def __init__(self, path: str, document: Document, graph_dir: str, patterns: Patterns) -> None:
+    def __init__(
+        self, path: str, document: Document, collection_dir: str, patterns: Patterns
+    ) -> None:
         self.path, self.document = path, document
-        self.graph_dir, self.patterns = graph_dir, patterns
-        self.fields = HeaderFields(document, path)
+        self.collection_dir, self.patterns = collection_dir, patterns
+        self.fields = FrontMatterFields(document, path)
         self.statements = read_statements(document)
         self.statuses = read_statuses(document, self.statements)
         self.heading = titles.title_heading(document)
-        self.marks = Marks(path, graph_dir, document, self.statements, self.statuses)
+        self.marks = Marks(path, collection_dir, document, self.statements, self.statuses)
         self.stem, self.name = self.marks.stem, self.marks.name
         self.kind = self.fields.kind or self.marks.kind()
         stated = self.fields.title or (self.heading.text if self.heading else "")
@@ -59,18 +63,19 @@ class _Reader:
         document = self.document
         role = self.marks.role(self.kind, self.stated_title, bool(self.fields.kind))
         title = titles.choose_title(self.stated_title, self.name, self.stem)[:300]
-        header_title = document.header.root.get("title")
+        header_title = document.front_matter.root.get("title")
         title_start = (
             header_title.key_start if header_title else self.heading.start if self.heading else 0
         )
         note = Note(
+            self.collection_dir,
             self.path,
             role,
             self.kind,
             title=mask(title, self.patterns, secrets_only=True),
             label=mask(title, self.patterns),
             line=document.line_of(title_start),
-            has_header=bool(document.header.syntax),
+            has_front_matter=bool(document.front_matter.syntax),
             anchors="\n".join(self._anchors()),
             blocks=tuple(
                 (b.name, checksum(document.text[b.inner_start : b.inner_end]))
@@ -78,7 +83,7 @@ class _Reader:
             ),
             allowed=allowed_lines(document.text),
             links=read_links(document, self.path, self.statements) if role != TEMPLATE else (),
-            findings=tuple(faults.structure_faults(document, self.path)),
+            findings=tuple(validation.structure_problems(document, self.path)),
         )
         if role == TEMPLATE:
             return note._replace(findings=())
@@ -133,13 +138,13 @@ class _Reader:
         )
         note = self._with_status(note)
         stated = "\n".join(sorted(self._stated(note, has_date=dating.date is not None)))
-        return note._replace(stated=stated, findings=(*note.findings, *self._faults(note)))
+        return note._replace(stated=stated, findings=(*note.findings, *self._problems(note)))
 
     def _number(self) -> tuple[int | None, str]:
         """The file's name is trusted first: headings keep numbers from the record they copied."""
         if self.name.number is not None:
             return self.name.number, self.stem[slice(*self.name.digits)]
-        node = self.document.header.root.get("number", "id")
+        node = self.document.front_matter.root.get("number", "id")
         stated = [
             node.text if node else "",
             self.fields.title,
@@ -159,7 +164,7 @@ class _Reader:
             line = self.document.line_of(status.statement.start)
             note = note._replace(status=status.value, status_text=text, status_line=line)
         elif self.kind == "adr":
-            note = note._replace(status=names.status_of_folder(self.path, self.graph_dir))
+            note = note._replace(status=names.status_of_folder(self.path, self.collection_dir))
         # A record that names its replacement is retired, whatever its status line still says.
         if (
             successor
@@ -184,7 +189,9 @@ class _Reader:
         return not find_sensitive(text, self.patterns)
 
     def _stated(self, note: Note, *, has_date: bool) -> set[str]:
-        filled = {key_name(k) for k, node in self.document.header.fields.items() if node.value}
+        filled = {
+            key_name(k) for k, node in self.document.front_matter.fields.items() if node.value
+        }
         facts = {
             "title": self.stated_title and not titles.is_prompt(self.stated_title),
             "status": note.status,
@@ -208,13 +215,13 @@ class _Reader:
             "title",
         }
 
-    def _faults(self, note: Note) -> Iterable[Finding]:
+    def _problems(self, note: Note) -> Iterable[Finding]:
         document, path = self.document, self.path
-        if not document.header.fault:
+        if not document.front_matter.problem:
             yield from self.fields.findings
-        yield from faults.date_faults(document, path, self.statements)
-        yield from faults.status_faults(document, path, self.statements, self.statuses)
-        yield from faults.leftover_prompts(document, path)
+        yield from validation.date_problems(document, path, self.statements)
+        yield from validation.status_problems(document, path, self.statements, self.statuses)
+        yield from validation.leftover_prompts(document, path)
         if titles.is_prompt(self.stated_title):
             message = "The title is still the template's. Write this note's own."
             yield finding("placeholder", path, note.line, message, "title")
@@ -224,4 +231,6 @@ def _clean(statement: Statement) -> str:
     value = re.sub(
         r"[<(]?(?:mailto:)?[\w.+-]{1,64}@[\w-]+\.[\w.-]+[>)]?", "", statement.value[:500]
     )
-    return value if statement.trust == HEADER else live_text(re.sub(r"\]\([^)]*\)?", "]", value))
+    return (
+        value if statement.trust == FRONT_MATTER else live_text(re.sub(r"\]\([^)]*\)?", "]", value))
+    )

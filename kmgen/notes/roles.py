@@ -28,14 +28,14 @@ class Marks:
     def __init__(
         self,
         path: str,
-        graph_dir: str,
+        collection_dir: str,
         document: Document,
         statements: list[Statement],
         statuses: list[Status],
     ) -> None:
         self.stem = names.naming_stem(path)
         self.name = names.read_name(self.stem)
-        self._path, self._graph_dir, self._document = path, graph_dir, document
+        self._path, self._collection_dir, self._document = path, collection_dir, document
         dates = (each for each in statements if each.field in DATE_FIELDS)
         self._dates = [each for each in dates if each.trust != ELSEWHERE or date_in(each)]
         self._statuses = statuses
@@ -43,15 +43,15 @@ class Marks:
         self._sections = {section_meaning(heading) for heading in document.headings}
 
     def kind(self) -> str:
-        folder = paths.folder_of(paths.below(self._path, self._graph_dir))
+        folder = paths.folder_of(paths.below(self._path, self._collection_dir))
         if kind := names.kind_of_folder(folder):
             return kind
         if self.stem.lower().startswith("lessons_learned"):
             return "lesson"
         # Older KMGraph graphs keep their concept files in a `knowledge` subfolder.
-        if folder == "knowledge" and (self._graph_dir or self.stem in CONCEPT_FILES):
+        if folder == "knowledge" and (self._collection_dir or self.stem in CONCEPT_FILES):
             return "concept"
-        if kind := names.kind_of_folder(self._graph_dir):
+        if kind := names.kind_of_folder(self._collection_dir):
             return kind
         digits = self.stem[slice(*self.name.digits)]
         padded = len(digits) > 2 and (digits[0] == "0" or bool(self._statuses))
@@ -62,7 +62,7 @@ class Marks:
     def role(self, kind: str, title: str, states_kind: bool) -> str:
         name = self.name
         is_record = bool(self._statuses) or self._has_decision_sections()
-        if role := names.role_by_name(self._path, self._graph_dir):
+        if role := names.role_by_name(self._path, self._collection_dir):
             return NOTE if role == INDEX and kind == "adr" and self._is_folder_record() else role
         if kind == "adr" and names.is_index_name(name) and not is_record:
             return INDEX
@@ -88,7 +88,7 @@ class Marks:
         return names.mentions_template(self.name) and any(map(is_unfilled, self._status_values))
 
     def _is_in_a_records_own_folder(self) -> bool:
-        folder = paths.folder_of(paths.below(self._path, self._graph_dir))
+        folder = paths.folder_of(paths.below(self._path, self._collection_dir))
         name = names.read_name(paths.name_of(folder))
         return name.says_adr and name.number is not None
 
@@ -100,7 +100,7 @@ class Marks:
         """A README that is the record itself. The less its folder's name says, the more it must."""
         name, decides = self.name, "decision" in self._sections
         is_own = self.stem != paths.stem_of(self._path) and self.stem != paths.name_of(
-            self._graph_dir
+            self._collection_dir
         )
         if not is_own or names.kind_of_folder(self.stem) or not (name.slug or name.says_adr):
             return False

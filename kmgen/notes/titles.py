@@ -73,7 +73,7 @@ def read_summary(
     document: Document, kind: str, statements: list[Statement], is_safe: Callable[[str], bool]
 ) -> str:
     """The first sentence or two. A line that holds sensitive data is never copied."""
-    stated = document.header.root.get("summary", "description")
+    stated = document.front_matter.root.get("summary", "description")
     if stated and stated.text and is_safe(stated.text):
         return _shorten(" ".join(stated.text.split()))
     fields = {document.line_of(each.start) for each in statements if each.field != "changelog"}

@@ -32,10 +32,10 @@ def find_sensitive(text: str, patterns: Patterns = ()) -> list[Match]:
         return []
     allowed = set(_allowed_lines(scanned))
     matches = []
-    line, counted = 1, 0
+    line, pluralize = 1, 0
     for (start, end, label), rule in hits:
-        line += text.count("\n", counted, start)
-        counted = start
+        line += text.count("\n", pluralize, start)
+        pluralize = start
         value = text[start:end]
         fingerprint, preview = _fingerprint(value), _preview(value, label)
         matches.append(Match(rule, label, line, start, end, fingerprint, preview, line in allowed))
@@ -96,11 +96,11 @@ def _join_overlaps(ranked: list[tuple[Hit, str]]) -> list[tuple[Hit, str]]:
 
 
 def _allowed_lines(text: Text) -> Iterator[int]:
-    line, counted = 1, 0
+    line, pluralize = 1, 0
     for match in text.matches(("pragma:",), _PRAGMA):
-        line += text.raw.count("\n", counted, match.start())
-        counted = match.start()
-        if text.before(counted, 40).rstrip().endswith(_COMMENT_OPENERS):
+        line += text.raw.count("\n", pluralize, match.start())
+        pluralize = match.start()
+        if text.before(pluralize, 40).rstrip().endswith(_COMMENT_OPENERS):
             yield line + bool(match["next"])
 
 

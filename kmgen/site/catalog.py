@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kmgen.core import paths
-from kmgen.edits.indexes import folder_heading, natural_order, short_status
+from kmgen.generate.indexes import folder_heading, natural_order
 from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.history import NoteHistory, note_histories
 from kmgen.graph.sequences import home_folder
+from kmgen.graph.view import status_word
 from kmgen.notes.names import slugify
 from kmgen.notes.note import RETIRED, Note
 from kmgen.site.routes import Route, Routes
@@ -71,9 +72,9 @@ class Summary(NamedTuple):
 
 class Catalog:
     def __init__(self, graph: Graph, routes: Routes) -> None:
-        self.graph, self.routes, self.root = graph, routes, graph.scope.dir
+        self.graph, self.routes, self.root = graph, routes, graph.workspace.home.dir
         self.selection = Selection(graph)
-        self.histories = note_histories(graph.scope)
+        self.histories = note_histories(graph.workspace)
         notes = self.selection.notes
         homes = {path: max(home_folder(path), self.root, key=len) for path in notes}
         self.folders = {self.root: Group("Home", routes.home, [])}
@@ -188,5 +189,4 @@ def newest_first(cards: Iterable[Card]) -> list[Card]:
 
 
 def _status_word(note: Note) -> str:
-    label = short_status(note.status_text or "") if note.status == "other" else ""
-    return label or note.status or ""
+    return status_word(note) or note.status or ""

@@ -9,22 +9,22 @@ from kmgen.core.finding import Finding
 from kmgen.git import refs
 from kmgen.git.remotes import host_of
 from kmgen.graph.graph import Graph
-from kmgen.scopes.scope import Scope
-from kmgen.site import look, machines, search
+from kmgen.site import feeds, search, theme_settings
 from kmgen.site.catalog import Catalog
+from kmgen.site.checks import unusable_drawing, vet
 from kmgen.site.destinations import Destinations
 from kmgen.site.memo import Memo
 from kmgen.site.pages.code import code_pages
 from kmgen.site.pages.home import home_page
 from kmgen.site.pages.lists import list_pages
 from kmgen.site.pages.notes import note_pages
-from kmgen.site.pages.page import Page, Press
+from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.pages.sidebar import Sidebar
 from kmgen.site.progress import Progress, silent
 from kmgen.site.rendering.body import Body, render_body
 from kmgen.site.rendering.svg import safe_svg
 from kmgen.site.routes import Routes
-from kmgen.site.vetting import unusable_drawing, vet
+from kmgen.workspace.workspace import Workspace
 
 SHALLOW = (
     "This clone is shallow, so pages may lack the dates and commits of their notes. "
@@ -42,29 +42,31 @@ class Site(NamedTuple):
     searchable: dict[str, search.Entry]
     language: str
     notes: int
-    faults: list[Finding]
+    problems: list[Finding]
     shallow: bool
 
 
 class Composer:
     """Composes a site again and again, redoing only what changed."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope, self._host, self._memo = scope, host_of(scope.repo), Memo()
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace, self._host, self._memo = workspace, host_of(workspace.repo), Memo()
 
-    def suits(self, scope: Scope) -> bool:
+    def suits(self, workspace: Workspace) -> bool:
         """Scopes of one graph still differ in the environment that they hand to git."""
-        return scope._replace(repo=None) == self.scope._replace(repo=None)
+        return workspace._replace(repo=None) == self.workspace._replace(repo=None)
 
     def compose(
         self, settings: Mapping[str, Any], docs_dir: Path, progress: Progress = silent
     ) -> Site:
         """`settings` are those of mkdocs.yml, whose logo and styles lie in `docs_dir`."""
-        graph, about = Graph.load(self.scope), look.about(settings)
+        graph, about = Graph.load(self.workspace), theme_settings.about(settings)
         catalog = Catalog(graph, Routes(directory_urls=settings.get("use_directory_urls", True)))
         destinations = Destinations(catalog, self._host)
-        faults = vet(catalog, {*destinations.pages, *destinations.attachments})
-        press = Press(catalog, self._bodies(graph, destinations, progress), self._host, self._memo)
+        problems = vet(catalog, {*destinations.pages, *destinations.attachments})
+        press = PageRenderer(
+            catalog, self._bodies(graph, destinations, progress), self._host, self._memo
+        )
         drafts = [
             home_page(press, about),
             *list_pages(press),
@@ -73,15 +75,15 @@ class Composer:
         ]
         sidebar = Sidebar(catalog, drafts)
         pages = [page._replace(sidebar=sidebar.html(page)) for page in drafts]
-        files = _own_assets(pages) | self._attachments(destinations, faults)
-        files |= look.users_assets(settings, docs_dir)
+        files = _own_assets(pages) | self._attachments(destinations, problems)
+        files |= theme_settings.users_assets(settings, docs_dir)
         texts = {page.route.source: page.markdown for page in pages}
-        texts |= machines.files(catalog, about)
+        texts |= feeds.files(catalog, about)
         files |= {place: text.encode("utf-8", "replace") for place, text in texts.items()}
-        shallow = bool(self.scope.repo and refs.shallow_edge(self.scope.repo))
+        shallow = bool(self.workspace.repo and refs.shallow_edge(self.workspace.repo))
         searchable = _searchable(press, destinations)
         language = str(settings["theme"].get("language") or "en")
-        return Site(pages, files, searchable, language, len(catalog.cards), faults, shallow)
+        return Site(pages, files, searchable, language, len(catalog.cards), problems, shallow)
 
     def _bodies(
         self, graph: Graph, destinations: Destinations, progress: Progress
@@ -98,20 +100,20 @@ class Composer:
             progress("Reading notes", done, len(destinations.pages))
         return bodies
 
-    def _attachments(self, destinations: Destinations, faults: list[Finding]) -> dict[str, File]:
+    def _attachments(self, destinations: Destinations, problems: list[Finding]) -> dict[str, File]:
         files: dict[str, File] = {}
         for path, place in destinations.attachments.items():
-            file = Path(self.scope.absolute(path))
+            file = Path(self.workspace.absolute(path))
             if not place.lower().endswith(".svg"):
                 files[place] = file
             elif drawing := safe_svg(file.read_bytes()):
                 files[place] = drawing
             else:
-                faults.append(unusable_drawing(path))
+                problems.append(unusable_drawing(path))
         return files
 
 
-def _searchable(press: Press, destinations: Destinations) -> dict[str, search.Entry]:
+def _searchable(press: PageRenderer, destinations: Destinations) -> dict[str, search.Entry]:
     """Notes and guides. A list of them would match whatever they do."""
     catalog = press.catalog
     return {

@@ -64,13 +64,15 @@ class Destinations:
         return Destination(route.url + fragment, quote(route.source) + fragment, title)
 
     def _file(self, path: str, link: Link) -> Destination | None:
-        scope, suffix = self._graph.scope, path.rpartition(".")[2].lower()
-        absolute, in_graph = scope.absolute(path), paths.is_within(path, scope.dir)
+        workspace, suffix = self._graph.workspace, path.rpartition(".")[2].lower()
+        absolute, in_graph = workspace.absolute(path), paths.is_within(path, workspace.home.dir)
         # In a graph at the repo's root, a linked source file is code and no attachment.
-        attached = suffix in _IMAGES or (in_graph and scope.dir and not paths.is_markdown(path))
+        attached = suffix in _IMAGES or (
+            in_graph and workspace.home.dir and not paths.is_markdown(path)
+        )
         if attached and _can_be_vetted(absolute):
             if path not in self.attachments:
-                name = paths.below(path, scope.dir) if in_graph else f"assets/repo/{path}"
+                name = paths.below(path, workspace.home.dir) if in_graph else f"assets/repo/{path}"
                 name += "" if suffix in _INERT or is_binary(path) else ".txt"
                 self.attachments[path] = self._catalog.routes.file(name)
             url = quote(self.attachments[path]) + _fragment(link)

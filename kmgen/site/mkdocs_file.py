@@ -8,7 +8,7 @@ from kmgen.core import paths
 from kmgen.core.edit import Edit, create_if_missing
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _IDENTITY = ("site_name", "site_description", "site_url", "repo_url", "copyright")
@@ -33,48 +33,54 @@ plugins:
 """
 
 
-def site_config_edits(scope: Scope) -> list[Edit]:
+def site_config_edits(workspace: Workspace) -> list[Edit]:
     """MkDocs refuses the root as its `docs_dir`, so a graph there gets no file."""
-    if not scope.dir or config_path(scope):
+    if not workspace.home.dir or config_path(workspace):
         return []
-    name, folder = (json.dumps(each, ensure_ascii=False) for each in (site_name(scope), scope.dir))
+    name, folder = (
+        json.dumps(each, ensure_ascii=False) for each in (site_name(workspace), workspace.home.dir)
+    )
     text = _TEXT.format(name=name, folder=folder)
     return [create_if_missing(NAMES[0], text.encode("utf-8", "replace"))]
 
 
-def config_path(scope: Scope) -> str | None:
-    return next(filter(os.path.isfile, map(scope.absolute, NAMES)), None)
+def config_path(workspace: Workspace) -> str | None:
+    return next(filter(os.path.isfile, map(workspace.absolute, NAMES)), None)
 
 
-def site_name(scope: Scope) -> str:
+def site_name(workspace: Workspace) -> str:
     """The repository's name on its host, since a clone's folder can be called anything."""
     from kmgen.git.remotes import host_of
 
-    if host := host_of(scope.repo):
+    if host := host_of(workspace.repo):
         return paths.name_of(host.url)
-    folder = scope.root if paths.is_within(scope.dir, "") else scope.absolute(scope.dir)
+    folder = (
+        workspace.root
+        if paths.is_within(workspace.home.dir, "")
+        else workspace.absolute(workspace.home.dir)
+    )
     return os.path.basename(folder) or "Knowledge"
 
 
-def read_settings(scope: Scope) -> dict[str, Any]:
+def read_settings(workspace: Workspace) -> dict[str, Any]:
     """What mkdocs.yml says of this graph's site, over the built-in default."""
     import html
 
-    stated = _stated(scope)
+    stated = _stated(workspace)
     theme = stated.get("theme") if isinstance(stated.get("theme"), dict) else {}
     _check_shapes(stated | {f"theme.{key}": value for key, value in (theme or {}).items()})
     return {
-        "site_name": html.escape(site_name(scope)),
-        "docs_dir": scope.dir,
+        "site_name": html.escape(site_name(workspace)),
+        "docs_dir": workspace.home.dir,
         "plugins": ["kmgen"],
         **stated,
         "theme": {**(theme or {}), "name": "material"},
     }
 
 
-def _stated(scope: Scope) -> dict[str, Any]:
+def _stated(workspace: Workspace) -> dict[str, Any]:
     """All of a file that lists the plugin. Of one that only shows the same folder, its look."""
-    if not (path := config_path(scope)):
+    if not (path := config_path(workspace)):
         return {}
     try:
         loaded = _load(path)
@@ -85,7 +91,7 @@ def _stated(scope: Scope) -> dict[str, Any]:
         return {}
     if "kmgen" in _plugin_names(loaded):
         return loaded
-    if paths.join("", str(loaded.get("docs_dir", "docs"))) != scope.dir:
+    if paths.join("", str(loaded.get("docs_dir", "docs"))) != workspace.home.dir:
         return {}
     theme = loaded["theme"] if isinstance(loaded.get("theme"), dict) else {}
     look = {key: theme[key] for key in _LOOK if key in theme and theme.get("name") == "material"}

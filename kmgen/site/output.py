@@ -49,22 +49,22 @@ def replacing(folder: Path) -> Iterator[Path]:
     It lies inside `folder`, which may be a mount, or the only place that can be written.
     """
     refuse_foreign(folder)
-    is_new, workshop = not folder.exists(), folder / _WORKSHOP
-    shutil.rmtree(workshop, ignore_errors=True)
-    (workshop / "site").mkdir(parents=True)
-    (workshop / _IGNORE).write_bytes(b"*\n")
+    is_new, build_dir = not folder.exists(), folder / _WORKSHOP
+    shutil.rmtree(build_dir, ignore_errors=True)
+    (build_dir / "site").mkdir(parents=True)
+    (build_dir / _IGNORE).write_bytes(b"*\n")
     try:
-        yield workshop
+        yield build_dir
         refuse_foreign(folder)
-        _swap(folder, workshop)
+        _swap(folder, build_dir)
     finally:
-        shutil.rmtree(workshop, ignore_errors=True)
+        shutil.rmtree(build_dir, ignore_errors=True)
         if is_new and not any(folder.iterdir()):
             folder.rmdir()
 
 
-def _swap(folder: Path, workshop: Path) -> None:
-    new, old = workshop / "site", workshop / "old"
+def _swap(folder: Path, build_dir: Path) -> None:
+    new, old = build_dir / "site", build_dir / "old"
     (new / _IGNORE).write_bytes(b"*\n")
     files = _contents(new)
     # Should the swap be cut short, the next build knows the files of both sites as its own.

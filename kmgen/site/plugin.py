@@ -19,12 +19,12 @@ from mkdocs.theme import Theme
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import ERROR, Finding
-from kmgen.scopes.project import project_scope
-from kmgen.site import look, output, search
+from kmgen.site import output, search, theme_settings
 from kmgen.site.compose import SHALLOW, Composer, Site
 from kmgen.site.pages.page import Page
 from kmgen.site.progress import Progress, silent
 from kmgen.site.stencil import Stencils
+from kmgen.workspace.project import project_workspace
 
 log = get_plugin_logger("kmgen")
 _UNUSED_IN_THEME = (".map", "assets/javascripts/lunr/", "assets/javascripts/workers/")
@@ -40,7 +40,11 @@ class _FinishedPage(pages.Page):
         file = File(route.source, None, config.site_dir, urls, dest_uri=route.output)
         file.inclusion, file.generated_by = InclusionLevel.NOT_IN_NAV, "kmgen"
         super().__init__(None, file, config)
-        self.meta, self.markdown, self.content = look.page_meta(page), page.markdown, page.content
+        self.meta, self.markdown, self.content = (
+            theme_settings.page_meta(page),
+            page.markdown,
+            page.content,
+        )
         self.composed = page
 
     def read_source(self, config: MkDocsConfig) -> None:
@@ -67,13 +71,13 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
         if config.theme.name != "material":
             config.theme = Theme("material", custom_dir=config.theme.custom_dir)
-        config.theme.update(look.theme_settings(config.theme))
-        config.theme.dirs.insert(bool(config.theme.custom_dir), str(look.TEMPLATES))
-        config.site_url = look.site_url(config) or None
+        config.theme.update(theme_settings.theme_settings(config.theme))
+        config.theme.dirs.insert(bool(config.theme.custom_dir), str(theme_settings.TEMPLATES))
+        config.site_url = theme_settings.site_url(config) or None
         if not self.given:
             self._compose(config)
         # Whatever lies in the real one must neither be published nor be warned of.
-        config.docs_dir = str(look.TEMPLATES / "partials")
+        config.docs_dir = str(theme_settings.TEMPLATES / "partials")
         config.nav, self._framed = ["index.md"], 0
         return config
 
@@ -131,13 +135,15 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
     def _compose(self, config: MkDocsConfig) -> None:
         self._docs_dir, self.progress = config.docs_dir, silent
         try:
-            scope = project_scope(config.docs_dir, start=os.path.dirname(config.config_file_path))
-            if self._composer is None or not self._composer.suits(scope):
-                self._composer = Composer(scope)
+            workspace = project_workspace(
+                config.docs_dir, start=os.path.dirname(config.config_file_path)
+            )
+            if self._composer is None or not self._composer.suits(workspace):
+                self._composer = Composer(workspace)
             self.site = self._composer.compose(config, Path(config.docs_dir))
         except KmgenError as error:
             raise PluginError(str(error)) from None
-        for each in self.site.faults:
+        for each in self.site.problems:
             log.log(
                 _level(each, config),
                 "%s:%s: [%s] %s",
@@ -150,10 +156,10 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
             log.info(SHALLOW)
 
 
-def _level(fault: Finding, config: MkDocsConfig) -> int:
+def _level(problem: Finding, config: MkDocsConfig) -> int:
     """`--strict` fails on warnings, so only what `kmgen check` calls an error is one."""
-    if fault.severity != ERROR:
+    if problem.severity != ERROR:
         return logging.INFO
     return (
-        int(config.validation.links.not_found) if fault.rule == "broken-link" else logging.WARNING
+        int(config.validation.links.not_found) if problem.rule == "broken-link" else logging.WARNING
     )

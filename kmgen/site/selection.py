@@ -7,7 +7,7 @@ from kmgen.core import paths
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
-from kmgen.notes.header import read_header
+from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.names import kind_of_folder, role_by_name
 from kmgen.notes.note import GUIDE, INDEX, TEMPLATE, Note
 
@@ -29,11 +29,15 @@ class Selection:
             return path in self.notes or self.is_side_page(path)
         if path and graph.snapshot.leaves_repo(path):
             return False
-        if paths.is_within(path, graph.scope.dir) and (
+        if paths.is_within(path, graph.workspace.home.dir) and (
             not graph.members.includes(path) or self._is_private(path)
         ):
             return False
-        return graph.scope.repo is None or path in graph.snapshot.all_paths or path in self._folders
+        return (
+            graph.workspace.repo is None
+            or path in graph.snapshot.all_paths
+            or path in self._folders
+        )
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -44,19 +48,21 @@ class Selection:
             return False
         if document.kind == "session" and not self._graph.config.site_sessions:
             return False
-        return document.editable or self._has_only_a_slip(document)
+        return document.editable or self.has_harmless_yaml_error(document)
 
     def _is_private(self, path: str) -> bool:
         graph = self._graph
         if graph.members.is_private(path) or graph.members.is_private(f"{path}/"):
             return True
-        inner = paths.below(path, graph.scope.dir)
+        inner = paths.below(path, graph.workspace.home.dir)
         in_sessions = any(map(_is_for_sessions, inner.split("/")[:-1]))
         if in_sessions and not graph.config.site_sessions:
             return True
-        return path not in graph.documents and role_by_name(path, graph.scope.dir) == TEMPLATE
+        return (
+            path not in graph.documents and role_by_name(path, graph.workspace.home.dir) == TEMPLATE
+        )
 
-    def _has_only_a_slip(self, document: Note) -> bool:
+    def has_harmless_yaml_error(self, document: Note) -> bool:
         """Bad YAML in a closed header, which can't have been meant to keep the note back."""
         if any(each.rule in ("invalid-block", "unreadable-file") for each in document.findings):
             return False
@@ -64,8 +70,8 @@ class Selection:
             text = decode(self._graph.snapshot.content(document.path) or b"").content
         except NotTextError:
             return False
-        header = text[: read_header(text).body_start]
-        return bool(header) and not re.search(r"(?i)\bdraft\W*[:=]|\bsession\b", header)
+        front_matter = text[: read_front_matter(text).body_start]
+        return bool(front_matter) and not re.search(r"(?i)\bdraft\W*[:=]|\bsession\b", front_matter)
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from kmgen.site import look
+from kmgen.site import theme_settings
 from kmgen.site.pages.page import Page
 from kmgen.site.routes import Route
 
@@ -22,7 +22,7 @@ class Stencils:
         shape = page.route.output.count("/"), bool(page.description), bool(page.aside)
         if shape not in self._cut:
             self._cut[shape] = _GAP.split(self._draw(_blank(*shape)))
-        values = look.page_meta(page) | {"content": page.content, "url": page.route.url}
+        values = theme_settings.page_meta(page) | {"content": page.content, "url": page.route.url}
         pieces = self._cut[shape].copy()
         pieces[1::2] = [values[name] for name in pieces[1::2]]
         return "".join(pieces)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ties.notes import WORKER, adr, code, lesson, reasons, warned
+from tests.codelinks.notes import WORKER, adr, code, lesson, reasons, warned
 
 
 @pytest.fixture

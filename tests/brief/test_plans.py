@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ties.notes import QUEUE, WORKER, adr, lesson, reasons, warned
+from tests.codelinks.notes import QUEUE, WORKER, adr, lesson, reasons, warned
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from kmgen.core.tokens import count_tokens
-from tests.ties.notes import QUEUE, WORKER, adr, brief, code, lesson, reasons
+from tests.codelinks.notes import QUEUE, WORKER, adr, brief, code, lesson, reasons
 from tests.tokens import github_token
 
 

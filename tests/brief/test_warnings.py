@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from tests.codelinks.notes import NO_SLEEP, QUEUE, WORKER, adr, brief, code, lesson, warned
 from tests.project import Project
-from tests.ties.notes import NO_SLEEP, QUEUE, WORKER, adr, brief, code, lesson, warned
 
 CODE_GRAPH = ".understand-anything/knowledge-graph.json"
 

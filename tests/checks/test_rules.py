@@ -43,7 +43,7 @@ def summary(findings):
         ("# A\0\0\0 and a great deal more text", "unreadable-file", "error", 1),
     ],
 )
-def test_one_fault_gives_one_finding_and_the_note_is_still_listed(
+def test_one_problem_gives_one_finding_and_the_note_is_still_listed(
     folder, text, rule, severity, line
 ):
     folder.write(NOTE, text)
@@ -132,7 +132,7 @@ def test_a_symlink_out_of_the_repo_is_refused_and_never_written_through(repo, tm
     assert (tmp_path / "outside.md").read_text() == "# Outside"
 
 
-def test_private_files_are_a_fault_once_staged(repo):
+def test_private_files_are_a_problem_once_staged(repo):
     for name in ("me.md", "chat-history/a.md", "inbox/a.md"):
         repo.write(f"knowledge/{name}", "# Mine")
     assert repo.findings() == []

@@ -20,7 +20,7 @@ def new(project):
     return [(f["rule"], f["severity"], f["path"]) for f in project.findings("--since", "main")]
 
 
-def test_an_old_fault_stays_old_through_moved_lines_and_a_rename(branch):
+def test_an_old_problem_stays_old_through_moved_lines_and_a_rename(branch):
     (branch.root / A).unlink()
     renamed = branch.write(A.replace("-a", "-b"), RECORD.replace("# A\n", "# A\n\nMore.\n"))
     assert new(branch) == []

@@ -23,7 +23,7 @@ class StandIn(HTTPServer):
         self.comments = []
         self.calls = []
         """The method of each request to the API."""
-        self.faults = []
+        self.problems = []
         """(method, status, message, headers), each the answer to one request."""
         self.read_only = False
         self.longest_comment = 65_536
@@ -38,8 +38,8 @@ class StandIn(HTTPServer):
 
     def answer(self, method, url, body):
         self.calls.append(method)
-        if self.faults and self.faults[0][0] == method:
-            _, status, message, headers = self.faults.pop(0)
+        if self.problems and self.problems[0][0] == method:
+            _, status, message, headers = self.problems.pop(0)
             return status, {"message": message}, headers
         if method != "GET" and self.read_only:
             return 403, {"message": "Resource not accessible by integration"}, {}

@@ -15,7 +15,7 @@ BUMP = {"requirements.txt": "click==8.2\n"}
     [{}, {"keep_credentials": True}, {"fetch": ()}, {"fetch": ("--depth=1", "--filter=blob:none")}],
     ids=["shallow", "credentials kept", "whole", "partial"],
 )
-def test_only_the_faults_of_the_change_fail_it(hosted, checkout):
+def test_only_the_problems_of_the_change_fail_it(hosted, checkout):
     edited = {"knowledge/lessons-learned/old.md": "# Old\n\nMore.\n\n[gone](gone.md)\n"}
     theirs = {"knowledge/lessons-learned/theirs.md": "# Theirs\n\n[x](nowhere.md)\n"}
     event = hosted.pull_request(BROKEN | edited, meanwhile=theirs, **checkout)

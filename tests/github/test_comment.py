@@ -57,7 +57,7 @@ def test_of_two_left_by_a_race_one_stays(server, say):
 
 def test_one_deleted_meanwhile_is_written_anew(server, say):
     server.add_comment(f"{MARKER}\nOld")
-    server.faults = [("PATCH", 404, "Not Found", {})]
+    server.problems = [("PATCH", 404, "Not Found", {})]
     assert say("New") == []
     assert bodies(server)[-1] == "New"
 
@@ -79,7 +79,7 @@ def test_one_that_is_refused_as_invalid_points_to_the_summary(server, say):
 
 
 @pytest.mark.parametrize(
-    ("fault", "seconds"),
+    ("problem", "seconds"),
     [
         (("POST", 429, "Slow down", {"Retry-After": "7"}), 7),
         (("POST", 403, "You have exceeded a secondary rate limit", {}), 60),
@@ -87,8 +87,8 @@ def test_one_that_is_refused_as_invalid_points_to_the_summary(server, say):
         (("GET", 502, "Bad Gateway", {}), 1),
     ],
 )
-def test_it_waits_as_long_as_it_is_asked(server, say, waits, fault, seconds):
-    server.faults = [fault]
+def test_it_waits_as_long_as_it_is_asked(server, say, waits, problem, seconds):
+    server.problems = [problem]
     assert say("Brief") == []
     assert (waits, bodies(server)) == ([seconds], ["Brief"])
 
@@ -97,7 +97,7 @@ IN_AN_HOUR = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.ti
 
 
 @pytest.mark.parametrize(
-    ("faults", "calls"),
+    ("problems", "calls"),
     [
         ([("GET", 403, "API rate limit exceeded", IN_AN_HOUR)], ["GET"]),
         ([("GET", 429, "Slow down", {"Retry-After": "1"})] * 9, ["GET"] * 3),
@@ -106,8 +106,8 @@ IN_AN_HOUR = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": str(int(time.ti
     ],
     ids=["long limit", "endless limit", "no second post", "nonsense"],
 )
-def test_it_gives_up_with_a_warning(server, say, faults, calls):
-    server.faults = list(faults)
+def test_it_gives_up_with_a_warning(server, say, problems, calls):
+    server.problems = list(problems)
     assert [level for level, _ in say("Brief")] == ["warning"]
     assert server.calls == calls
 

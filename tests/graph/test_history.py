@@ -5,7 +5,7 @@ BODY = "# A\n\n" + "Some words that stay.\n" * 10
 
 
 def histories(project):
-    return note_histories(project.graph().scope)
+    return note_histories(project.graph().workspace)
 
 
 def test_history_follows_renames_and_ignores_stamps_and_blocks(repo):

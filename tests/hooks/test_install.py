@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from kmgen.pipeline.install import wiring
-from kmgen.scopes.project import project_scope
+from kmgen.hooks.install import wiring
+from kmgen.workspace.project import project_workspace
 from tests.hooks.notes import (
     NEW,
     OLD,
@@ -28,7 +28,7 @@ LOCAL_HOOK = """repos:
 
 
 def unwired(repo):
-    return [part for part, wired, _ in wiring(project_scope(start=str(repo.root))) if not wired]
+    return [part for part, wired, _ in wiring(project_workspace(start=str(repo.root))) if not wired]
 
 
 def git_files(repo):

@@ -154,10 +154,10 @@ def test_twin_numbers_stop_a_merge_with_the_way_out(hooked):
 
 
 @pytest.mark.parametrize("how", ["merge", "no-commit", "squash", "conflict", "pick", "rebase"])
-def test_a_fault_that_the_other_side_had_stops_nothing(hooked, how):
-    faulty = lesson("Faulty", f"[gone](gone.md) {tokens.github_token()}")
+def test_a_problem_that_the_other_side_had_stops_nothing(hooked, how):
+    problemy = lesson("Faulty", f"[gone](gone.md) {tokens.github_token()}")
     hooked.git("switch", "-qc", "side")
-    stage(hooked, "knowledge/lessons/faulty.md", faulty)
+    stage(hooked, "knowledge/lessons/faulty.md", problemy)
     stage(hooked, "src/app.py", "side\n")
     commit(hooked, "--no-verify")
     hooked.git("switch", "-q", "main")
@@ -180,7 +180,7 @@ def test_a_fault_that_the_other_side_had_stops_nothing(hooked, how):
     commit(hooked)
     assert_clean(hooked)
     assert_kept_up(hooked)
-    assert committed(hooked, "knowledge/lessons/faulty.md") == faulty
+    assert committed(hooked, "knowledge/lessons/faulty.md") == problemy
     assert f"branch: {'side' if how == 'rebase' else 'main'}" in hooked.read(NEW)
 
 

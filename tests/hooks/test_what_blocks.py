@@ -53,7 +53,7 @@ def test_the_index_is_judged_and_not_the_work_tree(hooked):
     commit(hooked, "-a", code=1)
 
 
-def test_old_faults_pass_but_a_second_token_does_not(hooked):
+def test_old_problems_pass_but_a_second_token_does_not(hooked):
     stage(hooked, OLD, leak() + "[gone](gone.md)\n")
     commit(hooked, "--no-verify")
     stage(hooked, OLD, hooked.read(OLD).replace("Use", "More.\n\nUse"))

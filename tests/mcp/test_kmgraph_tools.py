@@ -155,8 +155,8 @@ def test_scaffold_knows_kmgraphs_template_names(assistant, project):
     assistant.ok("kg_scaffold", **call, outputPath="decisions/ADR-002-cache.md")
     made = project.notes()["knowledge/decisions/ADR-002-cache.md"]
     assert "Use a cache" in made["title"] and made["status"] == "proposed"
-    twin = assistant.refused("kg_scaffold", **call, outputPath="decisions/ADR-001-again.md")
-    assert "duplicate-number" in twin.text
+    duplicate = assistant.refused("kg_scaffold", **call, outputPath="decisions/ADR-001-again.md")
+    assert "duplicate-number" in duplicate.text
 
 
 def test_check_sensitive_names_places_and_hides_values(assistant, project):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from kmgen.core.tokens import count_tokens
-from kmgen.edits.memory import block_text
+from kmgen.memory.block import block_text
 from tests import tokens
 from tests.memory.notes import MEMORY, adr, block, entries, lesson, listed, set_budget
 

@@ -1,5 +1,5 @@
 from kmgen.core.tokens import count_tokens
-from kmgen.edits.memory_merge import joined_memory
+from kmgen.memory.merge import joined_memory
 from tests.memory.notes import MEMORY, adr, block, entries, lesson, listed, set_budget
 
 

@@ -96,8 +96,8 @@ def test_plain_pages_beside_a_folder_of_decisions_stay_notes(repo):
 def test_a_folder_that_lost_its_first_record_still_counts_for_itself(repo):
     names = ("a/001-p.md", "b/001-q.md", "c/002-r.md", "d/002-s.md", "d/002-t.md")
     write(repo, dict.fromkeys(names, RECORD))
-    twins = repo.findings("--dir", "adr", rule="duplicate-number")
-    assert {each["path"] for each in twins} == {"adr/d/002-s.md", "adr/d/002-t.md"}
+    duplicates = repo.findings("--dir", "adr", rule="duplicate-number")
+    assert {each["path"] for each in duplicates} == {"adr/d/002-s.md", "adr/d/002-t.md"}
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import decode
-from kmgen.notes.header import read_header
-from kmgen.notes.header_edit import add_to_list, set_fields
+from kmgen.notes.front_matter import read_front_matter
+from kmgen.notes.front_matter_edit import add_to_list, set_fields
 from kmgen.notes.reader import read_note
 
 NOTE = "---\ntitle: Größe café\nstatus: Accepted\ntags: [a, b]\n---\n\n# Größe\n\nSee [é](x.md).\n"
@@ -24,10 +24,10 @@ SAVED_AS = {
 
 
 def fields(data):
-    return read_header(decode(data).content).root.plain()
+    return read_front_matter(decode(data).content).root.plain()
 
 
-def faults(text):
+def problems(text):
     return [(f.rule, f.line, f.message) for f in read_note("k/a.md", text.encode()).findings]
 
 
@@ -77,7 +77,7 @@ def test_values_stay_as_typed():
     ids=lambda value: str(value)[:20],
 )
 def test_a_bad_header_is_explained_and_never_edited(header, line, says):
-    [(rule, found_line, message)] = faults(f"---\n{header}")
+    [(rule, found_line, message)] = problems(f"---\n{header}")
     assert (rule, found_line) == ("invalid-frontmatter", line)
     assert says in message
     with pytest.raises(UnsafeEditError):
@@ -90,8 +90,8 @@ def test_a_broken_header_still_gives_its_title_and_keeps_a_draft_private():
 
 
 def test_a_rule_at_the_top_is_no_header():
-    assert faults("---\n\n# Title\n\nNote: prose\n\n---\n") == []
-    assert faults("---\nJust prose.\n") == []
+    assert problems("---\n\n# Title\n\nNote: prose\n\n---\n") == []
+    assert problems("---\nJust prose.\n") == []
 
 
 @pytest.mark.parametrize(

@@ -41,21 +41,21 @@ def browser():
 @pytest.fixture
 def tab(browser):
     """A page that fails its test on an error in the console, or a request to another host."""
-    page, faults = browser.new_page(viewport={"width": 1360, "height": 850}), []
+    page, problems = browser.new_page(viewport={"width": 1360, "height": 850}), []
 
     def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
+        problems.append(f"outside request: {route.request.url}")
         route.abort()
 
     page.route(lambda url: not url.startswith("http://127.0.0.1:"), refuse)
     page.on(
         "console",
-        lambda said: said.type == "error" and faults.append(f"{said.text} {said.location}"),
+        lambda said: said.type == "error" and problems.append(f"{said.text} {said.location}"),
     )
-    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("pageerror", lambda error: problems.append(str(error)))
     yield page
     page.close()
-    assert faults == []
+    assert problems == []
 
 
 class _UnderSubPath(http.server.SimpleHTTPRequestHandler):

@@ -11,8 +11,8 @@ import urllib.request
 import pytest
 from playwright.sync_api import expect
 
-from kmgen.scopes.project import project_scope
 from kmgen.site.serving.preview import Preview
+from kmgen.workspace.project import project_workspace
 from tests.tokens import github_token
 
 NOTE = "knowledge/lessons-learned/cap-the-retries.md"
@@ -57,7 +57,7 @@ def test_an_edit_reloads_the_page_and_reaches_search(repo, tab):
     assert list(repo.files()) == [NOTE]
 
 
-def test_serving_outlives_a_fault_and_follows_the_settings(repo):
+def test_serving_outlives_a_problem_and_follows_the_settings(repo):
     repo.write(NOTE, "# Cap the retries\n\nThree tries.\n")
     with running(repo, "kmgen", "serve", "--port", "0") as until:
         url = until(r"http://127\.0\.0\.1:\d+/")
@@ -80,7 +80,9 @@ def test_serving_outlives_a_fault_and_follows_the_settings(repo):
 def test_an_edit_renders_no_other_note_again(repo, tmp_path, monkeypatch):
     repo.write(NOTE, "# Cap the retries\n\nThree tries.\n")
     repo.commit()
-    preview = Preview(project_scope(start=str(repo.root)), tmp_path / "shop", "http://127.0.0.1/")
+    preview = Preview(
+        project_workspace(start=str(repo.root)), tmp_path / "shop", "http://127.0.0.1/"
+    )
     before = preview.update().searchable[f"{PAGE}index.html"]
     monkeypatch.setenv("SET_BY_A_LIBRARY", "1")
     repo.write("knowledge/other.md", "# Other\n")

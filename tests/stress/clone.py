@@ -74,8 +74,8 @@ class Clone(Project):
 
     def _mend(self):
         self.kmgen("check", "--fix", code=None)
-        for twin in self.findings(rule="duplicate-number")[-1:]:
-            self.kmgen("renumber", twin["path"])
+        for duplicate in self.findings(rule="duplicate-number")[-1:]:
+            self.kmgen("renumber", duplicate["path"])
 
     def run_and_kill(self, command, after_seconds):
         quiet = subprocess.DEVNULL

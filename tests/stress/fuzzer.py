@@ -14,11 +14,11 @@ from pathlib import Path
 
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import NotTextError, decode
-from kmgen.edits import backlinks
-from kmgen.edits.blocks import block_edit
-from kmgen.notes.header_edit import set_fields
+from kmgen.generate import backlinks
+from kmgen.generate.blocks import block_edit
+from kmgen.hooks.merge_driver import settle_blocks
+from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.reader import read_note
-from kmgen.pipeline.merge_driver import settle_blocks
 from kmgen.sensitive.scanner import find_sensitive
 
 MEMORY_BYTES = 1 << 30

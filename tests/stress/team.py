@@ -168,7 +168,7 @@ class Team:
         self.ledger.staged.update(WORD.findall(clone.read(path)))
         clone.commit_staged("--", path)
 
-    def amend(self, clone):
+    def modify(self, clone):
         clone.commit_everything()
         self.add_lesson(clone)
         clone.stage()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Protocol, cast
 
 from kmgen.assistants.settings.parts import Part
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 NAMES = (
     "aider",
@@ -32,7 +32,7 @@ class Platform(Protocol):
     NEXT: str
     """What is left for the user to do."""
 
-    def parts(self, scope: Scope) -> Sequence[Part]: ...
+    def parts(self, workspace: Workspace) -> Sequence[Part]: ...
 
 
 def platform(name: str) -> Platform:

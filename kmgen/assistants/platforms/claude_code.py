@@ -7,30 +7,33 @@ from kmgen.assistants.settings.parts import Block, Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import grouped_hooks, server
 from kmgen.core.files import read_if_present
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("claude", "~/.claude/")
 NEXT = "Restart Claude Code, and approve the kmgen server when it asks."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     return [
-        *_instructions(scope),
+        *_instructions(workspace),
         server(".mcp.json"),
         *skills(".claude/skills"),
         *grouped_hooks(".claude/settings.json", "Edit|Write|MultiEdit|NotebookEdit"),
     ]
 
 
-def _instructions(scope: Scope) -> list[Block]:
+def _instructions(workspace: Workspace) -> list[Block]:
     """A new CLAUDE.md would hide AGENTS.md, so it imports that, and the block goes there."""
-    own = instructions(scope, "CLAUDE.md", ".claude/CLAUDE.md")
-    text = read_if_present(scope.absolute(own[0].path))
+    own = instructions(workspace, "CLAUDE.md", ".claude/CLAUDE.md")
+    text = read_if_present(workspace.absolute(own[0].path))
     if text is None:
         return [
-            *instructions(scope, "AGENTS.md"),
+            *instructions(workspace, "AGENTS.md"),
             Block("CLAUDE.md", LAYOUT._replace(head=""), ("@AGENTS.md",)),
         ]
     if re.search(rb"(?m)^@(\.\.?/)?AGENTS\.md\s*$", text):
-        return [*instructions(scope, "AGENTS.md"), *(each._replace(wanted=False) for each in own)]
+        return [
+            *instructions(workspace, "AGENTS.md"),
+            *(each._replace(wanted=False) for each in own),
+        ]
     return own

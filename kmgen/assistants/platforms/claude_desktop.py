@@ -4,12 +4,12 @@ import os
 
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.wiring import app_settings_folder, personal_server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = (os.path.join(app_settings_folder(), "Claude/"),)
 NEXT = "Quit Claude Desktop and open it again."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     path = os.path.join(app_settings_folder(), "Claude", "claude_desktop_config.json")
-    return [personal_server(scope, path)]
+    return [personal_server(workspace, path)]

@@ -5,15 +5,15 @@ from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import SERVER, grouped_hooks
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("codex", "~/.codex/")
 NEXT = "Start Codex here, trust the project, and trust each hook under /hooks."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     return [
-        *instructions(scope, "AGENTS.override.md", "AGENTS.md", default="AGENTS.md"),
+        *instructions(workspace, "AGENTS.override.md", "AGENTS.md", default="AGENTS.md"),
         TomlTable(".codex/config.toml", "mcp_servers", "kmgen", SERVER),
         *skills(),
         *grouped_hooks(".codex/hooks.json", "apply_patch|Edit|Write"),

@@ -4,15 +4,15 @@ from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("cn", "~/.continue/")
 NEXT = "Reload Continue. It uses MCP tools in agent mode only."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     return [
-        *instructions(scope, "AGENTS.md"),
+        *instructions(workspace, "AGENTS.md"),
         server(".continue/mcpServers/kmgen.json"),
         *skills(".claude/skills"),
     ]

@@ -5,16 +5,16 @@ from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import flat_hooks, server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("copilot", "code", "~/.copilot/")
 NEXT = "Reload VS Code or restart `copilot`, and trust the folder and the kmgen server."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     # Claude Code's names for events are the ones that VS Code and the CLI both accept.
     return [
-        *instructions(scope, ".github/copilot-instructions.md"),
+        *instructions(workspace, ".github/copilot-instructions.md"),
         server(".mcp.json"),
         *skills(),
         *flat_hooks(".github/hooks/kmgen.json", EVENTS, "Read|Edit|Write"),

@@ -4,17 +4,17 @@ from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import flat_hooks, server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("cursor", "cursor-agent", "~/.cursor/")
 NEXT = "Switch on the kmgen server in Cursor's MCP settings."
 
 
-def parts(scope: Scope) -> list[Part]:
-    arguments = ["mcp", "--dir", f"${{workspaceFolder}}/{scope.dir}"]
+def parts(workspace: Workspace) -> list[Part]:
+    arguments = ["mcp", "--dir", f"${{workspaceFolder}}/{workspace.home.dir}"]
     events = {"start": "sessionStart", "edit": "postToolUse"}
     return [
-        *instructions(scope, "AGENTS.md"),
+        *instructions(workspace, "AGENTS.md"),
         server(".cursor/mcp.json", type="stdio", args=arguments),
         *skills(),
         *flat_hooks(".cursor/hooks.json", events, "Read|Write"),

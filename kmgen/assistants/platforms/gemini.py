@@ -4,7 +4,7 @@ from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import HOOK_SECONDS, grouped_hooks, server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("gemini", "~/.gemini/")
 NEXT = "Start `gemini` here, and trust the folder and its hooks."
@@ -16,10 +16,10 @@ _EVENTS = {
 }
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     settings, tools = ".gemini/settings.json", "read_file|write_file|replace"
     return [
-        *instructions(scope, "GEMINI.md"),
+        *instructions(workspace, "GEMINI.md"),
         server(settings),
         *skills(),
         *grouped_hooks(settings, tools, _EVENTS, timeout=HOOK_SECONDS * 1000),

@@ -5,17 +5,17 @@ import os
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.wiring import personal_server
 from kmgen.core.files import read_if_present
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("lms", "~/.lmstudio/", "~/.cache/lm-studio/")
 NEXT = "Switch on the server in a chat. For a model without tools, paste in `kmgen prompt`."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     # Older installs keep their files elsewhere, and name the folder in this one.
     home = os.path.expanduser("~")
     pointer = read_if_present(os.path.join(home, ".lmstudio-home-pointer")) or b""
     named = os.path.expanduser(pointer.decode(errors="replace").strip())
     is_usable = os.path.isabs(named) and os.path.isdir(named)
     folder = named if is_usable else os.path.join(home, ".lmstudio")
-    return [personal_server(scope, os.path.join(folder, "mcp.json"))]
+    return [personal_server(workspace, os.path.join(folder, "mcp.json"))]

@@ -2,7 +2,7 @@
 
 from kmgen.assistants.prompt import conventions
 from kmgen.assistants.settings.parts import Part, WholeFile
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("ollama", "~/.ollama/")
 NEXT = (
@@ -12,5 +12,5 @@ NEXT = (
 )
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     return [WholeFile("Modelfile.kmgen", f'FROM llama3.2\n\nSYSTEM """\n{conventions()}\n"""\n')]

@@ -5,14 +5,14 @@ import os
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import JsonEntry, Part, WholeFile
 from kmgen.assistants.skills import skills
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("opencode", "~/.config/opencode/")
 NEXT = "Restart OpenCode."
 
 
-def parts(scope: Scope) -> list[Part]:
-    has_jsonc = os.path.isfile(scope.absolute("opencode.jsonc"))
+def parts(workspace: Workspace) -> list[Part]:
+    has_jsonc = os.path.isfile(workspace.absolute("opencode.jsonc"))
     settings = "opencode.jsonc" if has_jsonc else "opencode.json"
     # OpenCode writes the schema into any settings file that lacks it.
     blank = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n'
@@ -20,7 +20,7 @@ def parts(scope: Scope) -> list[Part]:
     with open(os.path.join(os.path.dirname(__file__), "opencode.js"), encoding="utf-8") as file:
         plugin = WholeFile(".opencode/plugins/kmgen.js", file.read())
     return [
-        *instructions(scope, "AGENTS.md", "CLAUDE.md"),
+        *instructions(workspace, "AGENTS.md", "CLAUDE.md"),
         JsonEntry(settings, ("mcp", "kmgen"), entry, blank=blank),
         *skills(),
         plugin,

@@ -5,16 +5,16 @@ from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.parts import Part
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import grouped_hooks, server
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 SIGNS = ("windsurf", "devin", "~/.codeium/windsurf/", "~/.config/devin/")
 NEXT = "Reload the window. Cascade, the older agent, needs the server added in its own settings."
 
 
-def parts(scope: Scope) -> list[Part]:
+def parts(workspace: Workspace) -> list[Part]:
     events = {**EVENTS, "edit": "PostToolUse"}
     return [
-        *instructions(scope, "AGENTS.md"),
+        *instructions(workspace, "AGENTS.md"),
         server(".devin/mcp_config.json"),
         *skills(".devin/skills"),
         *grouped_hooks(".devin/hooks.v1.json", "^(read|edit|write|apply_patch)$", events, under=()),

@@ -39,7 +39,7 @@ class Node(NamedTuple):
 def parse(text: str) -> Node:
     node = _value(text, skip(text, 0), 0)
     if (rest := skip(text, node.end)) < len(text):
-        raise _fault(text, rest)
+        raise _problem(text, rest)
     return node
 
 
@@ -61,7 +61,7 @@ def _value(text: str, start: int, depth: int) -> Node:
     last = members[-1] if members else None
     closer = skip(text, start + 1 if not last else last.comma + 1 if last.comma else last.node.end)
     if not text.startswith(_CLOSERS[opener], closer):
-        raise _fault(text, closer)
+        raise _problem(text, closer)
     if opener == "[":
         return Node([each.node.value for each in members], start, closer + 1, members)
     return Node({each.key: each.node.value for each in members}, start, closer + 1, members)
@@ -75,7 +75,7 @@ def _members(text: str, opener: int, depth: int) -> Iterator[Member]:
             name = _scalar(text, offset)
             colon = skip(text, name.end)
             if not (isinstance(name.value, str) and text.startswith(":", colon)):
-                raise _fault(text, offset)
+                raise _problem(text, offset)
             key, offset = name.value, skip(text, colon + 1)
         node = _value(text, offset, depth + 1)
         after = skip(text, node.end)
@@ -91,9 +91,9 @@ def _scalar(text: str, start: int) -> Node:
     try:
         return Node(json.loads(token[0] if token else ""), start, token.end() if token else start)
     except ValueError:
-        raise _fault(text, start) from None
+        raise _problem(text, start) from None
 
 
-def _fault(text: str, offset: int) -> UnsafeEditError:
+def _problem(text: str, offset: int) -> UnsafeEditError:
     line = text.count("\n", 0, offset) + 1
     return UnsafeEditError(f"it is not valid JSON at line {line}")

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Protocol
 from kmgen.assistants.settings import json_edit
 from kmgen.core.edit import Content
 from kmgen.core.text import Splice, decode
-from kmgen.edits.blocks import Layout, block_edit, foreign_lines
+from kmgen.generate.blocks import Layout, block_edit, foreign_lines
 from kmgen.notes.blocks import find_blocks, markers
-from kmgen.notes.header_edit import editable_text
+from kmgen.notes.front_matter_edit import editable_text
 
 
 class Part(Protocol):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kmgen.core.edit import Content
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice, decode
-from kmgen.notes.header_edit import editable_text
+from kmgen.notes.front_matter_edit import editable_text
 
 
 class TomlTable(NamedTuple):

@@ -17,7 +17,7 @@ Use the anchor that the message suggests, or drop it.
 import re
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.errors import did_you_mean
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.note import IMAGE, TEMPLATE, WIKI, Link, Note
@@ -26,9 +26,9 @@ from kmgen.notes.note import IMAGE, TEMPLATE, WIKI, Link, Note
 _ALWAYS_THERE = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph = review.graph
-    for document in review.documents:
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph = context.graph
+    for document in context.documents:
         for link in document.links:
             target = graph.resolve(document, link) if link.anchor and link.form != IMAGE else None
             page = graph.documents.get(target.path) if target else None

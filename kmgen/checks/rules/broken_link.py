@@ -21,7 +21,7 @@ file that was moved or renamed, and `kmgen mv` moves a note with its links.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.checks.suggestions import Suggestions
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
@@ -40,14 +40,16 @@ def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
             yield link
 
 
-def check(review: Review) -> Iterator[Finding]:
-    suggestions = Suggestions(review.graph)
-    for document in review.documents:
-        for link in broken_links(review.graph, document):
-            moved_to = _moved_to(review, link)
+def check(context: CheckContext) -> Iterator[Finding]:
+    suggestions = Suggestions(context.graph)
+    for document in context.documents:
+        for link in broken_links(context.graph, document):
+            moved_to = _moved_to(context, link)
             guess = moved_to or suggestions.likely_target(document, link)
-            message = f"{_problem(link)} {_advice(review, document, link, guess)}"
-            mild = link.form == WIKI or (moved_to is not None and _leaves_graph(review.graph, link))
+            message = f"{_problem(link)} {_advice(context, document, link, guess)}"
+            mild = link.form == WIKI or (
+                moved_to is not None and _leaves_graph(context.graph, link)
+            )
             yield finding("broken-link", document.path, link.line, message, link.target, mild=mild)
 
 
@@ -59,9 +61,9 @@ def _problem(link: Link) -> str:
     return f"The {link.relation} link to `{link.target}` matches no note."
 
 
-def _advice(review: Review, source: Note, link: Link, guess: str | None) -> str:
-    staged = review.change and review.change.staged
-    if link.place and staged and review.graph.scope.work_tree().exists(link.place):
+def _advice(context: CheckContext, source: Note, link: Link, guess: str | None) -> str:
+    staged = context.change and context.change.staged
+    if link.place and staged and context.graph.workspace.work_tree().exists(link.place):
         return f"{link.place} is not in the commit: `git add` it."
     if guess and link.place:
         return f"Did you mean `{paths.relative(guess, paths.folder_of(source.path))}`?"
@@ -69,13 +71,13 @@ def _advice(review: Review, source: Note, link: Link, guess: str | None) -> str:
 
 
 def _leaves_graph(graph: Graph, link: Link) -> bool:
-    belongs = graph.members.includes if graph.scope.dir else graph.members.is_document
+    belongs = graph.members.includes if graph.workspace.home.dir else graph.members.is_document
     return not belongs(link.place)
 
 
-def _moved_to(review: Review, link: Link) -> str | None:
+def _moved_to(context: CheckContext, link: Link) -> str | None:
     """Where the change put the link's target: '' if it is deleted, None if it is untouched."""
-    for difference in review.change.differences if review.change and link.place else ():
+    for difference in context.change.differences if context.change and link.place else ():
         for new, old in difference.renamed.items():
             if paths.is_within(old, link.place):
                 return new.removesuffix(old[len(link.place) :])

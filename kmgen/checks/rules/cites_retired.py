@@ -21,7 +21,7 @@ Check the code against the decision in force, and cite that. To keep the citatio
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import RETIRED, Note
@@ -30,27 +30,27 @@ _NEARBY_LINES = 2
 _NEVER_EDITED = {"migrations", "migrate"}
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph, repo = review.graph, review.graph.scope.repo
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph, repo = context.graph, context.graph.workspace.repo
     numbered = (note for note in graph.shared.values() if note.number is not None)
     retired = {note.path for note in numbered if graph.is_retired(note)}
     if not (repo and retired):
         return
-    from kmgen.git.code_files import marked_as_foreign
-    from kmgen.ties.citations import all_citations, citation_keys
+    from kmgen.codelinks.citations import all_citations, citation_keys
+    from kmgen.git.code_files import vendored_or_generated
 
-    citing = all_citations(graph.scope, graph.snapshot)
+    citing = all_citations(graph.workspace, graph.snapshot)
     keys, findings = citation_keys(graph) if citing else {}, []
     for path, citations in citing.items():
-        for key, line, knowing in citations:
-            if keys.get(key) in retired and not knowing:
+        for key, line, acknowledges_retirement in citations:
+            if keys.get(key) in retired and not acknowledges_retirement:
                 note = graph.notes[keys[key]]
                 beside = {keys.get(c.key) for c in citations if abs(c.line - line) <= _NEARBY_LINES}
                 successors = graph.live_successors(note)
                 if beside.isdisjoint(each.path for each in successors):
                     message, subject = _message(graph, note), f"{note.prefix}:{note.number}"
                     findings.append(finding("cites-retired", path, line, message, subject))
-    foreign = marked_as_foreign(repo, {each.path for each in findings})
+    foreign = vendored_or_generated(repo, {each.path for each in findings})
     for each in findings:
         if each.path not in foreign and _NEVER_EDITED.isdisjoint(each.path.lower().split("/")):
             yield each

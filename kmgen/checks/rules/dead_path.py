@@ -20,22 +20,24 @@ gone for good, retire the note with `kmgen mark NOTE deprecated`.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
+from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core.finding import Finding, finding
-from kmgen.ties.soundness import is_sound
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph = review.graph
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph = context.graph
     notes = [
-        note for note in review.notes if note.governs and graph.in_force(note) and is_sound(note)
+        note
+        for note in context.notes
+        if note.governs and graph.in_force(note) and has_valid_front_matter(note)
     ]
     if not notes:
         return
-    from kmgen.ties.dead_globs import dead_globs
+    from kmgen.codelinks.dead_globs import dead_globs
 
     globs = [(note, glob.strip()) for note in notes for glob in note.governs or ()]
-    dead = set(dead_globs(graph.scope, graph.snapshot, (glob for _, glob in globs)))
+    dead = set(dead_globs(graph.workspace, graph.snapshot, (glob for _, glob in globs)))
     for note, glob in globs:
         if glob in dead:
             message = f"`{glob}` matches no file. {_advice(glob)}"

@@ -17,23 +17,23 @@ If it no longer holds, supersede or deprecate it.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.git import refs
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph, repo = review.graph, review.graph.scope.repo
-    notes = [note for note in review.notes if note.governs and graph.in_force(note)]
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph, repo = context.graph, context.graph.workspace.repo
+    notes = [note for note in context.notes if note.governs and graph.in_force(note)]
     if not (notes and repo):
         return
-    from kmgen.ties.citations import stored_commit
-    from kmgen.ties.drift import Governor, drifted
+    from kmgen.codelinks.citations import stored_commit
+    from kmgen.codelinks.drift import Governor, drifted
 
     parent = stored_commit(graph.snapshot)
     if head := parent or refs.commit_of(repo):
         governors = (Governor(note.path, note.governs or (), note.digest) for note in notes)
-        found = drifted(graph.scope, head, governors, "drift-before" if parent else "drift")
+        found = drifted(graph.workspace, head, governors, "drift-before" if parent else "drift")
         for path, drift in found.items():
             message = f"{drift} Check that the note still holds, and update it."
             yield finding("drift", path, graph.notes[path].governs_line, message)

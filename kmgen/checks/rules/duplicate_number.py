@@ -19,41 +19,45 @@ decisions/0004-cache.md
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.sequences import Sequences
 from kmgen.notes.note import Note
 
 
-def check(review: Review) -> Iterator[Finding]:
-    numbered = [note for note in review.notes if note.number is not None]
+def check(context: CheckContext) -> Iterator[Finding]:
+    numbered = [note for note in context.notes if note.number is not None]
     for note in numbered:
-        if twins := review.graph.sequences.twins(note):
-            added = review.change.added if review.change else frozenset()
-            latest = max([note, *twins], key=lambda n: (n.path in added, n.recency, n.path))
-            yield _report(note, twins, latest, "")
-    yield from _against_tip(review, numbered)
+        if duplicates := context.graph.sequences.duplicates(note):
+            added = context.change.added if context.change else frozenset()
+            latest = max([note, *duplicates], key=lambda n: (n.path in added, n.recency, n.path))
+            yield _report(note, duplicates, latest, "")
+    yield from _against_tip(context, numbered)
 
 
-def _against_tip(review: Review, numbered: list[Note]) -> Iterator[Finding]:
-    change, graph = review.change, review.graph
+def _against_tip(context: CheckContext, numbered: list[Note]) -> Iterator[Finding]:
+    change, graph = context.change, context.graph
     if not change or not change.tip or change.tip in change.parents:
         return
-    base, renamed = review.parents[0].notes, change.differences[0].renamed
+    base, renamed = context.parents[0].notes, change.differences[0].renamed
     at_tip = graph.at(change.tip).notes
     theirs = [at_tip[path] for path in sorted(at_tip.keys() - graph.notes.keys() - base.keys())]
     sequences = Sequences([*graph.notes.values(), *theirs])
     for note in numbered:
         before = base.get(renamed.get(note.path, note.path))
-        twins = [twin for twin in sequences.twins(note) if twin.path not in graph.notes]
-        if twins and not (before and before.number == note.number):
-            yield _report(note, twins, note, ", which the base branch has added meanwhile")
+        duplicates = [
+            duplicate
+            for duplicate in sequences.duplicates(note)
+            if duplicate.path not in graph.notes
+        ]
+        if duplicates and not (before and before.number == note.number):
+            yield _report(note, duplicates, note, ", which the base branch has added meanwhile")
 
 
-def _report(note: Note, twins: list[Note], latest: Note, where: str) -> Finding:
+def _report(note: Note, duplicates: list[Note], latest: Note, where: str) -> Finding:
     import shlex
 
-    others = ", ".join(twin.path for twin in twins[:5])
+    others = ", ".join(duplicate.path for duplicate in duplicates[:5])
     message = (
         f"{note.path} has the number {note.number}, and so has {others}{where}. "
         f"Give one a free number: kmgen renumber {shlex.quote(latest.path)}"

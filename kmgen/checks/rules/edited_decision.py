@@ -15,7 +15,7 @@ Write a new ADR and run `kmgen supersede OLD NEW`. For a typo, commit anyway: th
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 
 _MESSAGE = (
@@ -24,14 +24,14 @@ _MESSAGE = (
 )
 
 
-def check(review: Review) -> Iterator[Finding]:
-    change = review.change
+def check(context: CheckContext) -> Iterator[Finding]:
+    change = context.change
     if not change or not change.parents:
         return
-    for note in review.notes:
+    for note in context.notes:
         if note.kind != "adr" or note.path not in change.touched or note.path in change.added:
             continue
-        pairs = zip(review.parents, change.differences, strict=True)
+        pairs = zip(context.parents, change.differences, strict=True)
         before = [parent.notes.get(d.renamed.get(note.path, note.path)) for parent, d in pairs]
         edited = [
             old.status == "accepted" and old.decision_digest not in (0, note.decision_digest)

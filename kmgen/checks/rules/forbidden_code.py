@@ -19,17 +19,17 @@ Do as the note's message says. For an exception, put `kmgen: allow forbidden-cod
 comment on the line or the line before.
 """
 
-from kmgen.checks.forbidden import RULE, all_bans, forbidden, pattern_faults
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
+from kmgen.codelinks.forbidden import RULE, all_bans, forbidden, pattern_problems
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> list[Finding]:
-    graph, change = review.graph, review.change
+def check(context: CheckContext) -> list[Finding]:
+    graph, change = context.graph, context.change
     if change is None:
         return []
-    findings = forbidden(graph.scope, graph.snapshot, change, all_bans(graph))
+    findings = forbidden(graph.workspace, graph.snapshot, change, all_bans(graph))
     # Where the change wrote the note, `invalid-field` has said the same already.
     written = (graph.notes[f.path] for f in findings if f.rule != RULE and f.path in change.touched)
-    said = {(each.path, each.message) for each in pattern_faults(graph.scope, written)}
+    said = {(each.path, each.message) for each in pattern_problems(graph.workspace, written)}
     return [each for each in findings if (each.path, each.message) not in said]

@@ -17,9 +17,9 @@ Put the missing marker back, or delete the block with its markers. The next comm
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    return review.found_while_reading("invalid-block")
+def check(context: CheckContext) -> Iterator[Finding]:
+    return context.parse_findings("invalid-block")

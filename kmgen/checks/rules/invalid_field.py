@@ -19,19 +19,19 @@ Write dates as `YYYY-MM-DD`, and give each field the type that the message names
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.note import Note
 
 
-def check(review: Review) -> Iterator[Finding]:
-    yield from review.found_while_reading("invalid-field")
-    if forbidding := [note for note in review.notes if note.forbid]:
-        from kmgen.checks.forbidden import pattern_faults
+def check(context: CheckContext) -> Iterator[Finding]:
+    yield from context.parse_findings("invalid-field")
+    if forbidding := [note for note in context.notes if note.forbid]:
+        from kmgen.codelinks.forbidden import pattern_problems
 
-        yield from pattern_faults(review.graph.scope, forbidding)
-    for note in review.notes:
-        allowed = review.graph.config.of_kind(note.kind).statuses
+        yield from pattern_problems(context.graph.workspace, forbidding)
+    for note in context.notes:
+        allowed = context.graph.config.of_kind(note.kind).statuses
         if allowed and note.status and not _is_allowed(note, allowed):
             stated = f"status `{note.status_text or note.status}`"
             message = f"The {stated} is not allowed. Use one of: {', '.join(allowed)}."

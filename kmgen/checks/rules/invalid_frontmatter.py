@@ -19,9 +19,9 @@ title: "Cache: the sequel"
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    return review.found_while_reading("invalid-frontmatter")
+def check(context: CheckContext) -> Iterator[Finding]:
+    return context.parse_findings("invalid-frontmatter")

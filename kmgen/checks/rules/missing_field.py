@@ -17,7 +17,7 @@ Add the field, such as `status: Proposed`.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.note import Note
 
@@ -25,13 +25,17 @@ _SAME_AS = {"created": "date", **dict.fromkeys(("authors", "deciders", "decision
 _EXAMPLES = {"title": "Cap the retries", "status": "Proposed", "date": "YYYY-MM-DD"}
 
 
-def check(review: Review) -> Iterator[Finding]:
-    for note in review.notes:
-        for field in review.graph.config.of_kind(note.kind).require:
+def check(context: CheckContext) -> Iterator[Finding]:
+    for note in context.notes:
+        for field in context.graph.config.of_kind(note.kind).require:
             name = "".join(filter(str.isalnum, field.casefold()))
             name = _SAME_AS.get(name, name)
             # What a broken file states can't be known, and it has an error of its own.
-            if not note.states(name) and note.editable and not _will_be_stamped(review, note, name):
+            if (
+                not note.states(name)
+                and note.editable
+                and not _will_be_stamped(context, note, name)
+            ):
                 message = (
                     f"kmgen.toml requires `{field}` of every {note.kind}. "
                     f"Add `{field}: {_EXAMPLES.get(name, '…')}` to the header."
@@ -39,8 +43,8 @@ def check(review: Review) -> Iterator[Finding]:
                 yield finding("missing-field", note.path, note.line, message, field)
 
 
-def _will_be_stamped(review: Review, note: Note, name: str) -> bool:
-    if name not in ("date", "author", "git") or note.stamped or not review.graph.config.stamp:
+def _will_be_stamped(context: CheckContext, note: Note, name: str) -> bool:
+    if name not in ("date", "author", "git") or note.stamped or not context.graph.config.stamp:
         return False
-    in_commit = review.change and review.change.staged and note.path in review.change.added
-    return bool(in_commit) or note.path in review.graph.snapshot.listing.untracked
+    in_commit = context.change and context.change.staged and note.path in context.change.added
+    return bool(in_commit) or note.path in context.graph.snapshot.listing.untracked

@@ -15,7 +15,7 @@ writes both sides at once.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Edge, Graph
 
@@ -30,9 +30,9 @@ def one_sided(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
             yield old, new, edges[0]
 
 
-def check(review: Review) -> Iterator[Finding]:
-    reviewed = {note.path for note in review.notes}
-    for old, new, (source, _, link) in one_sided(review.graph):
+def check(context: CheckContext) -> Iterator[Finding]:
+    reviewed = {note.path for note in context.notes}
+    for old, new, (source, _, link) in one_sided(context.graph):
         if source in reviewed:
             claim = f"supersedes {old}" if source == new else f"is superseded by {new}"
             message = f"This record {claim}, which does not say so. Run `kmgen check --fix`."

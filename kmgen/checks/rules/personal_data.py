@@ -15,9 +15,9 @@ Write `~/project` or `db.example.com` instead. To refuse such commits, set
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    return (each for each in review.scanned if each.rule == "personal-data")
+def check(context: CheckContext) -> Iterator[Finding]:
+    return (each for each in context.scanned if each.rule == "personal-data")

@@ -16,9 +16,9 @@ Fill it in, or delete the line.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    return review.found_while_reading("placeholder")
+def check(context: CheckContext) -> Iterator[Finding]:
+    return context.parse_findings("placeholder")

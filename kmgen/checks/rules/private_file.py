@@ -14,15 +14,15 @@ has git ignore them.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph = review.graph
-    if graph.scope.repo is None or graph.scope.name == "personal":
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph = context.graph
+    if graph.workspace.repo is None or graph.workspace.home.name == "personal":
         return
-    for path in review.files:
+    for path in context.files:
         if graph.members.is_private(path) and path not in graph.snapshot.listing.untracked:
             import shlex
 

@@ -17,13 +17,13 @@ Read the note. If it still holds, move the date or remove it. If not, supersede 
 import time
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph, today = review.graph, time.strftime("%Y-%m-%d", time.gmtime())
-    for note in review.notes:
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph, today = context.graph, time.strftime("%Y-%m-%d", time.gmtime())
+    for note in context.notes:
         due = note.review_by
         if due and due < today and not (note.draft or graph.is_retired(note)):
             message = f"A review was due by {due}. If the note still holds, move `review_by` on."

@@ -15,9 +15,9 @@ its line or the line before.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    return (each for each in review.scanned if each.rule == "secret")
+def check(context: CheckContext) -> Iterator[Finding]:
+    return (each for each in context.scanned if each.rule == "secret")

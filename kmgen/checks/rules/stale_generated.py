@@ -15,23 +15,23 @@ A lesson was added in the web editor, and its README does not list it.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Graph
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph, scope = review.graph, review.graph.scope
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph, workspace = context.graph, context.graph.workspace
     if not graph.is_adopted:
         return
     stale = _stale(graph)
     if stale and graph.snapshot.listing.untracked:
         stale &= _stale(graph.without_untracked())
-    for path in stale if stale and scope.rebuilds_here() else ():
+    for path in stale if stale and workspace.rebuilds_here() else ():
         yield finding("stale-generated", path, 1, "Its generated text is stale. Run `kmgen sync`.")
 
 
 def _stale(graph: Graph) -> set[str]:
-    from kmgen.edits.generated import generated_edits, outcome
+    from kmgen.sync.generated import generated_edits, outcome
 
     return set(outcome(graph, generated_edits(graph), on_refusal=lambda _: None))

@@ -19,7 +19,7 @@ Update the list. Or delete it, and let the generated block take its place.
 import re
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import decode
@@ -30,9 +30,9 @@ from kmgen.notes.note import INDEX, RETIRED, Note
 _OUT_OF_USE = {"deprecated", "superseded"}
 
 
-def check(review: Review) -> Iterator[Finding]:
-    graph = review.graph
-    for index in review.documents:
+def check(context: CheckContext) -> Iterator[Finding]:
+    graph = context.graph
+    for index in context.documents:
         if index.role != INDEX or len(index.links) < 2:
             continue
         folder = paths.folder_of(index.path)

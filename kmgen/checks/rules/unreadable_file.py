@@ -15,15 +15,15 @@ Follow the message, or add the file to `exclude` in `kmgen.toml`.
 
 from collections.abc import Iterator
 
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 
 
-def check(review: Review) -> Iterator[Finding]:
-    snapshot = review.graph.snapshot
-    yield from review.found_while_reading("unreadable-file")
-    yield from (each for each in review.scanned if each.rule == "unreadable-file")
-    for path in snapshot.listing.symlinks.intersection(review.files):
+def check(context: CheckContext) -> Iterator[Finding]:
+    snapshot = context.graph.snapshot
+    yield from context.parse_findings("unreadable-file")
+    yield from (each for each in context.scanned if each.rule == "unreadable-file")
+    for path in snapshot.listing.symlinks.intersection(context.files):
         if snapshot.leaves_repo(path):
             message = "It is a symlink that leads out of the repo. Put the file itself here."
             yield finding("unreadable-file", path, 1, message)

@@ -2,8 +2,8 @@ import click
 
 from kmgen.brief.briefing import DEFAULT_BUDGET
 from kmgen.cli.brief_output import print_brief
-from kmgen.cli.options import any_graph, json_option
-from kmgen.scopes.scope import Scope
+from kmgen.cli.options import json_option, workspace_options
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("brief")
@@ -19,9 +19,9 @@ from kmgen.scopes.scope import Scope
     help="The most to print.",
 )
 @json_option
-@any_graph()
+@workspace_options()
 def command(
-    scope: Scope,
+    workspace: Workspace,
     paths: tuple[str, ...],
     since: str | None,
     about: str | None,
@@ -40,4 +40,4 @@ def command(
     """
     if about is not None and not about.strip():
         raise click.UsageError("--about needs some words. Say what you plan to do.")
-    print_brief(scope, paths, as_json=as_json, since=since, about=about, budget=budget)
+    print_brief(workspace, paths, as_json=as_json, since=since, about=about, budget=budget)

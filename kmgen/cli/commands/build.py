@@ -2,10 +2,10 @@ import os
 
 import click
 
-from kmgen.cli.options import project_graph
+from kmgen.cli.options import project_options
 from kmgen.cli.output import say
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("build")
@@ -18,8 +18,8 @@ from kmgen.scopes.scope import Scope
     default="mkdocs",
     help="What draws the theme. Zensical needs the `zensical` extra.",
 )
-@project_graph()
-def command(scope: Scope, out: str | None, engine: str) -> None:
+@project_options()
+def command(workspace: Workspace, out: str | None, engine: str) -> None:
     """Build the notes into a site with search.
 
     A secret in anything to be published stops the build, which then exits with 1.
@@ -29,12 +29,12 @@ def command(scope: Scope, out: str | None, engine: str) -> None:
       kmgen build
       kmgen build --dir docs/adr --out public
     """
-    from kmgen.cli.site_output import progress_shown, warn_of_faults
+    from kmgen.cli.site_output import progress_shown, warn_of_problems
     from kmgen.site.build import build_site
 
     with progress_shown() as progress:
-        site, folder = build_site(scope, out, engine, progress)
-    warn_of_faults(site)
+        site, folder = build_site(workspace, out, engine, progress)
+    warn_of_problems(site)
     here = os.getcwd()
     shown = folder.relative_to(here) if folder.is_relative_to(here) else folder
-    say(f"Built {counted(site.notes, 'note')} into {shown.as_posix()}/.")
+    say(f"Built {pluralize(site.notes, 'note')} into {shown.as_posix()}/.")

@@ -1,10 +1,10 @@
 import click
 
 from kmgen.cli.check_output import print_check
-from kmgen.cli.options import any_graph, json_option
+from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, warn
 from kmgen.git.change import Change
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("check")
@@ -21,9 +21,9 @@ from kmgen.scopes.scope import Scope
     default="text",
     help="How to print the findings.",
 )
-@any_graph()
+@workspace_options()
 def command(
-    scope: Scope, since: str | None, strict: bool, fix: bool, as_json: bool, style: str
+    workspace: Workspace, since: str | None, strict: bool, fix: bool, as_json: bool, style: str
 ) -> int:
     """Check the notes against every rule, secrets too.
 
@@ -36,10 +36,10 @@ def command(
     """
     if as_json and style != "text":
         raise click.UsageError(f"Choose one of --json and --format {style}.")
-    change = (since, Change.since(scope.need_repo("--since"), since)) if since else None
+    change = (since, Change.since(workspace.require_repo("--since"), since)) if since else None
     if fix:
-        from kmgen.pipeline.repairs import repair
+        from kmgen.authoring.repairs import repair
 
-        for path in sorted(repair(scope, warn)):
-            hint(f"fixed {scope.shown(path)}")
-    return print_check(scope, "json" if as_json else style, change, strict=strict)
+        for path in sorted(repair(workspace, warn)):
+            hint(f"fixed {workspace.display_path(path)}")
+    return print_check(workspace, "json" if as_json else style, change, strict=strict)

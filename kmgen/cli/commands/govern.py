@@ -2,19 +2,19 @@ import shlex
 
 import click
 
-from kmgen.cli.options import any_graph, note_argument
+from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import at_a_terminal, hint, print_changes, say, warn
 from kmgen.core.terminal import plain
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("govern")
 @note_argument("name")
 @click.argument("globs", metavar="[GLOB]...", nargs=-1)
-@any_graph()
-def command(scope: Scope, name: str, globs: tuple[str, ...]) -> None:
+@workspace_options()
+def command(workspace: Workspace, name: str, globs: tuple[str, ...]) -> None:
     """Say which code a note is about.
 
     Globs start at the repo's root, as in .gitignore. With none, kmgen suggests some: to confirm at
@@ -25,18 +25,18 @@ def command(scope: Scope, name: str, globs: tuple[str, ...]) -> None:
       kmgen govern ADR-7 "src/queue/**"
       kmgen govern ADR-7
     """
-    from kmgen.pipeline.governing import govern
+    from kmgen.authoring.governing import govern
 
-    chosen = list(globs) or _suggest(scope, name)
+    chosen = list(globs) or _suggest(workspace, name)
     if chosen is not None:
-        print_changes(scope, govern(scope, name, chosen, warn))
+        print_changes(workspace, govern(workspace, name, chosen, warn))
 
 
-def _suggest(scope: Scope, name: str) -> list[str] | None:
+def _suggest(workspace: Workspace, name: str) -> list[str] | None:
     """The globs that were confirmed: empty for a note about no code, None to change nothing."""
-    from kmgen.ties.suggest import globs_for_note
+    from kmgen.codelinks.suggest import globs_for_note
 
-    graph = Graph.load(scope)
+    graph = Graph.load(workspace)
     note = find_note(graph, name)
     suggestions, again = globs_for_note(graph, note), f"kmgen govern {shlex.quote(name)}"
     if not suggestions:

@@ -5,8 +5,8 @@ import click
 from kmgen.cli.options import json_option
 from kmgen.cli.output import at_a_terminal, hint, print_json, say
 from kmgen.core.errors import KmgenError
-from kmgen.scopes import named, registry
-from kmgen.scopes.choose import choose_scope
+from kmgen.workspace import named, registry
+from kmgen.workspace.choose import choose_workspace
 
 
 @click.group("graphs")
@@ -93,7 +93,7 @@ def compare_graphs(a: str, b: str) -> None:
     Example:
       kmgen graphs compare knowledge ../other-clone/knowledge
     """
-    from kmgen.scopes.compare import compare
+    from kmgen.workspace.compare import compare
 
     folders = _folder_of(a), _folder_of(b)
     say(f"{compare(*folders)}\nA is {folders[0]}\nB is {folders[1]}")
@@ -102,8 +102,8 @@ def compare_graphs(a: str, b: str) -> None:
 def _folder_of(given: str) -> str:
     """A name comes before a folder of that name, which `./` then reaches."""
     if given in ("project", "personal"):
-        scope = choose_scope(None, user=given == "personal", named=None)
-        return scope.absolute(scope.dir)
+        workspace = choose_workspace(None, user=given == "personal", named=None)
+        return workspace.absolute(workspace.home.dir)
     if os.path.basename(given) == given:
         # An archived graph is just what one compares, so it stands for itself here.
         known = {each.name: each for each in registry.entries()}

@@ -3,13 +3,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kmgen.cli.options import any_graph
+from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say, warn
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from kmgen.assistants.importers.report import Report
+    from kmgen.importers.report import Report
 
 _SOURCES = ("knowledge-graph", "kg-workflow", "claude-code", "codex")
 _LISTED = 10
@@ -18,8 +18,8 @@ _LISTED = 10
 @click.command("import")
 @click.argument("source", metavar="SOURCE", type=click.Choice(_SOURCES, case_sensitive=False))
 @click.argument("path", required=False, type=click.Path(exists=True))
-@any_graph(must_exist=False)
-def command(scope: Scope, source: str, path: str | None) -> int:
+@workspace_options(must_exist=False)
+def command(workspace: Workspace, source: str, path: str | None) -> int:
     """Bring in another tool's graph, or an assistant's transcripts.
 
     SOURCE is knowledge-graph, kg-workflow, claude-code or codex. PATH is a file or a folder, by
@@ -31,29 +31,29 @@ def command(scope: Scope, source: str, path: str | None) -> int:
       kmgen import claude-code
     """
     if source in ("claude-code", "codex"):
-        return _import_transcripts(scope, source, path)
-    from kmgen.assistants.importers import kg_workflow, knowledge_graph
+        return _import_transcripts(workspace, source, path)
+    from kmgen.importers import kg_workflow, knowledge_graph
 
     if source == "kg-workflow":
-        return _show(kg_workflow.import_file(scope, kg_workflow.find_file(scope, path)))
+        return _show(kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path)))
     codes = [
-        _show(knowledge_graph.import_file(knowledge_graph.graph_for(scope, file, warn), file))
-        for file in knowledge_graph.find_files(scope, path)
+        _show(knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file))
+        for file in knowledge_graph.find_files(workspace, path)
     ]
     return max(codes)
 
 
-def _import_transcripts(scope: Scope, source: str, path: str | None) -> int:
-    from kmgen.assistants.importers import claude_code, codex
+def _import_transcripts(workspace: Workspace, source: str, path: str | None) -> int:
+    from kmgen.importers import claude_code, codex
 
-    if scope.name != "project":
+    if workspace.home.name != "project":
         raise click.UsageError("Transcripts go into the graph of the project that they are about.")
-    report = (codex if source == "codex" else claude_code).import_transcripts(scope, path)
+    report = (codex if source == "codex" else claude_code).import_transcripts(workspace, path)
     code = _show(report, "file", "session")
     if report.created or report.updated:
         say("Git ignores them. Search them with: kmgen recall QUERY --transcripts")
     elif not report.known:
-        say(f"No session there ran in {os.path.basename(scope.root)}.")
+        say(f"No session there ran in {os.path.basename(workspace.root)}.")
     return code
 
 
@@ -64,11 +64,11 @@ def _show(report: "Report", made: str = "note", read: str = "node") -> int:
             warn(label + line)
     for verb, files in (("created", report.created), ("updated", report.updated)):
         for file in files[:_LISTED]:
-            say(f"{verb} {report.scope.shown(file)}")
+            say(f"{verb} {report.workspace.display_path(file)}")
         if len(files) > _LISTED:
             say(f"{verb} {len(files) - _LISTED:,} more")
     say(
-        f"{counted(len(report.created), made)} created, {len(report.updated):,} updated, "
-        f"{counted(report.known, read)} imported before, {len(report.skipped):,} skipped."
+        f"{pluralize(len(report.created), made)} created, {len(report.updated):,} updated, "
+        f"{pluralize(report.known, read)} imported before, {len(report.skipped):,} skipped."
     )
     return int(bool(report.skipped) and not (report.created or report.updated or report.known))

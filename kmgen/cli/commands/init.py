@@ -4,9 +4,9 @@ import click
 
 from kmgen.cli.options import dir_option
 from kmgen.cli.output import say, warn
-from kmgen.core.terminal import counted
-from kmgen.scopes.project import project_scope
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.project import project_workspace
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("init")
@@ -32,36 +32,38 @@ def command(publish: bool, source: str | None, user: bool, folder: str | None) -
     if user:
         _init_personal()
     else:
-        _init_project(project_scope(folder), source, publish=publish)
+        _init_project(project_workspace(folder), source, publish=publish)
 
 
 def _init_personal() -> None:
-    from kmgen.pipeline.scaffold import set_up
-    from kmgen.scopes.choose import register_personal
+    from kmgen.authoring.scaffold import set_up
+    from kmgen.workspace.choose import register_personal
 
-    scope = register_personal()
-    done = set_up(scope, [], warn)
-    _report(done.scope, done.created, done.updated)
+    workspace = register_personal()
+    done = set_up(workspace, [], warn)
+    _report(done.workspace, done.created, done.updated)
     say('\nNext: kmgen new lesson "TITLE" --user')
 
 
-def _init_project(scope: Scope, source: str | None, *, publish: bool) -> None:
+def _init_project(workspace: Workspace, source: str | None, *, publish: bool) -> None:
+    from kmgen.authoring.scaffold import other_record_folders, set_up
     from kmgen.github.workflows import workflow_edits
-    from kmgen.pipeline.install import install
-    from kmgen.pipeline.scaffold import other_record_folders, set_up
+    from kmgen.hooks.install import install
     from kmgen.site.mkdocs_file import site_config_edits
 
-    workflows, remarks = workflow_edits(scope, source, publish=publish) if scope.repo else ([], [])
-    done = set_up(scope, [*site_config_edits(scope), *workflows], warn)
+    workflows, remarks = (
+        workflow_edits(workspace, source, publish=publish) if workspace.repo else ([], [])
+    )
+    done = set_up(workspace, [*site_config_edits(workspace), *workflows], warn)
     if done.adopted and done.created:
-        say(f"Adopted {counted(done.adopted, 'note')} in {scope.dir or '.'}.")
-    _report(scope, done.created, done.updated)
+        say(f"Adopted {pluralize(done.adopted, 'note')} in {workspace.home.dir or '.'}.")
+    _report(workspace, done.created, done.updated)
     no_repo = [
         "This is no git repository, so there are no hooks. Run `git init`, then `kmgen init`."
     ]
-    for line in [*(install(done.scope) if scope.repo else no_repo), *remarks]:
+    for line in [*(install(done.workspace) if workspace.repo else no_repo), *remarks]:
         say(line)
-    for other in [] if done.adopted else other_record_folders(scope):
+    for other in [] if done.adopted else other_record_folders(workspace):
         say(f"{other} holds records too. To use it instead, set `dir` in kmgen.toml.")
     say("\nNext:")
     if done.adopted:
@@ -73,13 +75,15 @@ def _init_project(scope: Scope, source: str | None, *, publish: bool) -> None:
     say("Each teammate runs `kmgen install` once in their clone.")
 
 
-def _report(scope: Scope, created: list[str], updated: list[str]) -> None:
+def _report(workspace: Workspace, created: list[str], updated: list[str]) -> None:
     for path in created:
         if os.path.basename(path) != ".gitkeep":
-            say(f"created {scope.shown(path)}")
+            say(f"created {workspace.display_path(path)}")
     for path in updated[:10]:
-        say(f"updated {scope.shown(path)}")
+        say(f"updated {workspace.display_path(path)}")
     if len(updated) > 10:
-        say(f"updated {counted(len(updated) - 10, 'more file')}")
+        say(f"updated {pluralize(len(updated) - 10, 'more file')}")
     if not created and not updated:
-        say(f"{scope.shown(scope.dir) or '.'} is set up already; no file changed.")
+        say(
+            f"{workspace.display_path(workspace.home.dir) or '.'} is set up already; no file changed."
+        )

@@ -1,13 +1,13 @@
 import click
 
-from kmgen.cli.options import project_graph
+from kmgen.cli.options import project_options
 from kmgen.cli.output import say
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("install")
-@project_graph(must_exist=False)
-def command(scope: Scope) -> None:
+@project_options(must_exist=False)
+def command(workspace: Workspace) -> None:
     """Install this clone's hooks and merge driver.
 
     A hook that is there keeps running. Where another tool owns the hooks, this prints the line
@@ -17,7 +17,7 @@ def command(scope: Scope) -> None:
     Example:
       kmgen install
     """
-    from kmgen.pipeline.install import install
+    from kmgen.hooks.install import install
 
-    for line in install(scope):
+    for line in install(workspace):
         say(line)

@@ -1,8 +1,8 @@
 import click
 
-from kmgen.cli.options import any_graph, note_argument
+from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, warn
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("link")
@@ -11,14 +11,14 @@ from kmgen.scopes.scope import Scope
 @click.option(
     "--as", "relation", metavar="TYPE", default="related", help="Such as caused-by or amends."
 )
-@any_graph()
-def command(scope: Scope, source: str, target: str, relation: str) -> None:
+@workspace_options()
+def command(workspace: Workspace, source: str, target: str, relation: str) -> None:
     """Link the first note to the second.
 
     \b
     Example:
       kmgen link cap-the-retries ADR-1 --as caused-by
     """
-    from kmgen.pipeline.lifecycle import link
+    from kmgen.authoring.lifecycle import link
 
-    print_changes(scope, link(scope, source, target, relation, warn))
+    print_changes(workspace, link(workspace, source, target, relation, warn))

@@ -3,35 +3,35 @@ from typing import Any
 
 import click
 
-from kmgen.cli.options import any_graph, json_option
+from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json
 from kmgen.core.terminal import paint, plain
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import Note
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("list")
 @json_option
-@any_graph()
-def command(scope: Scope, as_json: bool) -> None:
+@workspace_options()
+def command(workspace: Workspace, as_json: bool) -> None:
     """List the notes.
 
     \b
     Example:
       kmgen list --dir docs/adr --json
     """
-    graph = Graph.load(scope, scope.work_tree(ignored=True))
+    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
     if as_json:
         print_json({"notes": [describe(graph, note) for note in graph.notes.values()]})
     elif graph.notes:
-        click.echo("\n".join(_row(scope, note) for note in graph.notes.values()))
+        click.echo("\n".join(_row(workspace, note) for note in graph.notes.values()))
     else:
         hint('No notes yet. Write one with `kmgen new lesson "TITLE"`.')
 
 
 def describe(graph: Graph, note: Note) -> dict[str, Any]:
-    shown = graph.scope.shown
+    shown = graph.workspace.display_path
     return {
         "path": shown(note.path),
         "kind": note.kind,
@@ -48,7 +48,7 @@ def describe(graph: Graph, note: Note) -> dict[str, Any]:
     }
 
 
-def _row(scope: Scope, note: Note) -> str:
+def _row(workspace: Workspace, note: Note) -> str:
     status = "draft" if note.draft else note.status or "-"
-    path = paint(scope.shown(note.path), "dim", sys.stdout)
+    path = paint(workspace.display_path(note.path), "dim", sys.stdout)
     return f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"

@@ -8,7 +8,7 @@ from kmgen.cli.output import at_a_terminal, hint
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
-from kmgen.scopes.project import need_graph, project_scope
+from kmgen.workspace.project import project_workspace, require_notes_folder
 
 _HOST, _PORT = "127.0.0.1", 8765
 
@@ -51,7 +51,7 @@ def command(http: bool, host: str | None, port: int | None, folder: str | None) 
     if http:
         from kmgen.mcp.http import serve_http
 
-        need_graph(project_scope(folder, start=cwd))
+        require_notes_folder(project_workspace(folder, start=cwd))
         address = _HOST if host is None else host, _PORT if port is None else port
         serve_http(state, *address, lambda url: hint(f"Serving MCP at {url}"))
     else:

@@ -1,9 +1,9 @@
 import click
 
-from kmgen.cli.options import any_graph, note_argument
+from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import hint, print_changes, say, warn
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 
 @click.group("memory")
@@ -18,8 +18,8 @@ def command() -> None:
 
 
 @command.command("init")
-@any_graph()
-def init(scope: Scope) -> None:
+@workspace_options()
+def init(workspace: Workspace) -> None:
     """Add the block to MEMORY.md in the graph's folder.
 
     It lists the rules, the decisions in force and the weightiest lessons, within a budget of
@@ -29,50 +29,50 @@ def init(scope: Scope) -> None:
     Example:
       kmgen memory init
     """
-    from kmgen.edits.memory import FILE
-    from kmgen.pipeline.memory_upkeep import start
+    from kmgen.memory.block import FILE
+    from kmgen.memory.commands import start
 
-    state = "written" if start(scope, warn) else "current already"
-    say(f"{scope.shown(scope.in_graph(FILE))} is {state}.")
+    state = "written" if start(workspace, warn) else "current already"
+    say(f"{workspace.display_path(workspace.home.path(FILE))} is {state}.")
 
 
 @command.command("archive")
 @note_argument("note")
-@any_graph()
-def archive(scope: Scope, note: str) -> None:
+@workspace_options()
+def archive(workspace: Workspace, note: str) -> None:
     """Keep a note out of MEMORY.md. `recall` still finds it.
 
     \b
     Example:
       kmgen memory archive cap-the-retries
     """
-    _decide(scope, note, "archived")
+    _decide(workspace, note, "archived")
 
 
 @command.command("restore")
 @note_argument("note")
-@any_graph()
-def restore(scope: Scope, note: str) -> None:
+@workspace_options()
+def restore(workspace: Workspace, note: str) -> None:
     """Pin a note in MEMORY.md, whether you or the budget left it out.
 
     \b
     Example:
       kmgen memory restore cap-the-retries
     """
-    _decide(scope, note, "pinned")
+    _decide(workspace, note, "pinned")
 
 
-def _decide(scope: Scope, note: str, choice: str) -> None:
-    from kmgen.pipeline.memory_upkeep import decide
+def _decide(workspace: Workspace, note: str, choice: str) -> None:
+    from kmgen.memory.commands import decide
 
-    changes = decide(scope, note, choice, warn)
-    print_changes(scope, changes)
+    changes = decide(workspace, note, choice, warn)
+    print_changes(workspace, changes)
 
 
 @command.command("pull")
 @click.argument("file", type=click.Path(), required=False)
-@any_graph()
-def pull_entries(scope: Scope, file: str | None) -> None:
+@workspace_options()
+def pull_entries(workspace: Workspace, file: str | None) -> None:
     """Turn the entries of a memory file into draft notes, and print their paths.
 
     By default it reads what stands outside the block in MEMORY.md. Entries from outside the repo
@@ -82,17 +82,19 @@ def pull_entries(scope: Scope, file: str | None) -> None:
     Example:
       kmgen memory pull ~/.claude/CLAUDE.md
     """
-    from kmgen.pipeline.memory_pull import pull
+    from kmgen.importers.memory_file import pull
 
-    created, refusals = pull(scope, file, warn)
+    created, refusals = pull(workspace, file, warn)
     for path in created:
-        say(scope.shown(path))
+        say(workspace.display_path(path))
     for refusal in refusals:
         warn(refusal, "error")
     if created:
-        private = created[0].startswith(scope.in_graph("inbox") + "/")
+        private = created[0].startswith(workspace.home.path("inbox") + "/")
         step = ", and `kmgen mv` it out of the inbox" if private else ""
-        hint(f"Made {counted(len(created), 'draft')}. To keep one, remove its `draft: true`{step}.")
+        hint(
+            f"Made {pluralize(len(created), 'draft')}. To keep one, remove its `draft: true`{step}."
+        )
     elif not refusals:
         hint("Nothing new to pull.")
     if refusals:

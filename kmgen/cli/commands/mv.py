@@ -2,19 +2,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from kmgen.cli.options import any_graph, note_argument
+from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, say, warn
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from kmgen.pipeline.moving import Moved
+    from kmgen.authoring.moving import Moved
 
 
 @click.command("mv")
 @note_argument("name")
 @click.argument("destination", metavar="PATH", type=click.Path())
-@any_graph()
-def command(scope: Scope, name: str, destination: str) -> None:
+@workspace_options()
+def command(workspace: Workspace, name: str, destination: str) -> None:
     """Move or rename a note, and repair every link to it.
 
     PATH is a file or a folder in the graph; a bare file name renames it where it is. Like
@@ -24,15 +24,15 @@ def command(scope: Scope, name: str, destination: str) -> None:
     Example:
       kmgen mv cap-the-retries knowledge/lessons-learned/jobs/
     """
-    from kmgen.pipeline.moving import move_note
+    from kmgen.authoring.moving import move_note
 
-    print_move(scope, move_note(scope, name, destination, warn))
+    print_move(workspace, move_note(workspace, name, destination, warn))
 
 
-def print_move(scope: Scope, moved: "Moved") -> None:
-    old, new = scope.shown(moved.old), scope.shown(moved.new)
+def print_move(workspace: Workspace, moved: "Moved") -> None:
+    old, new = workspace.display_path(moved.old), workspace.display_path(moved.new)
     say(f"moved {old} to {new}" if old != new else f"updated {new}")
     if moved.others:
-        print_changes(scope, moved.others)
+        print_changes(workspace, moved.others)
     for line in moved.left_alone:
         say(f"left alone {line}")

@@ -4,13 +4,13 @@ from typing import BinaryIO
 
 import click
 
-from kmgen.cli.options import any_graph
+from kmgen.cli.options import workspace_options
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
 from kmgen.graph.graph import Graph
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("new")
@@ -30,9 +30,9 @@ from kmgen.scopes.scope import Scope
     metavar="FILE",
     help="Its text, in place of the template's; - reads stdin.",
 )
-@any_graph(must_exist=False)
+@workspace_options(must_exist=False)
 def command(
-    scope: Scope,
+    workspace: Workspace,
     kind: str,
     title: str,
     category: str | None,
@@ -51,27 +51,31 @@ def command(
       kmgen new adr "Use a queue" --governs "src/queue/**"
       kmgen new lesson "Cap the retries" --category queue --link ADR-1
     """
-    from kmgen.assistants.answers import tidy_answer
-    from kmgen.edits.new_note import Draft
-    from kmgen.pipeline.authoring import create_note
-    from kmgen.pipeline.governing import as_glob
-    from kmgen.pipeline.upkeep import refresh
-    from kmgen.recall.similar import near_duplicates
-    from kmgen.ties.suggest import globs_for_uncommitted_change
+    from kmgen.authoring.answers.tidy import tidy_answer
+    from kmgen.authoring.compose import Draft
+    from kmgen.authoring.create import create_note
+    from kmgen.authoring.governing import as_glob
+    from kmgen.codelinks.suggest import globs_for_uncommitted_change
+    from kmgen.search.similar import near_duplicates
+    from kmgen.sync.update import refresh
 
-    globs = tuple(as_glob(scope, each) for each in governs)
+    globs = tuple(as_glob(workspace, each) for each in governs)
     draft = Draft(kind, title, category, tags, links, globs or None)
     if body:
         piped = not os.path.isfile(getattr(body, "name", ""))
-        draft = tidy_answer(draft._replace(body=_read(body)), scope, hint, piped=piped)
-    similar = near_duplicates(scope, draft.title, draft.body or "")
-    path = create_note(scope, draft, warn)
-    if scope.repo is None:  # No hook will come to index it.
-        refresh(Graph.load(scope), warn)
-    say(scope.shown(path))
+        draft = tidy_answer(draft._replace(body=_read(body)), workspace, hint, piped=piped)
+    similar = near_duplicates(workspace, draft.title, draft.body or "")
+    path = create_note(workspace, draft, warn)
+    if workspace.repo is None:  # No hook will come to index it.
+        refresh(Graph.load(workspace), warn)
+    say(workspace.display_path(path))
     for other in similar:
-        hint(f"A similar note exists: {scope.shown(other)}")
-    if not globs and kind in ("adr", "lesson") and (found := globs_for_uncommitted_change(scope)):
+        hint(f"A similar note exists: {workspace.display_path(other)}")
+    if (
+        not globs
+        and kind in ("adr", "lesson")
+        and (found := globs_for_uncommitted_change(workspace))
+    ):
         hint(f"If it is about the code you changed, run: kmgen govern {shlex.join([path, *found])}")
 
 

@@ -1,8 +1,8 @@
 import click
 
-from kmgen.cli.options import any_graph
+from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("prompt")
@@ -15,8 +15,8 @@ from kmgen.scopes.scope import Scope
     metavar="TOKENS",
     help="The most that the prompt may take.",
 )
-@any_graph()
-def command(scope: Scope, question: str, budget: int) -> None:
+@workspace_options()
+def command(workspace: Workspace, question: str, budget: int) -> None:
     """Print a prompt for a model that has no tools.
 
     It holds the conventions, the templates and the notes that bear on QUESTION. Drafts and
@@ -29,4 +29,4 @@ def command(scope: Scope, question: str, budget: int) -> None:
     """
     from kmgen.assistants.prompt import build_prompt
 
-    say(build_prompt(scope, question, budget))
+    say(build_prompt(workspace, question, budget))

@@ -3,16 +3,16 @@ import sys
 
 import click
 
-from kmgen.cli.options import any_graph, json_option
+from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json, say, warn
 from kmgen.core.config import KINDS, STATUSES
 from kmgen.core.errors import KmgenError
 from kmgen.core.terminal import paint, plain
-from kmgen.recall.preferences import Preferences, load_preferences
-from kmgen.recall.search import Hit, search
-from kmgen.scopes.choose import personal_scope
-from kmgen.scopes.project import need_graph
-from kmgen.scopes.scope import Scope
+from kmgen.search.preferences import Preferences, load_preferences
+from kmgen.search.search import Hit, search
+from kmgen.workspace.choose import personal_workspace
+from kmgen.workspace.project import require_notes_folder
+from kmgen.workspace.workspace import Workspace
 
 
 class _AnyText(click.Command):
@@ -67,9 +67,9 @@ class _AnyText(click.Command):
 @click.option("--all", "all_graphs", is_flag=True, help="Search your personal graph too.")
 @click.option("--transcripts", is_flag=True, help="Search the chats in chat-history/ too.")
 @json_option
-@any_graph(must_exist=False)
+@workspace_options(must_exist=False)
 def command(
-    scope: Scope,
+    workspace: Workspace,
     words: tuple[str, ...],
     limit: int,
     kinds: tuple[str, ...],
@@ -91,9 +91,9 @@ def command(
       kmgen recall "why not polling" --semantic
     """
     preferences = _preferences(needed=bool(semantic or all_graphs))
-    scopes = _scopes(scope, asked=all_graphs, by_default=preferences.all_graphs)
+    workspaces = _workspaces(workspace, asked=all_graphs, by_default=preferences.all_graphs)
     hits, corrections = search(
-        scopes,
+        workspaces,
         " ".join(words),
         limit=limit,
         kinds=kinds,
@@ -125,21 +125,23 @@ def _preferences(*, needed: bool) -> Preferences:
         return Preferences()
 
 
-def _scopes(chosen: Scope, *, asked: bool, by_default: bool) -> list[Scope]:
+def _workspaces(chosen: Workspace, *, asked: bool, by_default: bool) -> list[Workspace]:
     flags = click.get_current_context().params
     only_one = flags["user"] or flags["project"]
     if asked and only_one:
         raise click.UsageError("--all searches both graphs. Leave out --user and --project.")
     named_one = flags["named"] is not None or flags["folder"] is not None
-    personal = personal_scope() if asked or (by_default and not (only_one or named_one)) else None
+    personal = (
+        personal_workspace() if asked or (by_default and not (only_one or named_one)) else None
+    )
     if personal is None:
         if asked:
             hint("You have no personal graph yet. Make it with `kmgen init --user`.")
-        return [need_graph(chosen)]
-    folder = chosen.absolute(chosen.dir)
+        return [require_notes_folder(chosen)]
+    folder = chosen.absolute(chosen.home.dir)
     if folder == personal.absolute("") or not (named_one or os.path.isdir(folder)):
         return [personal]
-    return [need_graph(chosen), personal]
+    return [require_notes_folder(chosen), personal]
 
 
 def _as_json(hit: Hit) -> dict[str, object]:
@@ -148,7 +150,7 @@ def _as_json(hit: Hit) -> dict[str, object]:
         "title": hit.title,
         "kind": hit.kind,
         "status": hit.status,
-        "scope": "personal" if hit.scope == "personal" else "project",
+        "scope": "personal" if hit.workspace == "personal" else "project",
         "snippet": hit.snippet,
     }
 
@@ -159,7 +161,7 @@ def _as_text(hit: Hit) -> str:
     standing = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft]))
     in_force = hit.status in (None, "accepted") and not hit.draft
     heading = (
-        paint(f"[{hit.scope}]", "cyan", out),
+        paint(f"[{hit.workspace}]", "cyan", out),
         paint(hit.title, "bold", out),
         paint(f"({standing})", "dim" if in_force else "yellow", out),
     )

@@ -3,25 +3,25 @@ import os
 import click
 
 from kmgen.checks import engine, report
-from kmgen.checks.review import Review
+from kmgen.checks.context import CheckContext
 from kmgen.checks.scanning import is_binary, scan_files
-from kmgen.cli.options import any_graph, json_option
+from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import print_findings, print_json, say
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.git.worktree import WorkTree
 from kmgen.graph.graph import Graph
-from kmgen.scopes import places
-from kmgen.scopes.project import need_graph
-from kmgen.scopes.scope import Scope
+from kmgen.workspace import places
+from kmgen.workspace.project import require_notes_folder
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("scan")
 @click.argument("given", metavar="[PATH]...", nargs=-1, type=click.Path())
 @json_option
-@any_graph(must_exist=False)
-def command(scope: Scope, given: tuple[str, ...], as_json: bool) -> int:
+@workspace_options(must_exist=False)
+def command(workspace: Workspace, given: tuple[str, ...], as_json: bool) -> int:
     """Look for secrets and personal data.
 
     Scans the graph, or else the files and folders given. Exits with 1 when there are errors.
@@ -31,30 +31,30 @@ def command(scope: Scope, given: tuple[str, ...], as_json: bool) -> int:
       kmgen scan notes.md docs/
     """
     if given:
-        files = sorted({path for each in given for path in _files_at(scope, each)})
-        found = engine.finish(scan_files(scope, scope.work_tree(), files), scope.config)
+        files = sorted({path for each in given for path in _files_at(workspace, each)})
+        found = engine.finish(scan_files(workspace, workspace.work_tree(), files), workspace.config)
     else:
-        review = Review(Graph.load(need_graph(scope)))
-        files, found = review.files, engine.run(review, engine.SCAN_RULES)
-    findings = [each._replace(path=scope.shown(each.path)) for each in found]
+        context = CheckContext(Graph.load(require_notes_folder(workspace)))
+        files, found = context.files, engine.run(context, engine.SCAN_RULES)
+    findings = [each._replace(path=workspace.display_path(each.path)) for each in found]
     if as_json:
         print_json(report.as_json(findings))
     else:
         print_findings(findings)
         binary = sum(map(is_binary, files))
-        left = f" Not scanned: {counted(binary, 'binary file')}." if binary else ""
-        say(f"Scanned {counted(len(files) - binary, 'file')}: {report.tally(findings)}.{left}")
+        left = f" Not scanned: {pluralize(binary, 'binary file')}." if binary else ""
+        say(f"Scanned {pluralize(len(files) - binary, 'file')}: {report.tally(findings)}.{left}")
     return int(engine.has_errors(findings))
 
 
-def _files_at(scope: Scope, given: str) -> list[str]:
+def _files_at(workspace: Workspace, given: str) -> list[str]:
     if places.strays_into_personal(given):
         raise KmgenError(f"{given} is a symlink into your personal graph. Scan that with --user.")
-    path = scope.path_of(os.path.realpath(given))
+    path = workspace.path_of(os.path.realpath(given))
     if os.path.isfile(given):
         return [path]
     if not os.path.isdir(given):
         raise KmgenError(f"There is no file or folder {given}. Check the name.")
-    tree = WorkTree(scope.root, path, scope.repo if paths.is_within(path, "") else None)
+    tree = WorkTree(workspace.root, [path], workspace.repo if paths.is_within(path, "") else None)
     # A folder that git ignores as a whole was still asked for by name.
-    return list(tree.listing.versions or WorkTree(scope.root, path, None).listing.versions)
+    return list(tree.listing.versions or WorkTree(workspace.root, [path], None).listing.versions)

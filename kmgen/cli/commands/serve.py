@@ -3,11 +3,11 @@ import signal
 
 import click
 
-from kmgen.cli.options import project_graph
+from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.errors import KmgenError
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("serve")
@@ -18,8 +18,8 @@ from kmgen.scopes.scope import Scope
     default=8000,
     help="The port, by default 8000. With 0, any that is free.",
 )
-@project_graph()
-def command(scope: Scope, port: int) -> None:
+@project_options()
+def command(workspace: Workspace, port: int) -> None:
     """Show the site on this machine, and reload it at each edit.
 
     It listens on loopback only, and writes nothing into the project.
@@ -28,17 +28,17 @@ def command(scope: Scope, port: int) -> None:
     Example:
       kmgen serve --dir docs/adr --port 8001
     """
-    from kmgen.cli.site_output import progress_shown, warn_of_faults
+    from kmgen.cli.site_output import progress_shown, warn_of_problems
     from kmgen.site.serving.session import session
 
     # So that its scratch folder is removed, however it is stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), session(scope, port) as served:
+    with contextlib.suppress(KeyboardInterrupt), session(workspace, port) as served:
         with progress_shown() as progress:
             site = served.build(progress)
-        warn_of_faults(site)
+        warn_of_problems(site)
         served.listen()
-        say(f"Serving {counted(site.notes, 'note')} at {served.url} (Ctrl-C stops it)")
+        say(f"Serving {pluralize(site.notes, 'note')} at {served.url} (Ctrl-C stops it)")
         while True:
             served.wait_for_change()
             try:
@@ -46,5 +46,5 @@ def command(scope: Scope, port: int) -> None:
             except (KmgenError, OSError) as error:
                 warn(f"{error}\nThe last site is still served.", "error")
             else:
-                warn_of_faults(site, known)
+                warn_of_problems(site, known)
                 hint("Reloaded.")

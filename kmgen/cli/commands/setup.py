@@ -3,18 +3,18 @@ import shutil
 
 import click
 
-from kmgen.cli.options import project_graph
+from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.errors import KmgenError, did_you_mean
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("setup")
 @click.argument("name", metavar="PLATFORM")
 @click.option("--print", "only_print", is_flag=True, help="Show what it adds, and write nothing.")
 @click.option("--remove", is_flag=True, help="Take back what it added.")
-@project_graph(must_exist=False)
-def command(scope: Scope, name: str, only_print: bool, remove: bool) -> None:
+@project_options(must_exist=False)
+def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> None:
     """Wire up an AI assistant: rules, skills, hooks and MCP.
 
     \b
@@ -35,9 +35,9 @@ def command(scope: Scope, name: str, only_print: bool, remove: bool) -> None:
     if only_print and remove:
         raise click.UsageError("Choose one of --print and --remove.")
     if name == "list":
-        _list(scope)
+        _list(workspace)
     elif name in NAMES:
-        _print(scope, name) if only_print else _change(scope, name, remove)
+        _print(workspace, name) if only_print else _change(workspace, name, remove)
     elif only_print:
         say(json.dumps({"mcpServers": {"kmgen": SERVER}}, indent=2))
         hint(f"kmgen has no set-up for '{name}'.{did_you_mean(name, NAMES)} Most take the above.")
@@ -48,29 +48,29 @@ def command(scope: Scope, name: str, only_print: bool, remove: bool) -> None:
         )
 
 
-def _list(scope: Scope) -> None:
+def _list(workspace: Workspace) -> None:
     from kmgen.assistants.platforms import NAMES
     from kmgen.assistants.setup import is_detected, wired_platforms
 
-    wired = wired_platforms(scope)
+    wired = wired_platforms(workspace)
     say(f"{'PLATFORM':16}{'DETECTED':10}WIRED UP")
     for name in NAMES:
-        detected = "yes" if is_detected(scope, name) else "no"
+        detected = "yes" if is_detected(workspace, name) else "no"
         say(f"{name:16}{detected:10}{'yes' if name in wired else 'no'}")
 
 
-def _print(scope: Scope, name: str) -> None:
+def _print(workspace: Workspace, name: str) -> None:
     from kmgen.assistants.setup import preview
 
-    for path, data in preview(scope, name).items():
+    for path, data in preview(workspace, name).items():
         say(f"==> {path} <==\n{(data or b'').decode()}")
 
 
-def _change(scope: Scope, name: str, remove: bool) -> None:
+def _change(workspace: Workspace, name: str, remove: bool) -> None:
     from kmgen.assistants.platforms import PERSONAL, platform
     from kmgen.assistants.setup import set_up, take_back
 
-    before, after, warnings = (take_back if remove else set_up)(scope, name)
+    before, after, warnings = (take_back if remove else set_up)(workspace, name)
     for path, data in sorted(after.items()):
         verb = "removed" if data is None else "created" if before[path] is None else "updated"
         say(f"{verb} {path}")

@@ -1,20 +1,20 @@
 import click
 
 from kmgen.cli.commands.list import describe
-from kmgen.cli.options import any_graph, json_option, note_argument
+from kmgen.cli.options import json_option, note_argument, workspace_options
 from kmgen.cli.output import print_json, say
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_place
 from kmgen.notes.note import Entry, Note
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("show")
 @note_argument("name")
 @json_option
-@any_graph()
-def command(scope: Scope, name: str, as_json: bool) -> None:
+@workspace_options()
+def command(workspace: Workspace, name: str, as_json: bool) -> None:
     """Show one note, with its links.
 
     NOTE is a path, a file stem or ADR-7. `patterns#retry` is one entry of a concept file.
@@ -23,7 +23,7 @@ def command(scope: Scope, name: str, as_json: bool) -> None:
     Example:
       kmgen show ADR-7
     """
-    graph = Graph.load(scope, scope.work_tree(ignored=True))
+    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
     note, entry = find_place(graph, name)
     described = describe(graph, note)
     if as_json:

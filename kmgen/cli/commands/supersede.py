@@ -1,21 +1,21 @@
 import click
 
-from kmgen.cli.options import any_graph, note_argument
+from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, warn
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("supersede")
 @note_argument("old", "OLD")
 @note_argument("new", "NEW")
-@any_graph()
-def command(scope: Scope, old: str, new: str) -> None:
+@workspace_options()
+def command(workspace: Workspace, old: str, new: str) -> None:
     """Retire one record in favour of another, and say so in both.
 
     \b
     Example:
       kmgen supersede ADR-1 ADR-2
     """
-    from kmgen.pipeline.lifecycle import supersede
+    from kmgen.authoring.lifecycle import supersede
 
-    print_changes(scope, supersede(scope, old, new, warn))
+    print_changes(workspace, supersede(workspace, old, new, warn))

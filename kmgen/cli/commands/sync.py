@@ -1,9 +1,9 @@
 import click
 
-from kmgen.cli.options import any_graph
+from kmgen.cli.options import workspace_options
 from kmgen.cli.output import print_changes, say, warn
-from kmgen.core.terminal import counted
-from kmgen.scopes.scope import Scope
+from kmgen.core.terminal import pluralize
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("sync")
@@ -11,8 +11,8 @@ from kmgen.scopes.scope import Scope
     "--check", "only_check", is_flag=True, help="Write nothing; exit with 1 if a file is stale."
 )
 @click.option("--backfill", is_flag=True, help="Also stamp old notes, from history.")
-@any_graph()
-def command(scope: Scope, only_check: bool, backfill: bool) -> int:
+@workspace_options()
+def command(workspace: Workspace, only_check: bool, backfill: bool) -> int:
     """Stamp new notes and rebuild the generated blocks.
 
     The hook does this at each commit. This does it in the work tree, and stages nothing.
@@ -21,11 +21,11 @@ def command(scope: Scope, only_check: bool, backfill: bool) -> int:
     Example:
       kmgen sync --check
     """
-    from kmgen.pipeline.upkeep import sync
+    from kmgen.sync.update import sync
 
-    changes = sync(scope, warn, write=not only_check, backfill=backfill)
+    changes = sync(workspace, warn, write=not only_check, backfill=backfill)
     if not changes:
-        here = scope.rebuilds_here()
+        here = workspace.rebuilds_here()
         say(
             "Everything is up to date."
             if here
@@ -33,8 +33,8 @@ def command(scope: Scope, only_check: bool, backfill: bool) -> int:
         )
     elif only_check:
         for path in sorted(changes):
-            say(f"stale {scope.shown(path)}")
-        say(f"{counted(len(changes), 'file')} out of date. Run `kmgen sync`.")
+            say(f"stale {workspace.display_path(path)}")
+        say(f"{pluralize(len(changes), 'file')} out of date. Run `kmgen sync`.")
     else:
-        print_changes(scope, changes)
+        print_changes(workspace, changes)
     return int(only_check and bool(changes))

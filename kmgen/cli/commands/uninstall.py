@@ -6,7 +6,8 @@ from kmgen.cli.options import dir_option
 from kmgen.cli.output import say
 from kmgen.core.config import Config
 from kmgen.git.repo import find_repo
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.collection import Collection
+from kmgen.workspace.workspace import Workspace
 
 
 @click.command("uninstall")
@@ -20,9 +21,11 @@ def command(folder: str | None) -> None:
     Example:
       kmgen uninstall
     """
-    from kmgen.pipeline.install import uninstall
+    from kmgen.hooks.install import uninstall
 
     # The way out must work with any kmgen.toml, so none is read.
     repo = find_repo(os.getcwd())
-    for line in uninstall(Scope(repo.root if repo else os.getcwd(), "", Config(), repo)):
+    for line in uninstall(
+        Workspace(repo.root if repo else os.getcwd(), (Collection(""),), Config(), repo)
+    ):
         say(line)

@@ -10,10 +10,10 @@ from kmgen.mcp.call import Call
 from kmgen.mcp.locations import real_path
 from kmgen.mcp.parameters import OnGraph, Texts
 from kmgen.mcp.replies import Reply
-from kmgen.scopes import places
-from kmgen.scopes.project import need_graph
-from kmgen.scopes.registry import PERSONAL
-from kmgen.scopes.scope import Scope
+from kmgen.workspace import places
+from kmgen.workspace.collection import PERSONAL
+from kmgen.workspace.project import require_notes_folder
+from kmgen.workspace.workspace import Workspace
 
 
 class Brief(OnGraph):
@@ -26,13 +26,13 @@ class Brief(OnGraph):
 def kg_brief(call: Call, args: Brief) -> Reply:
     """The decisions and lessons that bear on some files. Use it before you change them, and tell
     the user of any warning."""
-    scope = need_graph(graphs.resolve(call, args))
+    workspace = require_notes_folder(graphs.resolve(call, args))
     # With no project here, the code in question is that around the graph.
-    if scope.name != PERSONAL and places.is_home_or_root(call.cwd):
-        scope = scope._replace(name="project")
-    project = scope if scope.name == "project" else graphs.own_scope(call)
+    if workspace.home.name != PERSONAL and places.is_home_or_root(call.cwd):
+        workspace = workspace.renamed("project")
+    project = workspace if workspace.home.name == "project" else graphs.own_workspace(call)
     found = brief(
-        scope,
+        workspace,
         paths=[_in_project(project, each) for each in args.paths],
         since=args.since or None,
         about=args.about or None,
@@ -41,8 +41,8 @@ def kg_brief(call: Call, args: Brief) -> Reply:
     return dict(as_json(found))
 
 
-def _in_project(scope: Scope, given: str) -> str:
-    path = real_path(scope.root, given)
-    if not places.holds(scope.root, path):
+def _in_project(workspace: Workspace, given: str) -> str:
+    path = real_path(workspace.root, given)
+    if not places.holds(workspace.root, path):
         raise KmgenError(f"{given} is outside the project. Give paths from its root.")
     return path

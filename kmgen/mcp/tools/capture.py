@@ -5,10 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from kmgen.assistants.importers import prose
+from kmgen.authoring.compose import Draft
+from kmgen.authoring.create import NoteExistsError, create_note
+from kmgen.authoring.governing import as_glob
 from kmgen.core.config import STATUSES
 from kmgen.core.errors import KmgenError
-from kmgen.edits.new_note import Draft
+from kmgen.core.yaml_writer import Value
+from kmgen.importers import prose
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.locations import locate
@@ -16,12 +19,9 @@ from kmgen.mcp.parameters import Fields, Texts, Unpacked, Writing
 from kmgen.mcp.replies import CodedError, Reply
 from kmgen.mcp.revising import revise
 from kmgen.notes.dialects.vocabulary import STATUS_WORDS, find_word, fold
-from kmgen.notes.header import read_header
-from kmgen.notes.header_edit import Value
-from kmgen.pipeline.authoring import NoteExistsError, create_note
-from kmgen.pipeline.governing import as_glob
-from kmgen.recall.similar import near_duplicates
-from kmgen.scopes.scope import Scope
+from kmgen.notes.front_matter import read_front_matter
+from kmgen.search.similar import near_duplicates
+from kmgen.workspace.workspace import Workspace
 
 _COPIED = ("version", "implements", "as_of_commit", "last_updated", "search_aliases")
 _PREFIXES = {"adr": r"(?i:ADR)[- ]?\d+\s*[:.–—-]?\s+", "session": r"\d{4}-\d\d-\d\d[\s:–—-]+(?=\w)"}
@@ -82,17 +82,17 @@ def kg_capture(call: Call, args: Capture) -> Reply:
     it when something was learned or decided that the team will need again."""
     in_title, title = graphs.take_marker(call, args.metadata.title)
     in_content, content = graphs.take_marker(call, args.content)
-    scope = graphs.resolve(call, args, in_title or in_content)
+    workspace = graphs.resolve(call, args, in_title or in_content)
     try:
-        draft = _draft(call, scope, args, title, content)
+        draft = _draft(call, workspace, args, title, content)
         if args.metadata.existing_file:
-            scope, path = locate(call, args, args.metadata.existing_file, scope)
-            revise(call, scope, path, draft, overwrite=args.overwrite)
-            return _saved("updated", scope, path)
-        return _saved("created", scope, _create(call, scope, draft))
+            workspace, path = locate(call, args, args.metadata.existing_file, workspace)
+            revise(call, workspace, path, draft, overwrite=args.overwrite)
+            return _saved("updated", workspace, path)
+        return _saved("created", workspace, _create(call, workspace, draft))
     except NoteExistsError as error:
         message = f"{error} To add to it, pass it as metadata.existingFile."
-        raise CodedError("CONFLICT", message, filePath=scope.absolute(error.path)) from None
+        raise CodedError("CONFLICT", message, filePath=workspace.absolute(error.path)) from None
     except graphs.SkippedError:
         raise
     except KmgenError as error:
@@ -100,26 +100,26 @@ def kg_capture(call: Call, args: Capture) -> Reply:
         raise CodedError(code, str(error)) from None
 
 
-def _create(call: Call, scope: Scope, draft: Draft) -> str:
-    similar = near_duplicates(scope, draft.title, draft.body or "")
-    path = create_note(scope, draft, call.notify)
-    visible = graphs.load(call, scope).notes if similar else {}
+def _create(call: Call, workspace: Workspace, draft: Draft) -> str:
+    similar = near_duplicates(workspace, draft.title, draft.body or "")
+    path = create_note(workspace, draft, call.notify)
+    visible = graphs.load(call, workspace).notes if similar else {}
     for other in filter(visible.__contains__, similar):
-        call.notify(f"A similar note exists: {scope.shown(other)}")
+        call.notify(f"A similar note exists: {workspace.display_path(other)}")
     return path
 
 
-def _saved(status: str, scope: Scope, path: str) -> Reply:
+def _saved(status: str, workspace: Workspace, path: str) -> Reply:
     return {
         "status": status,
-        "filePath": scope.absolute(path),
-        "relativePath": path.removeprefix(f"{scope.dir}/"),
-        "path": scope.shown(path),
+        "filePath": workspace.absolute(path),
+        "relativePath": path.removeprefix(f"{workspace.home.dir}/"),
+        "path": workspace.display_path(path),
         "indexResult": "searchable",
     }
 
 
-def _draft(call: Call, scope: Scope, args: Capture, title: str, content: str) -> Draft:
+def _draft(call: Call, workspace: Workspace, args: Capture, title: str, content: str) -> Draft:
     def clean(text: str) -> str:
         cleaned = prose.without_addresses(text := prose.writable(text))
         if cleaned != text:
@@ -127,10 +127,10 @@ def _draft(call: Call, scope: Scope, args: Capture, title: str, content: str) ->
         return cleaned
 
     given, content = args.metadata, prose.writable(content)
-    header = read_header(content)
-    if header.syntax and not header.fault:
+    front_matter = read_front_matter(content)
+    if front_matter.syntax and not front_matter.problem:
         call.notify("The header in `content` was dropped. Fields go in `metadata`.")
-        content = content[header.body_start :]
+        content = content[front_matter.body_start :]
     if not content.strip():
         raise KmgenError("`content` is empty. Give the note's text.")
     fields: dict[str, Value] = {
@@ -148,7 +148,7 @@ def _draft(call: Call, scope: Scope, args: Capture, title: str, content: str) ->
         (category or None) if args.type == "lesson" else None,
         tuple(map(clean, given.tags)),
         links=_links(given),
-        governs=tuple(as_glob(scope, each) for each in given.governs) or None,
+        governs=tuple(as_glob(workspace, each) for each in given.governs) or None,
         body=clean(content),
         status=_status(given.status),
         fields=fields | _stamp(given.git),

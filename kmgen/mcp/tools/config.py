@@ -5,9 +5,11 @@ from typing import Literal
 
 from pydantic import Field, field_validator, model_validator
 
+from kmgen.authoring import scaffold
+from kmgen.authoring.placement import folder_for
 from kmgen.core.edit import Edit, create_if_missing
 from kmgen.core.errors import KmgenError
-from kmgen.edits.placement import folder_for
+from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
@@ -16,11 +18,11 @@ from kmgen.mcp.locations import real_path
 from kmgen.mcp.parameters import Fields, OnGraph, Parameters, Writing
 from kmgen.mcp.replies import Reply
 from kmgen.notes.names import slugify
-from kmgen.pipeline import scaffold, writer
-from kmgen.scopes import places, registry
-from kmgen.scopes.named import entry_scope
-from kmgen.scopes.scope import Scope
 from kmgen.sensitive.scanner import mask
+from kmgen.workspace import places, registry
+from kmgen.workspace.collection import PERSONAL
+from kmgen.workspace.named import entry_workspace
+from kmgen.workspace.workspace import Workspace
 
 _USUAL_CATEGORIES = ("architecture", "process", "patterns")
 
@@ -62,13 +64,13 @@ class Init(Parameters):
 
 def kg_resolve(call: Call, args: OnGraph) -> Reply:
     """The name and folder of the graph that calls go to."""
-    scope = graphs.resolve(call, args)
-    return {"name": graphs.name_of(call, scope), "path": graphs.folder_of(scope)}
+    workspace = graphs.resolve(call, args)
+    return {"name": graphs.name_of(call, workspace), "path": graphs.folder_of(workspace)}
 
 
 def kg_config_list(call: Call, args: Fields) -> str:
     """List the graphs that can be named in other calls."""
-    lines, own = [], graphs.own_scope(call)
+    lines, own = [], graphs.own_workspace(call)
     if os.path.isdir(graphs.folder_of(own)) and not graphs.entry_of(call, own):
         lines.append(f"{graphs.name_of(call, own)} (this project) — {graphs.folder_of(own)}")
     for entry in [] if call.state.is_shared else registry.entries():
@@ -82,12 +84,12 @@ def kg_config_list(call: Call, args: Fields) -> str:
 
 def kg_config_add_category(call: Call, args: AddCategory) -> str:
     """Add a folder for a new category of lessons."""
-    scope = graphs.resolve(call, args)
-    made = writer.apply(scope, _category_edits(scope, [args]))
-    entry = graphs.entry_of(call, scope)
+    workspace = graphs.resolve(call, args)
+    made = writer.apply(workspace, _category_edits(workspace, [args]))
+    entry = graphs.entry_of(call, workspace)
     listed = entry and registry.add_category(entry.name, args.for_registry())
     state = "now has" if made or listed else "already has"
-    return f"The graph '{graphs.name_of(call, scope)}' {state} the category '{args.name}'."
+    return f"The graph '{graphs.name_of(call, workspace)}' {state} the category '{args.name}'."
 
 
 def kg_config_init(call: Call, args: Init) -> str:
@@ -100,11 +102,23 @@ def kg_config_init(call: Call, args: Init) -> str:
     categories = usual if args.categories is None else args.categories
     entry = _register(call, args, folder, [each.for_registry() for each in categories])
     os.makedirs(folder, exist_ok=True)
-    scope = entry_scope(entry)
-    marker = create_if_missing(scope.in_graph(registry.ID_FILE), f"{entry.graph_id}\n".encode())
-    edits = [marker, scaffold.ignore_private_files(scope), *_category_edits(scope, categories)]
-    writer.apply(scope, edits if Graph.load(scope).notes else [*edits, *scaffold.skeleton(scope)])
-    advice = f" For the git hooks, run: kmgen init --dir {scope.dir or '.'}" if scope.repo else ""
+    workspace = entry_workspace(entry)
+    marker = create_if_missing(
+        workspace.home.path(registry.ID_FILE), f"{entry.graph_id}\n".encode()
+    )
+    edits = [
+        marker,
+        scaffold.ignore_private_files(workspace),
+        *_category_edits(workspace, categories),
+    ]
+    writer.apply(
+        workspace, edits if Graph.load(workspace).notes else [*edits, *scaffold.skeleton(workspace)]
+    )
+    advice = (
+        f" For the git hooks, run: kmgen init --dir {workspace.home.dir or '.'}"
+        if workspace.repo
+        else ""
+    )
     return f"The graph '{entry.name}' is at {folder}, and pending until its first write.{advice}"
 
 
@@ -122,7 +136,7 @@ def _check_content(call: Call, folder: str) -> None:
     if (
         names
         and registry.ID_FILE not in names
-        and folder not in (graphs.folder_of(graphs.own_scope(call)), places.kmgraph_folder())
+        and folder not in (graphs.folder_of(graphs.own_workspace(call)), places.kmgraph_folder())
         and not places.is_home_or_root(folder)
         and not any(places.holds(folder, each) for each in known)
     ):
@@ -145,7 +159,7 @@ def _register(
             confirmed=confirmed,
         )
 
-    if args.type == registry.PERSONAL and not places.is_home_or_root(folder):
+    if args.type == PERSONAL and not places.is_home_or_root(folder):
         graphs.confirm_personal(call, args)
     try:
         return register(confirmed=False)
@@ -163,12 +177,12 @@ def _register(
     return register(confirmed=True)
 
 
-def _category_edits(scope: Scope, categories: list[Category]) -> list[Edit]:
-    graph, edits = Graph.load(scope), []
+def _category_edits(workspace: Workspace, categories: list[Category]) -> list[Edit]:
+    graph, edits = Graph.load(workspace), []
     for each in categories:
         folder = folder_for(graph, "lesson", each.name, "")
         if each.git == "ignore":
             edits.append(create_if_missing(f"{folder}/.gitignore", b"*\n!.gitignore\n"))
-        elif not os.path.isdir(scope.absolute(folder)):
+        elif not os.path.isdir(workspace.absolute(folder)):
             edits.append(create_if_missing(f"{folder}/.gitkeep", b""))
     return edits

@@ -9,13 +9,13 @@ from kmgen.checks.scanning import scan_files
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.patterns import PatternError, validate
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.locations import locate
 from kmgen.mcp.parameters import OnGraph, Parameters, Texts
-from kmgen.scopes.compare import compare
-from kmgen.scopes.project import need_graph
+from kmgen.workspace.compare import compare
+from kmgen.workspace.project import require_notes_folder
 
 _MOST_FINDINGS = 200
 
@@ -38,25 +38,27 @@ def kg_check_sensitive(call: Call, args: CheckSensitive) -> str:
         except PatternError as error:
             raise KmgenError(f"In `patterns`, {error}.") from None
     if args.kg_path and not args.names_a_graph():
-        scope, folder = locate(call, args, args.kg_path, graphs.own_scope(call))
+        workspace, folder = locate(call, args, args.kg_path, graphs.own_workspace(call))
     else:
-        scope = need_graph(graphs.resolve(call, args))
-        scope, folder = locate(call, args, args.kg_path or graphs.folder_of(scope), scope)
-    graph = graphs.load(call, scope)
+        workspace = require_notes_folder(graphs.resolve(call, args))
+        workspace, folder = locate(
+            call, args, args.kg_path or graphs.folder_of(workspace), workspace
+        )
+    graph = graphs.load(call, workspace)
     files = [path for path in graph.files if paths.is_within(path, folder)]
     if call.state.is_shared:
         files = [path for path in files if not graph.members.is_private(path)]
-    if not files and not os.path.isdir(scope.absolute(folder)):
+    if not files and not os.path.isdir(workspace.absolute(folder)):
         raise KmgenError(f"The graph has no file or folder {args.kg_path}. Check the name.")
-    patterns = (*scope.config.patterns, *(("custom", each) for each in args.patterns))
-    widened = scope._replace(config=scope.config._replace(patterns=patterns))
-    findings = engine.finish(scan_files(widened, graph.snapshot, files), scope.config)
+    patterns = (*workspace.config.patterns, *(("custom", each) for each in args.patterns))
+    widened = workspace._replace(config=workspace.config._replace(patterns=patterns))
+    findings = engine.finish(scan_files(widened, graph.snapshot, files), workspace.config)
     lines = [
-        f"- {scope.shown(each.path)}:{each.line} — [{each.rule}] "
+        f"- {workspace.display_path(each.path)}:{each.line} — [{each.rule}] "
         + each.message.partition(" If it is harmless")[0]
         for each in findings[:_MOST_FINDINGS]
     ]
-    tally = f"Scanned {counted(len(files), 'file')}: {counted(len(findings), 'finding')}."
+    tally = f"Scanned {pluralize(len(files), 'file')}: {pluralize(len(findings), 'finding')}."
     if len(findings) > len(lines):
         call.notify(f"Only the first {len(lines)} are listed. `kmgen scan` lists all.")
     return "\n".join([tally, *lines])
@@ -66,5 +68,5 @@ def kg_compare_graphs(call: Call, args: Compare) -> str:
     """Compare two graphs' folders. Use it before merging, archiving or deleting a likely copy."""
     if call.state.is_shared:
         raise KmgenError(graphs.ONLY_THE_PROJECT)
-    found = [locate(call, args, each, graphs.own_scope(call)) for each in (args.a, args.b)]
-    return compare(*(scope.absolute(path) for scope, path in found))
+    found = [locate(call, args, each, graphs.own_workspace(call)) for each in (args.a, args.b)]
+    return compare(*(workspace.absolute(path) for workspace, path in found))

@@ -4,27 +4,27 @@ import re
 
 from pydantic import Field
 
-from kmgen.assistants.importers import prose
-from kmgen.assistants.importers.knowledge_graph import ORIGIN, make_node
-from kmgen.assistants.importers.nodes import GIST_CHECKSUM, Node, checksum, draft_for, source_key
+from kmgen.authoring.create import create_note, refuse_secrets
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import Splice
+from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
+from kmgen.importers import prose
+from kmgen.importers.knowledge_graph import ORIGIN, make_node
+from kmgen.importers.nodes import GIST_CHECKSUM, Node, checksum, draft_for, source_key
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.parameters import InSession, Texts, WritingInSession
 from kmgen.mcp.replies import Reply
 from kmgen.mcp.revising import change_note
 from kmgen.notes.document import Document
-from kmgen.notes.header import read_header
-from kmgen.notes.header_edit import add_to_list, editable_text, set_fields
+from kmgen.notes.front_matter import read_front_matter
+from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.names import slugify
 from kmgen.notes.note import Note
-from kmgen.pipeline import writer
-from kmgen.pipeline.authoring import create_note, refuse_secrets
-from kmgen.scopes.choose import personal_scope
-from kmgen.scopes.scope import Scope
+from kmgen.workspace.choose import personal_workspace
+from kmgen.workspace.workspace import Workspace
 
 
 class OneNode(WritingInSession):
@@ -39,45 +39,52 @@ class PutNode(OneNode):
 
 def kg_put_node(call: Call, args: PutNode) -> Reply:
     """Save a short insight as a concept note, or add to the note with that id. Search first."""
-    scope = graphs.resolve(call, args)
-    refuse_secrets(scope, {"id": args.id, "gist": args.gist, "notes": "\n".join(args.notes)})
+    workspace = graphs.resolve(call, args)
+    refuse_secrets(workspace, {"id": args.id, "gist": args.gist, "notes": "\n".join(args.notes)})
     node_id, gist, *notes = map(prose.without_addresses, (args.id, args.gist, *args.notes))
-    node = make_node(scope, node_id, gist, notes, list(map(prose.without_addresses, args.touches)))
-    with writer.writing(scope):
-        return put(call, graphs.load(call, scope), node)
+    node = make_node(
+        workspace, node_id, gist, notes, list(map(prose.without_addresses, args.touches))
+    )
+    with writer.writing(workspace):
+        return put(call, graphs.load(call, workspace), node)
 
 
 def kg_delete_node(call: Call, args: OneNode) -> Reply:
     """Archive a note that is no longer useful. It leaves the memory, but its file stays."""
-    scope = graph_with(call, args, [args.id])
-    with writer.writing(scope):
-        graph = graphs.load(call, scope)
+    workspace = graph_with(call, args, [args.id])
+    with writer.writing(workspace):
+        graph = graphs.load(call, workspace)
         note = need_node(graph, args.id)
         change_note(call, graph, note, lambda data: set_fields(data, {"memory": "archived"}))
-    return {"status": "archived", "path": scope.shown(note.path)}
+    return {"status": "archived", "path": workspace.display_path(note.path)}
 
 
-def graph_with(call: Call, args: InSession, ids: list[str]) -> Scope:
+def graph_with(call: Call, args: InSession, ids: list[str]) -> Workspace:
     """knowledge-graph's callers read and delete by id alone, even what they put at user level."""
-    scope = graphs.resolve(call, args)
+    workspace = graphs.resolve(call, args)
     is_open = ids and not args.model_fields_set & {"level", "scope", "name"}
-    personal = personal_scope() if is_open and call.cwd in call.state.may_reach_personal else None
+    personal = (
+        personal_workspace() if is_open and call.cwd in call.state.may_reach_personal else None
+    )
     if personal is None:
-        return scope
-    here, there = graphs.load(call, scope), graphs.load(call, personal)
+        return workspace
+    here, there = graphs.load(call, workspace), graphs.load(call, personal)
     was_put = {source_key(ORIGIN, each) for each in ids} & {n.source for n in there.notes.values()}
     if was_put and not any(find_node(here, each) for each in ids):
         return graphs.admit(call, args, personal)
-    return scope
+    return workspace
 
 
 def put(call: Call, graph: Graph, node: Node) -> Reply:
-    scope, note = graph.scope, find_node(graph, node.id)
+    workspace, note = graph.workspace, find_node(graph, node.id)
     if note is None:
-        path = create_note(scope, draft_for(node, ORIGIN), call.notify)
-        return {"status": "created", "path": scope.shown(path)}
+        path = create_note(workspace, draft_for(node, ORIGIN), call.notify)
+        return {"status": "created", "path": workspace.display_path(path)}
     changed = change_note(call, graph, note, lambda data: _merged(call, note, data, node))
-    return {"status": "updated" if changed else "unchanged", "path": scope.shown(note.path)}
+    return {
+        "status": "updated" if changed else "unchanged",
+        "path": workspace.display_path(note.path),
+    }
 
 
 def find_node(graph: Graph, node_id: str) -> Note | None:
@@ -101,7 +108,7 @@ def need_node(graph: Graph, node_id: str) -> Note:
 def _merged(call: Call, note: Note, data: bytes, node: Node) -> bytes:
     text, gist, notes = editable_text(data), prose.paragraph(node.gist), node.notes
     document = Document(text.content)
-    stored = document.header.root.get(GIST_CHECKSUM)
+    stored = document.front_matter.root.get(GIST_CHECKSUM)
     start, end = next(iter(document.body.paragraphs), (0, 0))
     old = document.text[start:end].rstrip()
     if stored and stored.text == checksum(old):
@@ -120,6 +127,6 @@ def _merged(call: Call, note: Note, data: bytes, node: Node) -> bytes:
 def _unarchived(data: bytes) -> bytes:
     """A line that says any more than `memory: archived` stays."""
     text = editable_text(data)
-    head = text.content[: read_header(text.content).body_start]
+    head = text.content[: read_front_matter(text.content).body_start]
     line = re.search(r"(?m)^memory: archived\n", head)
     return text.splice([Splice(*line.span(), "")]) if line else data

@@ -5,17 +5,17 @@ import os
 from pydantic import Field
 
 from kmgen.core.errors import KmgenError
-from kmgen.edits.memory import memory_text
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.parameters import InSession, Texts
 from kmgen.mcp.replies import Reply
 from kmgen.mcp.tools.nodes import graph_with, need_node
-from kmgen.notes.header_edit import editable_text
-from kmgen.scopes.project import need_graph
-from kmgen.scopes.scope import Scope
+from kmgen.memory.block import memory_text
+from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sensitive.scanner import mask
+from kmgen.workspace.project import require_notes_folder
+from kmgen.workspace.workspace import Workspace
 
 # Claude Code refuses a result of more than 25,000 tokens.
 _MOST_CHARACTERS = 60_000
@@ -34,12 +34,12 @@ class Read(InSession):
 def kg_read(call: Call, args: Read) -> str:
     """With no id, what matters most in this graph: use it at the start. With ids, whole notes."""
     ids = list(filter(None, [args.id, *args.ids]))
-    graph = graphs.load(call, need_graph(graph_with(call, args, ids)))
+    graph = graphs.load(call, require_notes_folder(graph_with(call, args, ids)))
     if ids:
         return _whole_notes(call, graph, ids)
     session = call.session(args.session_id)
     session.workspace = args.cwd or session.workspace
-    session.seen[graphs.folder_of(graph.scope)] = _digests(graph)
+    session.seen[graphs.folder_of(graph.workspace)] = _digests(graph)
     memory = memory_text(graph, graph.config.memory_budget).strip() or "There are no notes yet."
     return f"session_id: {session.id}\n\n{memory}"
 
@@ -47,13 +47,13 @@ def kg_read(call: Call, args: Read) -> str:
 def kg_sync(call: Call, args: InSession) -> Reply:
     """The notes added, changed or removed since you last asked. Use it when others may have
     written, before an important decision."""
-    graph = graphs.load(call, scope := graphs.resolve(call, args))
-    session, folder = call.session(args.session_id), graphs.folder_of(scope)
+    graph = graphs.load(call, workspace := graphs.resolve(call, args))
+    session, folder = call.session(args.session_id), graphs.folder_of(workspace)
     now = _digests(graph)
     before, session.seen[folder] = session.seen.get(folder), now
     if before is None:
         call.notify("These date from the server's start. Pass this session_id when you ask again.")
-        before = {p: -1 if _is_recent(call, scope, p) else digest for p, digest in now.items()}
+        before = {p: -1 if _is_recent(call, workspace, p) else digest for p, digest in now.items()}
     changes = {
         "added": [path for path in now if path not in before],
         "changed": [path for path in now if before.get(path, now[path]) != now[path]],
@@ -68,8 +68,8 @@ def kg_sync(call: Call, args: InSession) -> Reply:
     }
 
 
-def _is_recent(call: Call, scope: Scope, path: str) -> bool:
-    file = scope.absolute(path)
+def _is_recent(call: Call, workspace: Workspace, path: str) -> bool:
+    file = workspace.absolute(path)
     return os.path.exists(file) and os.path.getmtime(file) > call.state.started
 
 
@@ -80,25 +80,27 @@ def _digests(graph: Graph) -> dict[str, int]:
 def _mention(graph: Graph, path: str) -> dict[str, str]:
     note = graph.notes.get(path)
     about = {"title": note.title, "summary": note.summary} if note else {}
-    return {"path": graph.scope.shown(path), **about}
+    return {"path": graph.workspace.display_path(path), **about}
 
 
 def _whole_notes(call: Call, graph: Graph, ids: list[str]) -> str:
-    texts, faults, room = [], [], _MOST_CHARACTERS // len(ids)
+    texts, problems, room = [], [], _MOST_CHARACTERS // len(ids)
     for each in ids:
         try:
             note = need_node(graph, each)
             text = editable_text(graph.snapshot.content(note.path) or b"").content
         except KmgenError as error:
-            faults.append(str(error))
+            problems.append(str(error))
             continue
         if len(text) > room:
             # Masked first, since half a secret is no longer recognised.
             text = mask(text, call.patterns, secrets_only=True)[:room]
             text += "\n[Cut short. Open the file for the rest.]"
-        successors = ", ".join(graph.scope.shown(n.path) for n in graph.live_successors(note))
+        successors = ", ".join(
+            graph.workspace.display_path(n.path) for n in graph.live_successors(note)
+        )
         standing = f" (superseded by {successors})" if successors else ""
-        texts.append(f"File: {graph.scope.shown(note.path)}{standing}\n\n{text.strip()}")
+        texts.append(f"File: {graph.workspace.display_path(note.path)}{standing}\n\n{text.strip()}")
     if not texts:
-        raise KmgenError("\n".join(faults))
-    return "\n\n".join([*texts, *faults])
+        raise KmgenError("\n".join(problems))
+    return "\n\n".join([*texts, *problems])

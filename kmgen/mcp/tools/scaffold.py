@@ -7,24 +7,25 @@ from typing import Annotated
 
 from pydantic import Field
 
-from kmgen.assistants.importers import prose
+from kmgen.authoring import templating
+from kmgen.authoring.create import NoteExistsError, apply_checked
+from kmgen.authoring.placement import FOLDERS
 from kmgen.core import paths
 from kmgen.core.edit import create
 from kmgen.core.errors import KmgenError
-from kmgen.edits import templating
-from kmgen.edits.placement import FOLDERS
+from kmgen.core.yaml_writer import scalar
+from kmgen.generate import writer
 from kmgen.graph.graph import Graph
+from kmgen.importers import prose
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.locations import locate
 from kmgen.mcp.parameters import Unpacked, Writing
 from kmgen.notes.dialects.vocabulary import fold
-from kmgen.notes.header import read_header
-from kmgen.notes.header_edit import editable_text, scalar
+from kmgen.notes.front_matter import read_front_matter
+from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.note import TEMPLATE
 from kmgen.notes.reader import read_note
-from kmgen.pipeline import writer
-from kmgen.pipeline.authoring import NoteExistsError, apply_checked
 
 
 class Scaffold(Writing):
@@ -36,31 +37,35 @@ class Scaffold(Writing):
 def kg_scaffold(call: Call, args: Scaffold) -> str:
     """Make an outline from a template, to fill in by hand. With the text ready, use kg_capture."""
     by_path = os.path.isabs(args.output_path) and not args.names_a_graph()
-    near = graphs.own_scope(call) if by_path else graphs.resolve(call, args)
-    scope, path = locate(call, args, args.output_path, near)
-    with writer.writing(scope):
-        graph = Graph.load(scope, scope.work_tree(ignored=True))
+    near = graphs.own_workspace(call) if by_path else graphs.resolve(call, args)
+    workspace, path = locate(call, args, args.output_path, near)
+    with writer.writing(workspace):
+        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
         if not graph.members.is_document(path):
             raise KmgenError(f"{args.output_path} would be no note. Name a .md file in the graph.")
-        if os.path.lexists(scope.absolute(path)):
-            raise NoteExistsError(scope, path)
+        if os.path.lexists(workspace.absolute(path)):
+            raise NoteExistsError(workspace, path)
         values = {k: prose.without_addresses(prose.writable(v)) for k, v in args.variables.items()}
         text = _filled(_template(graph, args.template, path), path, values)
         apply_checked(graph, [create(path, text.encode())], call.notify)
-    return f"Created {scope.shown(path)}."
+    return f"Created {workspace.display_path(path)}."
 
 
 def _template(graph: Graph, name: str, output: str) -> str:
     """One of the graph's by its path; else the graph's for the kind that KMGraph's name says."""
-    scope, portable = graph.scope, name.replace("\\", "/")
-    given = [scope.in_graph(f"templates/{portable}"), scope.in_graph(portable)]
-    for path in (*given, scope.path_of(os.path.join(scope.root, name.replace("\0", "")))):
+    workspace, portable = graph.workspace, name.replace("\\", "/")
+    given = [workspace.home.path(f"templates/{portable}"), workspace.home.path(portable)]
+    for path in (*given, workspace.path_of(os.path.join(workspace.root, name.replace("\0", "")))):
         if path in graph.documents and graph.documents[path].role == TEMPLATE:
             return editable_text(graph.snapshot.content(path) or b"").content
     stem = fold(paths.stem_of(portable)).replace("entry", "concept")
     kind = stem.removesuffix(" template")
     if kind not in FOLDERS or os.path.isabs(name) or ".." in portable:
-        own = [paths.below(p, scope.dir) for p, n in graph.documents.items() if n.role == TEMPLATE]
+        own = [
+            paths.below(p, workspace.home.dir)
+            for p, n in graph.documents.items()
+            if n.role == TEMPLATE
+        ]
         raise KmgenError(f"There is no template {name}. Use one of: {', '.join([*FOLDERS, *own])}.")
     return templating.template_for(graph, kind, paths.folder_of(output), None)
 
@@ -100,6 +105,6 @@ def _substituted(template: str, values: dict[str, str]) -> str:
             return fill(line[0])
         return line[1] + scalar(fill(old))
 
-    start = read_header(template).body_start
+    start = read_front_matter(template).body_start
     head = re.sub(r"""(?m)^( *[\w-]+: +)(["']?)(.*)\2$""", fill_field, template[:start])
     return head + fill(template[start:])

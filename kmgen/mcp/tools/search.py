@@ -5,16 +5,16 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from kmgen.core.errors import KmgenError
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.gates import Gate, choice
 from kmgen.mcp.parameters import InSession, Texts
-from kmgen.recall.search import Hit, search
-from kmgen.scopes import places, registry
-from kmgen.scopes.choose import personal_scope
-from kmgen.scopes.project import need_graph
-from kmgen.scopes.scope import Scope
+from kmgen.search.search import Hit, search
+from kmgen.workspace import places, registry
+from kmgen.workspace.choose import personal_workspace
+from kmgen.workspace.project import require_notes_folder
+from kmgen.workspace.workspace import Workspace
 
 
 class Search(InSession):
@@ -40,14 +40,14 @@ def kg_search(call: Call, args: Search) -> str:
     if not query.strip():
         raise KmgenError("The query is empty. Give a few words.")
     if "all" in (args.scope, args.search_scope) and not marker:
-        scopes = _all_graphs(call, args)
+        workspaces = _all_graphs(call, args)
     else:
         wanted = marker or ("user" if args.search_scope == "personal-only" else "")
         one = args.model_copy(update={"scope": ""}) if args.scope == "all" else args
-        scope = need_graph(graphs.resolve(call, one, wanted))
-        scopes = {graphs.name_of(call, scope): scope}
+        workspace = require_notes_folder(graphs.resolve(call, one, wanted))
+        workspaces = {graphs.name_of(call, workspace): workspace}
     found = search(
-        list(scopes.values()),
+        list(workspaces.values()),
         query,
         limit=args.limit,
         shared_only=call.state.is_shared,
@@ -56,12 +56,12 @@ def kg_search(call: Call, args: Search) -> str:
     for word, other in found.corrections.items():
         call.notify(f"No note has '{word}', so '{other}' was searched for.")
     labels = {
-        scope.name: f"[{'personal' if scope.name == 'personal' else 'project'}: {name}] "
-        for name, scope in scopes.items()
-        if len(scopes) > 1 or scope.name != "project"
+        workspace.home.name: f"[{'personal' if workspace.home.name == 'personal' else 'project'}: {name}] "
+        for name, workspace in workspaces.items()
+        if len(workspaces) > 1 or workspace.home.name != "project"
     }
-    lines = [_entry(hit, labels.get(hit.scope, ""), args.format) for hit in found.hits]
-    return "\n".join([f"Found {counted(len(lines), 'note')}.", *dict.fromkeys(lines)])
+    lines = [_entry(hit, labels.get(hit.workspace, ""), args.format) for hit in found.hits]
+    return "\n".join([f"Found {pluralize(len(lines), 'note')}.", *dict.fromkeys(lines)])
 
 
 def _entry(hit: Hit, label: str, style: str) -> str:
@@ -74,30 +74,38 @@ def _entry(hit: Hit, label: str, style: str) -> str:
     return f"{label}{place} — {hit.title}{standing}\n  {hit.snippet}".rstrip()
 
 
-def _all_graphs(call: Call, args: Search) -> dict[str, Scope]:
+def _all_graphs(call: Call, args: Search) -> dict[str, Workspace]:
     if call.state.is_shared:
         raise KmgenError(graphs.ONLY_THE_PROJECT)
-    scopes = _candidates(call)
-    excluded = _consent(call, args, list(scopes))
-    if unknown := set(excluded) - scopes.keys():
-        raise KmgenError(f"'{min(unknown)}' can't be excluded. The graphs: {', '.join(scopes)}.")
-    call.patterns += tuple(each for scope in scopes.values() for each in scope.config.patterns)
-    return {name: scope for name, scope in scopes.items() if name not in excluded}
+    workspaces = _candidates(call)
+    excluded = _consent(call, args, list(workspaces))
+    if unknown := set(excluded) - workspaces.keys():
+        raise KmgenError(
+            f"'{min(unknown)}' can't be excluded. The graphs: {', '.join(workspaces)}."
+        )
+    call.patterns += tuple(
+        each for workspace in workspaces.values() for each in workspace.config.patterns
+    )
+    return {name: workspace for name, workspace in workspaces.items() if name not in excluded}
 
 
-def _candidates(call: Call) -> dict[str, Scope]:
-    scopes = {}
+def _candidates(call: Call) -> dict[str, Workspace]:
+    workspaces = {}
     for entry in filter(lambda each: each.is_live, registry.entries()):
         try:
-            scopes[entry.name] = graphs.scope_of(call, entry)
+            workspaces[entry.name] = graphs.workspace_of(call, entry)
         except KmgenError as error:
             call.notify(f"Not searched: {error}")
-    own = None if places.is_home_or_root(call.cwd) else graphs.own_scope(call)
-    for scope in (own, personal_scope()):
-        if scope and scope.work_tree().listing.versions and not graphs.entry_of(call, scope):
-            name = graphs.name_of(call, scope)
-            scopes[scope.name if name in scopes else name] = scope
-    return scopes
+    own = None if places.is_home_or_root(call.cwd) else graphs.own_workspace(call)
+    for workspace in (own, personal_workspace()):
+        if (
+            workspace
+            and workspace.work_tree().listing.versions
+            and not graphs.entry_of(call, workspace)
+        ):
+            name = graphs.name_of(call, workspace)
+            workspaces[workspace.home.name if name in workspaces else name] = workspace
+    return workspaces
 
 
 def _consent(call: Call, args: Search, names: list[str]) -> list[str]:

@@ -15,7 +15,7 @@ _OPENING = (
 
 def notices(document: Document, top: int) -> Iterator[Span]:
     """Each from the clause that says so to the end of its line."""
-    start = document.header.body_start
+    start = document.front_matter.body_start
     end = min(top, start + _REACH)
     prose = document.prose
     for opening in re.compile(_OPENING).finditer(prose, start, end):

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from kmgen.notes.dialects.claims import RELATIONS, VERBS, closing_verb, opening_verb, read_claims
-from kmgen.notes.dialects.statements import HEADER, Statement
+from kmgen.notes.dialects.statements import FRONT_MATTER, Statement
 from kmgen.notes.dialects.targets import links_in_value
 from kmgen.notes.dialects.vocabulary import GRAMMAR, PARTIAL_WORDS, find_word, fold, uncamel
 from kmgen.notes.document import Document
-from kmgen.notes.header import Node, key_name
-from kmgen.notes.links import body_links
+from kmgen.notes.front_matter import Node, key_name
+from kmgen.notes.links.finder import body_links
 from kmgen.notes.note import IMAGE, RELATED, Link
 from kmgen.notes.references import MENTION
 
@@ -45,11 +45,11 @@ def read_links(document: Document, path: str, statements: list[Statement]) -> tu
 def _stated_targets(document: Document, statement: Statement) -> Iterator[tuple[str, int, str]]:
     """A relation, with the offset and the text of what it leads to."""
     field, value, start, trust = statement
-    if field in RELATIONS and trust != HEADER:
+    if field in RELATIONS and trust != FRONT_MATTER:
         if not find_word(fold(_outside_links(value[:500])), PARTIAL_WORDS):
             yield RELATIONS[field], start, value
     elif field in ("status", "notice"):
-        if trust != HEADER and GRAMMAR.get(fold(value[-20:]).rpartition(" ")[2]) == "by":
+        if trust != FRONT_MATTER and GRAMMAR.get(fold(value[-20:]).rpartition(" ")[2]) == "by":
             below = document.prose[statement.end : statement.end + 400]
             wrapped = re.match(r" *\n[\s>*-]*(?:\[|ADR).*", below)
             value += wrapped[0] if wrapped else ""
@@ -91,7 +91,7 @@ def _by_sentence(
 
 
 def _header_links(document: Document, path: str) -> Iterator[Link]:
-    for key, node in document.header.fields.items():
+    for key, node in document.front_matter.fields.items():
         name = key_name(key)
         relation = VERBS.get(fold(uncamel(key))) or _FIRM_KEYS.get(name)
         if relation or name in _LOOSE_KEYS:

@@ -12,7 +12,7 @@ from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading
 
 # How far a statement is trusted, most first.
-HEADER, TOP, SECTION, ELSEWHERE = range(4)
+FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
 
 _LABELLED = re.compile(r"^([^\n:：|]{2,48})[:：]([*_]*)[ \t]*", re.MULTILINE)
 _NEXT_FIELD = re.compile(r"(?:\s[|·•]\s|<br ?/?>|\s(?=\*\*))\s?([^\n:：|]{2,32})[:：]([*_]*)[ \t]*")
@@ -65,15 +65,17 @@ def _top_end(document: Document) -> int:
 
 
 def _header_keys(document: Document, top: int) -> Iterator[Statement]:
-    tables = (document.header.root.get(name) for name in ("extra", "metadata", "params"))
-    for table in (document.header.root, *tables):
+    tables = (document.front_matter.root.get(name) for name in ("extra", "metadata", "params"))
+    for table in (document.front_matter.root, *tables):
         for key, node in table.value.items() if table and isinstance(table.value, dict) else ():
             field = LABELS.get(fold(uncamel(key)))
             for item in node.items if field else ():
                 inner = item.get("name") or item
                 if field and inner.text:
                     at = document.text.find(inner.text, max(inner.start, 0), max(inner.end, 0))
-                    yield Statement(field, inner.text, at if at >= 0 else node.key_start, HEADER)
+                    yield Statement(
+                        field, inner.text, at if at >= 0 else node.key_start, FRONT_MATTER
+                    )
 
 
 def _labelled_lines(document: Document, top: int) -> Iterator[Statement]:
@@ -118,7 +120,9 @@ def _values_below(prose: str, field: str, start: int, trust: int) -> Iterator[St
 def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
     """`**Status** Accepted`, `Date 2024-01-31`, a label over its value, or a date alone."""
     headings = {fold(heading.text) for heading in document.headings if heading.start < top}
-    for line in _LINE.finditer(document.prose, 0, min(top, document.header.body_start + 2000)):
+    for line in _LINE.finditer(
+        document.prose, 0, min(top, document.front_matter.body_start + 2000)
+    ):
         if line[0][0] in "#|" or len(line[0]) > 80 or fold(line[0]) in headings:
             continue
         label, _, value = line[0].lstrip("-*+> ").partition(" ")
@@ -205,7 +209,7 @@ def _badges(document: Document, top: int) -> Iterator[Statement]:
 
 def _title_marks(document: Document, top: int) -> Iterator[Statement]:
     """`[superseded]` in the title."""
-    title = document.header.root.get("title")
+    title = document.front_matter.root.get("title")
     spans = [(title.start, title.end)] if title else []
     spans += [(heading.start, heading.end) for heading in document.headings[:1]]
     for span in spans:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kmgen.core.paths import is_markdown
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
-from kmgen.notes.links import path_link, wiki_link
+from kmgen.notes.links.finder import path_link, wiki_link
 from kmgen.notes.note import NAME, NUMBER, PATH, Link
 from kmgen.notes.references import MENTION, read_reference
 

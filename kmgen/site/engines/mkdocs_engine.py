@@ -12,7 +12,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from kmgen.core.errors import KmgenError
-from kmgen.site import look
+from kmgen.site import theme_settings
 from kmgen.site.compose import Site
 from kmgen.site.pages.page import Page
 from kmgen.site.plugin import KmgenPlugin
@@ -20,11 +20,11 @@ from kmgen.site.progress import Progress
 
 
 def frame(
-    site: Site, settings: Mapping[str, Any], root: Path, workshop: Path, progress: Progress
+    site: Site, settings: Mapping[str, Any], root: Path, build_dir: Path, progress: Progress
 ) -> Callable[[Page], bytes]:
     """Write the pages into `workshop/site`. Returns what frames one page again."""
     with _errors_as_ours():
-        config = _config(settings, root, workshop / "site")
+        config = _config(settings, root, build_dir / "site")
         plugin = config.plugins["kmgen"]
         assert isinstance(plugin, KmgenPlugin)
         plugin.frame(site, progress)
@@ -38,12 +38,12 @@ def frame(
 
 def _config(settings: Mapping[str, Any], root: Path, site_dir: Path) -> MkDocsConfig:
     config = MkDocsConfig(config_file_path=str(root / "mkdocs.yml"))
-    own = {"docs_dir": str(look.TEMPLATES), "site_dir": str(site_dir), "strict": False}
+    own = {"docs_dir": str(theme_settings.TEMPLATES), "site_dir": str(site_dir), "strict": False}
     config.load_dict({**settings, "theme": dict(settings["theme"]), **own})
     errors, _ = config.validate()
     if errors:
-        faults = "\n".join(f"mkdocs.yml: `{key}`: {error}" for key, error in errors)
-        raise KmgenError(f"{faults}\nMend it, and try again.")
+        problems = "\n".join(f"mkdocs.yml: `{key}`: {error}" for key, error in errors)
+        raise KmgenError(f"{problems}\nMend it, and try again.")
     return config
 
 

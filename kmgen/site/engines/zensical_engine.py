@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from kmgen.core.errors import KmgenError
-from kmgen.site import look
+from kmgen.site import theme_settings
 from kmgen.site.compose import Site
 from kmgen.site.output import write_files
 from kmgen.site.pages.page import Page
@@ -23,7 +23,7 @@ _CARRIED_OVER = """site_name site_description site_author repo_url copyright use
 
 
 def frame(
-    site: Site, settings: Mapping[str, Any], root: Path, workshop: Path, progress: Progress
+    site: Site, settings: Mapping[str, Any], root: Path, build_dir: Path, progress: Progress
 ) -> None:
     """Write the pages into `workshop/site`."""
     if importlib.util.find_spec("zensical") is None:
@@ -32,24 +32,28 @@ def frame(
             "--engine."
         )
     progress("Writing pages", 0, len(site.pages))
-    write_files(workshop / "docs", {page.route.source: _staged(page) for page in site.pages})
-    shutil.copytree(look.TEMPLATES, workshop / "theme")
+    write_files(build_dir / "docs", {page.route.source: _staged(page) for page in site.pages})
+    shutil.copytree(theme_settings.TEMPLATES, build_dir / "theme")
     if overrides := settings["theme"].get("custom_dir"):
-        shutil.copytree(root / overrides, workshop / "theme", dirs_exist_ok=True)
-    (workshop / "mkdocs.yml").write_bytes(_as_yaml(_config(settings)))
+        shutil.copytree(root / overrides, build_dir / "theme", dirs_exist_ok=True)
+    (build_dir / "mkdocs.yml").write_bytes(_as_yaml(_config(settings)))
     command = [sys.executable, "-I", "-m", "zensical", "build"]
-    done = subprocess.run(command, cwd=workshop, capture_output=True)
-    if done.returncode or not (workshop / "site/index.html").exists():
+    done = subprocess.run(command, cwd=build_dir, capture_output=True)
+    if done.returncode or not (build_dir / "site/index.html").exists():
         said = (done.stderr or done.stdout).decode(errors="replace").strip()[-600:]
         raise KmgenError(f"Zensical failed: {said}\nCheck mkdocs.yml, and its theme.")
     progress("Writing pages", len(site.pages), len(site.pages))
 
 
 def _config(settings: Mapping[str, Any]) -> dict[str, Any]:
-    theme = {"variant": "classic", **settings["theme"], **look.theme_settings(settings["theme"])}
+    theme = {
+        "variant": "classic",
+        **settings["theme"],
+        **theme_settings.theme_settings(settings["theme"]),
+    }
     return {
         **{key: settings[key] for key in _CARRIED_OVER.split() if key in settings},
-        "site_url": look.site_url(settings) or None,
+        "site_url": theme_settings.site_url(settings) or None,
         "theme": {**theme, "custom_dir": "theme"},
         "nav": ["index.md"],
         "plugins": [{"search": {"enabled": False}}],
@@ -57,7 +61,7 @@ def _config(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _staged(page: Page) -> bytes:
-    meta = look.page_meta(page)
+    meta = theme_settings.page_meta(page)
     # Its theme escapes this one value.
     meta |= {"content": page.content, "description": html.unescape(meta["description"])}
     return b"---\n" + _as_yaml(meta) + b"---\n"

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kmgen.checks import engine
+from kmgen.codelinks.stated import code_map
 from kmgen.core.finding import Finding
-from kmgen.edits import markup
+from kmgen.notes import markup
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
-from kmgen.site.pages.page import Page, Press
-from kmgen.ties.stated import code_map
+from kmgen.site.pages.page import Page, PageRenderer
 
 _CONCERNS = {
     "review-due": ("Due for review", "The date in <code>review_by</code> has passed."),
@@ -33,12 +33,12 @@ class Concern(NamedTuple):
     message: str
 
 
-def code_pages(press: Press) -> Iterator[Page]:
+def code_pages(press: PageRenderer) -> Iterator[Page]:
     yield _code_map(press)
     yield _health(press)
 
 
-def _code_map(press: Press) -> Page:
+def _code_map(press: PageRenderer) -> Page:
     catalog, route = press.catalog, press.catalog.routes.page("code")
     places: dict[str, Place] = {}
     for tie in code_map(catalog.graph):
@@ -57,14 +57,14 @@ def _code_map(press: Press) -> Page:
     return Page(route, "Code map", content, "# Code map\n\n" + "".join(lines), menu="code")
 
 
-def _on_host(press: Press, glob: str) -> str:
+def _on_host(press: PageRenderer, glob: str) -> str:
     """The address of the file or folder that a glob stands for, if it is that simple."""
     path = glob.removesuffix("/**").removesuffix("/*").strip("/")
     known = press.host and path and press.catalog.selection.may_name(path)
     return press.host.file(path) if press.host and known else ""
 
 
-def _health(press: Press) -> Page:
+def _health(press: PageRenderer) -> Page:
     catalog, route = press.catalog, press.catalog.routes.page("health")
     graph = catalog.graph
     withheld = graph.notes.keys() - catalog.cards.keys()
@@ -82,7 +82,7 @@ def _health(press: Press) -> Page:
     return Page(route, "Health", content, "# Health\n\n" + "".join(lines), menu="health")
 
 
-def _concern(press: Press, found: Finding) -> Concern:
+def _concern(press: PageRenderer, found: Finding) -> Concern:
     return Concern(
         press.catalog.cards.get(found.path),
         f"{found.path}:{found.line}",

@@ -2,15 +2,15 @@
 
 from collections import Counter
 
-from kmgen.core.terminal import counted
+from kmgen.core.terminal import pluralize
 from kmgen.site.catalog import KIND_NAMES, newest_first
-from kmgen.site.machines import About
-from kmgen.site.pages.page import Page, Press, markdown_list
+from kmgen.site.feeds import About
+from kmgen.site.pages.page import Page, PageRenderer, markdown_list
 
 _SHOWN = 6
 
 
-def home_page(press: Press, about: About) -> Page:
+def home_page(press: PageRenderer, about: About) -> Page:
     catalog = press.catalog
     cards, route = newest_first(catalog.cards.values()), catalog.routes.home
     waiting = [card for card in cards if card.kind == "adr" and card.status == "proposed"]
@@ -22,7 +22,7 @@ def home_page(press: Press, about: About) -> Page:
         route,
         about=about,
         counts=[
-            counted(kinds[kind], name.lower()) for kind, name in KIND_NAMES.items() if kinds[kind]
+            pluralize(kinds[kind], name.lower()) for kind, name in KIND_NAMES.items() if kinds[kind]
         ],
         recent=recent,
         waiting=waiting[:_SHOWN],
@@ -35,7 +35,7 @@ def home_page(press: Press, about: About) -> Page:
     return Page(route, "Home", content, markdown, folder=catalog.root, menu="home")
 
 
-def _categories(press: Press) -> list[str]:
+def _categories(press: PageRenderer) -> list[str]:
     """The folders at the top. One that only holds folders of lessons stands aside for them."""
     catalog, found = press.catalog, []
     for folder in catalog.subfolders[catalog.root]:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from kmgen.core import paths
-from kmgen.edits import markup
+from kmgen.notes import markup
 from kmgen.site.catalog import Group, newest_first
-from kmgen.site.pages.page import Crumb, Page, Press, markdown_list
+from kmgen.site.pages.page import Crumb, Page, PageRenderer, markdown_list
 from kmgen.site.rendering.body import Body
 
 # Past this, a folder's page leaves the notes of its subfolders to their own pages.
 _MOST_GATHERED = 500
 
 
-def list_pages(press: Press) -> Iterator[Page]:
+def list_pages(press: PageRenderer) -> Iterator[Page]:
     catalog = press.catalog
     decisions, home = catalog.decisions, press.crumbs(catalog.root)
     views = []
@@ -36,7 +36,7 @@ def list_pages(press: Press) -> Iterator[Page]:
     yield Page(route, "Graph", press.fill("graph", route), markdown, menu="graph")
 
 
-def _folder(press: Press, folder: str, views: list[Crumb]) -> Page:
+def _folder(press: PageRenderer, folder: str, views: list[Crumb]) -> Page:
     group = press.catalog.folders[folder]
     if len(group.cards) > _MOST_GATHERED and not views:
         group = group._replace(cards=[card for card in group.cards if card.folder == folder])
@@ -46,7 +46,7 @@ def _folder(press: Press, folder: str, views: list[Crumb]) -> Page:
 
 
 def _list(
-    press: Press,
+    press: PageRenderer,
     group: Group,
     crumbs: list[Crumb],
     *,
@@ -73,7 +73,7 @@ def _list(
     return Page(group.route, group.title, content, markdown)
 
 
-def _timeline(press: Press, group: Group, views: list[Crumb]) -> Page:
+def _timeline(press: PageRenderer, group: Group, views: list[Crumb]) -> Page:
     cards = newest_first(reversed([card for card in group.cards if card.kind == "adr"]))
     content = press.fill(
         "timeline",
@@ -88,7 +88,7 @@ def _timeline(press: Press, group: Group, views: list[Crumb]) -> Page:
     return Page(group.route, "Timeline", content, markdown, menu="timeline")
 
 
-def _tags(press: Press) -> Iterator[Page]:
+def _tags(press: PageRenderer) -> Iterator[Page]:
     catalog = press.catalog
     route, home = catalog.routes.page("tags"), press.crumbs(catalog.root)
     tags = [(tag, group.route, len(group.cards)) for tag, group in catalog.tags.items()]

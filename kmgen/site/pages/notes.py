@@ -9,7 +9,7 @@ from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
 from kmgen.site.pages.neighbours import star
-from kmgen.site.pages.page import Page, Press
+from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.rendering.targets import key_of
 from kmgen.site.routes import Route
 
@@ -20,7 +20,7 @@ class Backlink(NamedTuple):
     sentence: str
 
 
-def note_pages(press: Press, destinations: Destinations) -> Iterator[Page]:
+def note_pages(press: PageRenderer, destinations: Destinations) -> Iterator[Page]:
     catalog = press.catalog
     outgoing: dict[str, list[Edge]] = {}
     incoming: dict[str, list[Edge]] = {}
@@ -36,7 +36,7 @@ def note_pages(press: Press, destinations: Destinations) -> Iterator[Page]:
 
 
 def _note(
-    press: Press,
+    press: PageRenderer,
     card: Card,
     outgoing: list[Edge],
     incoming: list[Edge],
@@ -71,14 +71,14 @@ def _note(
     return Page(card.route, card.label, content, body.markdown, card.summary, aside, card.folder)
 
 
-def _guide(press: Press, guide: Note, route: Route) -> Page:
+def _guide(press: PageRenderer, guide: Note, route: Route) -> Page:
     body, title = press.bodies[guide.path], guide.label
     crumbs = press.crumbs(press.catalog.root)
     content = press.fill("guide", route, title=title, body=body, crumbs=crumbs)
     return Page(route, title, content, body.markdown, aside=_aside(press, guide.path, route, []))
 
 
-def _aside(press: Press, path: str, route: Route, neighbours: list[Card]) -> str:
+def _aside(press: PageRenderer, path: str, route: Route, neighbours: list[Card]) -> str:
     sections = press.bodies[path].sections
     top = min((each.level for each in sections), default=1)
     return press.fill(
@@ -92,12 +92,12 @@ def _aside(press: Press, path: str, route: Route, neighbours: list[Card]) -> str
     )
 
 
-def _cards(press: Press, paths: list[str]) -> list[Card]:
+def _cards(press: PageRenderer, paths: list[str]) -> list[Card]:
     cards = press.catalog.cards
     return [cards[path] for path in dict.fromkeys(paths) if path in cards]
 
 
-def _relations(press: Press, note: Note, outgoing: list[Edge]) -> dict[str, list[Card]]:
+def _relations(press: PageRenderer, note: Note, outgoing: list[Edge]) -> dict[str, list[Card]]:
     graph = press.catalog.graph
     typed = {SUPERSEDES: [*graph.supersedes(note)], SUPERSEDED_BY: [*graph.superseded_by(note)]}
     for edge in outgoing:
@@ -107,7 +107,7 @@ def _relations(press: Press, note: Note, outgoing: list[Edge]) -> dict[str, list
     return {relation.capitalize(): cards for relation, cards in found.items() if cards}
 
 
-def _backlinks(press: Press, incoming: list[Edge]) -> list[Backlink]:
+def _backlinks(press: PageRenderer, incoming: list[Edge]) -> list[Backlink]:
     found: dict[str, Backlink] = {}
     for source, _, link in incoming:
         known = found.get(source) or Backlink(press.catalog.cards[source], "", "")

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import jinja2
 
-from kmgen.edits import markup
 from kmgen.git.remotes import Host
+from kmgen.notes import markup
 from kmgen.site.catalog import Card, Catalog
-from kmgen.site.machines import markdown_line
+from kmgen.site.feeds import markdown_line
 from kmgen.site.memo import Memo
 from kmgen.site.pages.events import Events
 from kmgen.site.rendering.body import Body
@@ -38,12 +38,12 @@ class Page(NamedTuple):
         return DIAGRAM in self.content
 
 
-class Press:
+class PageRenderer:
     def __init__(
         self, catalog: Catalog, bodies: Mapping[str, Body], host: Host | None, memo: Memo
     ) -> None:
         self.catalog, self.bodies, self.host, self._memo = catalog, bodies, host, memo
-        self.events = Events(catalog.graph.scope.repo, host, memo)
+        self.events = Events(catalog.graph.workspace.repo, host, memo)
 
     def fill(self, template: str, route: Route, **values: object) -> str:
         """All text is escaped, unless the template marks it safe."""

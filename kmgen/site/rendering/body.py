@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from kmgen.core.text import decode
-from kmgen.edits import markup
+from kmgen.notes import markup
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading
 from kmgen.notes.note import NOTE, Note

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from kmgen.core.text import Splice
-from kmgen.edits import markup
+from kmgen.notes import markup
 from kmgen.notes.document import Document
-from kmgen.notes.links import body_links
+from kmgen.notes.links.finder import body_links
 from kmgen.notes.markdown import Reference
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.site.rendering.inline import wiki_destination
@@ -23,7 +23,7 @@ def markdown_copy(document: Document, path: str, targets: Targets, up: str) -> s
 
 
 def _unseen(document: Document) -> Iterator[Splice]:
-    yield Splice(0, document.header.body_start, "")
+    yield Splice(0, document.front_matter.body_start, "")
     yield from (Splice(block.start, block.end, "") for block in document.blocks)
     yield from (Splice(*comment, "") for comment in document.comments)
 

@@ -3,7 +3,7 @@
 import re
 
 from kmgen.notes.document import Document
-from kmgen.notes.links import body_links
+from kmgen.notes.links.finder import body_links
 from kmgen.notes.markdown import blank_out, plain_text
 from kmgen.sensitive.scanner import Patterns, find_sensitive
 from kmgen.site.rendering.targets import Key, key_of

@@ -5,28 +5,28 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from kmgen.scopes.project import project_scope
-from kmgen.scopes.scope import Scope
 from kmgen.site import output, search
 from kmgen.site.compose import Composer, File, Site
 from kmgen.site.engines import mkdocs_engine
 from kmgen.site.mkdocs_file import read_settings
 from kmgen.site.progress import Progress, silent
+from kmgen.workspace.project import project_workspace
+from kmgen.workspace.workspace import Workspace
 
 
 class Preview:
-    def __init__(self, scope: Scope, workshop: Path, url: str) -> None:
-        self.folder, self._workshop, self._url = workshop / "site", workshop, url
-        self._composer, self.lock = Composer(scope), threading.Lock()
+    def __init__(self, workspace: Workspace, build_dir: Path, url: str) -> None:
+        self.folder, self._workshop, self._url = build_dir / "site", build_dir, url
+        self._composer, self.lock = Composer(workspace), threading.Lock()
         self._last: tuple[Site, dict[str, Any]] | None = None
         self._indexed: object = None
 
     def update(self, progress: Progress = silent) -> Site:
-        was = self._composer.scope
-        scope = project_scope(was.absolute(was.dir), start=was.root)
-        if not self._composer.suits(scope):
-            self._composer = Composer(scope)
-        settings, root = read_settings(scope) | {"site_url": self._url}, Path(scope.root)
+        was = self._composer.workspace
+        workspace = project_workspace(was.absolute(was.home.dir), start=was.root)
+        if not self._composer.suits(workspace):
+            self._composer = Composer(workspace)
+        settings, root = read_settings(workspace) | {"site_url": self._url}, Path(workspace.root)
         site = self._composer.compose(settings, root / str(settings["docs_dir"]), progress)
         with self.lock:
             last, self._last = self._last, None

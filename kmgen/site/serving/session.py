@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from kmgen.scopes.scope import Scope
 from kmgen.site.compose import Site
 from kmgen.site.progress import Progress, silent
 from kmgen.site.serving.preview import Preview
 from kmgen.site.serving.server import Server
 from kmgen.site.serving.watching import watching
+from kmgen.workspace.workspace import Workspace
 
 # Editors and git write in bursts.
 _QUIET_SECONDS = 0.04
@@ -40,11 +40,11 @@ class Session:
 
 
 @contextlib.contextmanager
-def session(scope: Scope, port: int) -> Iterator[Session]:
+def session(workspace: Workspace, port: int) -> Iterator[Session]:
     with (
         Server(port) as server,
-        tempfile.TemporaryDirectory(prefix="kmgen-", ignore_cleanup_errors=True) as workshop,
-        watching(scope) as changed,
+        tempfile.TemporaryDirectory(prefix="kmgen-", ignore_cleanup_errors=True) as build_dir,
+        watching(workspace) as changed,
     ):
-        server.preview = Preview(scope, Path(workshop), server.url)
+        server.preview = Preview(workspace, Path(build_dir), server.url)
         yield Session(server, changed)

@@ -12,18 +12,18 @@ from watchdog.observers.polling import PollingObserver
 
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
-from kmgen.graph.membership import Membership
-from kmgen.scopes.scope import Scope
 from kmgen.site import mkdocs_file
+from kmgen.workspace.membership import Membership
+from kmgen.workspace.workspace import Workspace
 
 _SETTINGS = (CONFIG_FILE, ".gitignore", *mkdocs_file.NAMES)
 _NEVER_NOTES = {".git", ".venv", "node_modules"}
 
 
 class _Handler(FileSystemEventHandler):
-    def __init__(self, scope: Scope) -> None:
-        self.changed, self._scope = threading.Event(), scope
-        self._members = Membership(scope)
+    def __init__(self, workspace: Workspace) -> None:
+        self.changed, self._workspace = threading.Event(), workspace
+        self._members = Membership(workspace)
 
     def on_any_event(self, event: FileSystemEvent) -> None:
         kinds = ("created", "deleted", "moved", *(() if event.is_directory else ("modified",)))
@@ -32,32 +32,34 @@ class _Handler(FileSystemEventHandler):
             self.changed.set()
 
     def _counts(self, file: str) -> bool:
-        path = self._scope.path_of(file)
+        path = self._workspace.path_of(file)
         if path in _SETTINGS:
             return True
-        inner = paths.below(path, self._scope.dir).split("/")
+        inner = paths.below(path, self._workspace.home.dir).split("/")
         return self._members.includes(path) and _NEVER_NOTES.isdisjoint(inner)
 
 
 @contextlib.contextmanager
-def watching(scope: Scope) -> Iterator[threading.Event]:
+def watching(workspace: Workspace) -> Iterator[threading.Event]:
     """The event is set at each change."""
-    handler = _Handler(scope)
+    handler = _Handler(workspace)
     try:
-        observer = _started(Observer, handler, scope)
+        observer = _started(Observer, handler, workspace)
     except OSError:
         # The system has run out of watches.
-        observer = _started(PollingObserver, handler, scope)
+        observer = _started(PollingObserver, handler, workspace)
     try:
         yield handler.changed
     finally:
         observer.stop()
 
 
-def _started(kind: Callable[[], BaseObserver], handler: _Handler, scope: Scope) -> BaseObserver:
+def _started(
+    kind: Callable[[], BaseObserver], handler: _Handler, workspace: Workspace
+) -> BaseObserver:
     observer = kind()
-    observer.schedule(handler, scope.absolute(scope.dir), recursive=True)
-    if scope.dir:
-        observer.schedule(handler, scope.root)
+    observer.schedule(handler, workspace.absolute(workspace.home.dir), recursive=True)
+    if workspace.home.dir:
+        observer.schedule(handler, workspace.root)
     observer.start()
     return observer

@@ -1,0 +1,113 @@
+"""What a model puts around a note. A person's text passes here too, so doubt means keeping it."""
+
+import re
+import unicodedata
+
+from kmgen.authoring.answers.chat_phrases import is_greeting, is_sign_off
+
+_THINKING = (
+    r"(?s)\A\s*(?:<think(?:ing)?>.*?</think(?:ing)?>|Thinking\.\.\.\n.*?\.\.\.done thinking\.)"
+)
+_END_TOKENS = r"(?:<\|(?:im_end|eot_id|end|endoftext)\|>|<end_of_turn>|\[end of text\])\Z"
+_AS_IN_THE_PROMPT = r"(?s)<note(?: [^>\n]*)?>\n(.*?)(?:</note>)?"
+_ECHOED_OUTLINE = r"\A## (\w[\w ]*)\n+(?:## [\w ]+\n+){1,9}?(?=## \1:?\n)"
+_WRAP = r"(?:\x1b\[(\d{1,3})D)?\x1b\[K\n"
+_ESCAPES = r"\x1b\[[0-9;?]*[A-Za-z]"
+
+_FENCE = re.compile(r"(?m)^(`{3,}|~{3,})[ \t]*([^`\s]*)[^`\n]*$")
+_WRAPPER = r"# |---\n\w+:|<note[ >]"
+_REMARK = r"(?i)(?:this|the above) (?:note|lesson|adr|record|draft|summary|document) [^\n]*"
+
+
+def unwrap(answer: str, title: str) -> tuple[str, bool]:
+    """The note within an answer, and whether anything showed that a model wrote it."""
+    plain = _without_escapes(answer).strip("\n").rstrip()
+    text = _without_greeting(_spoken(plain), title)
+    if tagged := re.fullmatch(_AS_IN_THE_PROMPT, text):
+        text = tagged[1].strip("\n").rstrip()
+    text = _unfenced(text, greeted=text != plain)
+    text = _without_sign_off(re.sub(_ECHOED_OUTLINE, "", text), title, from_model=text != plain)
+    return (text, text != plain) if text.strip() else (plain, False)
+
+
+def left_out(answer: str, note: str) -> list[str]:
+    """The lines with words that `unwrap` took away. A model's thinking is not among them."""
+    kept = set(map(str.strip, note.split("\n")))
+    lines = map(str.strip, _spoken(_without_escapes(answer)).split("\n"))
+    return [line for line in lines if re.match(r"(?:#+ )?\w", line) and line not in kept]
+
+
+def _without_escapes(answer: str) -> str:
+    """`ollama run` wraps lines even in a pipe: it starts a word, rubs that out and starts again."""
+    first, *others = re.split(_WRAP, answer)
+    lines = [first]
+    for columns, line in zip(others[::2], others[1::2], strict=True):
+        lines[-1] = _without_last(lines[-1], int(columns or 0))
+        lines.append(line)
+    return re.sub(_ESCAPES, "", "".join(lines))
+
+
+def _without_last(line: str, columns: int) -> str:
+    while line and columns > 0:
+        columns -= 2 if unicodedata.east_asian_width(line[-1]) in "WF" else 1
+        line = line[:-1]
+    return line
+
+
+def _spoken(answer: str) -> str:
+    return re.sub(_END_TOKENS, "", re.sub(_THINKING, "", answer).rstrip()).strip("\n").rstrip()
+
+
+def _without_greeting(text: str, title: str, lines_left: int = 3) -> str:
+    first, _, rest = text.partition("\n")
+    rest = rest.lstrip("\n")
+    if lines_left and first[:1].isalpha():
+        rest = _without_greeting(rest, title, lines_left - 1)
+    rest = re.sub(r"\A(?:---|\*\*\*)\n(?:\n+|(?=#))", "", rest)
+    wrapper = bool(re.match(_WRAPPER, rest)) or _unfenced(rest, greeted=True) != rest
+    return rest if is_greeting(first.strip(), title, rest, before_wrapper=wrapper) else text
+
+
+def _unfenced(text: str, *, greeted: bool) -> str:
+    fences = list(_FENCE.finditer(text))
+    if not fences or fences[0].start():
+        return text
+    opening, closing = fences[0], _closing(fences)
+    inner = text[opening.end() : closing.start() if closing else len(text)].strip("\n")
+    after = text[closing.end() :].strip("\n") if closing else ""
+    language = opening[2].lower()
+    if language in ("yaml", "yml", "") and after and _is_header(inner):
+        return f"---\n{inner.strip('-').strip()}\n---\n\n{after}"
+    has_sections = re.search(r"(?m)^## \w", inner) or re.match(r"---\ntitle:", inner)
+    is_note = language in ("markdown", "md") or (language in ("", "text", "yaml") and has_sections)
+    after = _without_sign_off(f".\n\n{after}".rstrip(), "", from_model=True)[3:]
+    # With more text after it, the fence may be an example that a person opens a note with.
+    is_remark = has_sections and re.fullmatch(_REMARK, after)
+    if not is_note or (after and not (greeted or is_remark)):
+        return text
+    return inner if is_remark and greeted else f"{inner}\n\n{after}".rstrip()
+
+
+def _is_header(text: str) -> bool:
+    return bool(re.match(r"(?s)---\n(?:.*\n)?title: .*\n---\Z", text))
+
+
+def _closing(fences: list[re.Match[str]]) -> re.Match[str] | None:
+    """Models nest fences of one length, so the inner ones are paired off first."""
+    mark = fences[0][1]
+    alike = [each for each in fences[1:] if each[1].startswith(mark)]
+    if (
+        fences[0][2].lower() in ("yaml", "yml")
+        and alike
+        and alike[0].string.endswith("---\n", 0, alike[0].start())
+    ):
+        return alike[0]
+    return alike[-1] if len(alike) % 2 and not alike[-1][2] else None
+
+
+def _without_sign_off(text: str, title: str, *, from_model: bool) -> str:
+    rest, _, last = text.rpartition("\n\n")
+    if not (rest and is_sign_off(last, title, from_model=from_model)):
+        return text
+    rest = re.sub(r"\n\n(?:---|\*\*\*)\Z", "", rest.rstrip())
+    return _without_sign_off(rest, title, from_model=from_model)

@@ -1,0 +1,120 @@
+"""The path and the text of a new note."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from kmgen.authoring import placement, templating
+from kmgen.authoring.relations import add_link
+from kmgen.authoring.statuses import set_status
+from kmgen.core import paths
+from kmgen.core.errors import KmgenError
+from kmgen.core.yaml_writer import Value
+from kmgen.graph.graph import Graph
+from kmgen.graph.lookup import find_place
+from kmgen.notes import names, titles
+from kmgen.notes.dialects.statements import section_meaning
+from kmgen.notes.document import Document
+from kmgen.notes.front_matter_edit import set_fields
+from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, RELATED
+from kmgen.notes.reader import read_note
+
+
+class Draft(NamedTuple):
+    kind: str
+    title: str
+    category: str | None = None
+    tags: tuple[str, ...] = ()
+    links: tuple[str, ...] = ()
+    """Notes, as a user names them."""
+    governs: tuple[str, ...] | None = None
+    body: str | None = None
+    """Markdown with no header, to stand in place of the template's sections."""
+    status: str | None = None
+    """One of the five normalised words. An ADR is `proposed` by default."""
+    fields: Mapping[str, Value] = {}
+    """Further header fields."""
+    folder: str | None = None
+    """A folder to put it in, such as the inbox, in place of its kind's."""
+    stem: str | None = None
+    """A file name to give it, in place of one made from the title."""
+
+
+def compose(
+    graph: Graph, draft: Draft, date: str, on_branches: Callable[[], Iterable[str]]
+) -> tuple[str, bytes]:
+    """`on_branches` gives the paths that other branches hold, whose numbers are taken."""
+    title = " ".join(draft.title.split())
+    if not title or (not title.isprintable() and re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", title)):
+        raise KmgenError('The title must be a line of text, such as "Cap the retries".')
+    folder = draft.folder or placement.folder_for(graph, draft.kind, draft.category, date)
+    style = placement.style_for(graph, draft.kind, folder)
+    number = None
+    if style.is_numbered and not draft.stem:
+        number = placement.free_number(
+            graph, folder, style.example.prefix if style.example else "", on_branches()
+        )
+    stem = draft.stem or style.stem(title, date, number)
+    template = templating.template_for(graph, draft.kind, folder, style.example)
+    heading = title
+    if number is not None:
+        digits = stem[slice(*names.read_name(stem).digits)]
+        heading = (
+            templating.heading_lead(graph, style.example, template).format(
+                number=number, digits=digits
+            )
+            + title
+        )
+    is_filed = draft.category or (
+        draft.kind == "lesson" and not names.kind_of_folder(paths.name_of(folder))
+    )
+    category = paths.name_of(folder) if is_filed and not draft.folder else ""
+    text = templating.fill(template, draft.kind, heading, title, date, category)
+    if draft.body and draft.body.strip():
+        text = _with_body(text, draft.body)
+    file = f"{stem}.md" if draft.stem or draft.folder else style.file(stem)
+    path = _as_a_note(graph, folder, file, stem, text.encode())
+    data = set_status(text.encode(), draft.status) if draft.status else text.encode()
+    data = set_fields(data, _fields(graph, draft, path, data))
+    for name in draft.links:
+        data = add_link(graph, path, data, *find_place(graph, name), RELATED)
+    return path, data
+
+
+def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Value]:
+    fields: dict[str, Value] = {}
+    if read_note(path, data, graph.workspace.home.dir).kind != draft.kind:
+        fields["kind"] = draft.kind
+    if tags := list(dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in draft.tags)))):
+        fields["tags"] = tags
+    if draft.governs is not None:
+        fields["governs"] = list(draft.governs)
+    return fields | dict(draft.fields)
+
+
+def _as_a_note(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
+    """A lesson called "Index" or "Template" must not pass for one."""
+    path = paths.join(folder, file)
+    role = read_note(path, data, graph.workspace.home.dir).role
+    reserved = role not in (NOTE, NOTE_OR_GUIDE) or stem.lower() in ("readme", "index")
+    return paths.join(folder, f"{stem}-notes.md") if reserved else path
+
+
+def _with_body(filled: str, body: str) -> str:
+    """The template's header, title and metadata, then the body without a title of its own."""
+    own = Document(body)
+    heading = titles.title_heading(own)
+    if heading and heading.level == 1 and not body[: heading.start].strip():
+        body = body[heading.end :]
+    document = Document(filled)
+    title = titles.title_heading(document)
+    keeps_status = "status" not in map(section_meaning, own.headings)
+    later = [
+        h
+        for h in document.headings
+        if h != title and not (keeps_status and section_meaning(h) == "status")
+    ]
+    head = filled[: later[0].start] if later else filled
+    start = document.front_matter.body_start
+    head = head[:start] + re.sub(r"(?s)\s*<!--.*?-->", "", head[start:])
+    return f"{head.rstrip()}\n\n{body.strip(chr(10)).rstrip()}\n"

@@ -1,0 +1,136 @@
+"""Writing new notes. Each is checked and scanned first, and nothing is overwritten."""
+
+import datetime
+import functools
+from collections.abc import Iterable, Mapping
+
+from kmgen.authoring.compose import Draft, compose
+from kmgen.checks import engine
+from kmgen.checks.context import CheckContext
+from kmgen.core import paths
+from kmgen.core.edit import Content, Edit, create
+from kmgen.core.errors import KmgenError, RejectedError, Warn
+from kmgen.core.finding import ERROR, Finding
+from kmgen.generate import writer
+from kmgen.git import refs
+from kmgen.graph.graph import Graph
+from kmgen.notes.front_matter import read_front_matter
+from kmgen.notes.note import Note
+from kmgen.workspace.workspace import Workspace
+
+_NOTHING_WRITTEN = "Nothing was written. Mend the above, and try again."
+
+
+class NoteExistsError(KmgenError):
+    def __init__(self, workspace: Workspace, path: str) -> None:
+        super().__init__(
+            f"{workspace.display_path(path)} exists already, and was kept. Add to it, or choose another title."
+        )
+        self.path = path
+
+
+def create_note(workspace: Workspace, draft: Draft, warn: Warn) -> str:
+    """Returns the new note's path. Its README is rebuilt when it is committed, or by `sync`."""
+    return create_notes(workspace, [draft], warn)[0]
+
+
+def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> list[str]:
+    """All or nothing. A later draft may link to an earlier one."""
+    today = datetime.date.today().isoformat()
+    on_branches = functools.cache(lambda: paths_on_branches(workspace))
+    with writer.writing(workspace):
+        graph = first = Graph.load(workspace, workspace.work_tree(ignored=True))
+        # Two names that differ only in case are one file on macOS and Windows.
+        taken = {path.casefold(): path for path in graph.documents}
+        new: dict[str, bytes] = {}
+        for draft in drafts:
+            refuse_secrets(workspace, {"title": draft.title, "category": draft.category or ""})
+            # Only a number or a link depends on the earlier drafts, and catching up is slow.
+            if draft.kind == "adr" or draft.links:
+                graph = graph.after({p: new[p] for p in new if p not in graph.documents})
+            path, data = compose(graph, draft, today, on_branches)
+            if path.casefold() in taken or graph.snapshot.exists(path):
+                raise NoteExistsError(workspace, taken.get(path.casefold(), path))
+            _must_load_elsewhere(path, data)
+            new[path], taken[path.casefold()] = data, path
+        apply_checked(first, [create(path, data) for path, data in new.items()], warn)
+    return list(new)
+
+
+def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, Content]:
+    """Apply edits unless they bring an error into the files that they write.
+
+    Hold `writer.writing` from loading the graph until this returns.
+    """
+    workspace = graph.workspace
+    before, after = writer.prepare(workspace, edits)
+    findings = [
+        each._replace(path=workspace.display_path(each.path))
+        for each in _new_findings(graph, after)
+    ]
+    if errors := [each for each in findings if each.severity == ERROR]:
+        raise RejectedError(_NOTHING_WRITTEN, errors)
+    writer.write(workspace, before, after)
+    for each in findings:
+        warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")
+    return after
+
+
+def must_be_editable(note: Note) -> None:
+    if not note.editable:
+        raise KmgenError(
+            f"{note.path} has a fault that keeps kmgen from editing it. See `kmgen check`."
+        )
+
+
+def paths_on_branches(workspace: Workspace) -> set[str]:
+    """The graph's Markdown files at the tip of any local or remote-tracking branch."""
+    if workspace.repo is None:
+        return set()
+    return set(
+        filter(paths.is_markdown, refs.files_on_branches(workspace.repo, workspace.home.dir))
+    )
+
+
+def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:
+    from kmgen.checks.scanning import scan_text
+    from kmgen.notes.front_matter_edit import editable_text
+
+    def findings(of: Graph) -> list[Finding]:
+        rules = [rule for rule in engine.COMMIT_RULES if rule not in engine.SCAN_RULES]
+        found = engine.run(CheckContext(of, documents=changes, files=()), rules)
+        # Scanned here, since a review passes over private files such as those in the inbox.
+        for path, data in of.snapshot.contents(changes).items():
+            found += scan_text(path, editable_text(data).content, graph.config.patterns)
+        unreadable = CheckContext(of, documents=changes).parse_findings("unreadable-file")
+        return engine.finish([*found, *unreadable], graph.config)
+
+    old = {(each.rule, each.path, each.subject) for each in findings(graph)}
+    return [f for f in findings(graph.after(changes)) if (f.rule, f.path, f.subject) not in old]
+
+
+def refuse_secrets(workspace: Workspace, given: Mapping[str, str]) -> None:
+    """For text that is reshaped on its way in: as part of a slug, a secret passes any scan."""
+    from kmgen.checks.scanning import scan_text
+
+    for name, text in given.items():
+        found = engine.finish(scan_text(name, text, workspace.config.patterns), workspace.config)
+        if secrets := [each for each in found if each.rule == "secret" and each.severity == ERROR]:
+            raise RejectedError(_NOTHING_WRITTEN, secrets)
+
+
+def _must_load_elsewhere(path: str, data: bytes) -> None:
+    """Other tools read these notes with python-frontmatter, and must find the same title."""
+    import frontmatter
+    import yaml
+
+    front_matter = read_front_matter(data.decode())
+    title = front_matter.root.get("title")
+    try:
+        loaded = frontmatter.parse(data.decode())[0] if front_matter.syntax == "yaml" else {}
+    except (yaml.YAMLError, ValueError) as error:
+        raise KmgenError(
+            f"{path} would have a header that other tools can't read: {error}."
+        ) from None
+    if title and "title" in loaded and str(loaded["title"]) != title.value:
+        raise KmgenError(f"{path} would have a title that other tools misread. Reword it.")

@@ -1,0 +1,50 @@
+"""Adding to a note's `governs`."""
+
+import os
+from collections.abc import Sequence
+
+from kmgen.authoring.create import apply_checked
+from kmgen.codelinks.dead_globs import dead_globs
+from kmgen.codelinks.glob_parts import for_path
+from kmgen.core import paths
+from kmgen.core.edit import Content, modify
+from kmgen.core.errors import KmgenError, Warn
+from kmgen.generate import writer
+from kmgen.graph.graph import Graph
+from kmgen.graph.lookup import find_note
+from kmgen.notes.front_matter_edit import add_to_list
+from kmgen.sync import update
+from kmgen.workspace.workspace import Workspace
+
+
+def govern(workspace: Workspace, name: str, given: Sequence[str], warn: Warn) -> dict[str, Content]:
+    """Returns the files that changed. With no glob, a note that states none gets an empty list."""
+    globs = [as_glob(workspace, each) for each in given]
+    with writer.writing(workspace):
+        graph = Graph.load(workspace)
+        note = find_note(graph, name)
+        # `governs` takes the place of `affects` or `scope`, so their globs come along.
+        wanted = [*(note.governs or ()), *globs]
+        edit = modify(note.path, lambda data: add_to_list(data, "governs", wanted))
+        changes = apply_checked(graph, [edit], warn)
+        if changes:
+            changes |= update.rebuild(workspace, warn)
+    for glob in dead_globs(workspace, graph.snapshot, globs):
+        warn(f"`{glob}` matches no file yet. Globs start at the repo's root, as in .gitignore.")
+    return changes
+
+
+def as_glob(workspace: Workspace, given: str) -> str:
+    """A glob stays as typed. A path that the shell completed is made to start at the root."""
+    glob = given.strip()
+    from_root = not os.path.isabs(glob) and os.path.lexists(workspace.absolute(glob))
+    if glob and os.path.lexists(glob):
+        path = workspace.path_of(glob)
+        if path and paths.is_within(path, "") and not (from_root and path != paths.join("", glob)):
+            glob = for_path(f"{path}/") + "**" if os.path.isdir(glob) else for_path(path)
+    if glob.strip("!./") == "" or ".." in glob.split("/") or not glob.isprintable():
+        raise KmgenError(
+            f"'{given}' is no glob of this project. "
+            'Give one from the repo\'s root, such as "src/queue/**", or "**" for everything.'
+        )
+    return glob

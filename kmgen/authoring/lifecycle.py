@@ -1,0 +1,97 @@
+"""Carrying a decision through its life: `mark`, `supersede` and `link`."""
+
+import re
+
+from kmgen.authoring.create import apply_checked, must_be_editable
+from kmgen.authoring.relations import add_link, mark_superseded
+from kmgen.authoring.statuses import set_status
+from kmgen.core.edit import Content, Edit, modify
+from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
+from kmgen.generate import writer
+from kmgen.graph.graph import Graph
+from kmgen.graph.lookup import find_note, find_place
+from kmgen.notes.note import SUPERSEDED_BY, SUPERSEDES, Note
+from kmgen.notes.reader import read_note
+from kmgen.sync import update
+from kmgen.workspace.workspace import Workspace
+
+
+def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, Content]:
+    with writer.writing(workspace):
+        graph = _load(workspace)
+        note = find_note(graph, name)
+
+        def change(data: bytes) -> bytes:
+            edited = set_status(data, status)
+            if read_note(note.path, edited, workspace.home.dir).status != status:
+                raise UnsafeEditError(
+                    "it still names a successor, or words its status oddly; edit it by hand"
+                )
+            return edited
+
+        return _apply(graph, [modify(note.path, change)], warn)
+
+
+def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) -> dict[str, Content]:
+    with writer.writing(workspace):
+        graph = _load(workspace)
+        old, new = find_note(graph, old_name), find_note(graph, new_name)
+        _must_differ(old, new)
+        if _leads_to(graph, new, old):
+            raise KmgenError(
+                f"{new.path} is itself superseded by {old.path}. Did you swap OLD and NEW?"
+            )
+        changes = _apply(graph, supersede_edits(graph, old, new), warn)
+    if new.status == "proposed":
+        warn(f"{workspace.display_path(new.path)} is still proposed. Accept it with `kmgen mark`.")
+    return changes
+
+
+def supersede_edits(graph: Graph, old: Note, new: Note) -> list[Edit]:
+    return [
+        modify(old.path, lambda data: mark_superseded(graph, old, data, new)),
+        modify(new.path, lambda data: add_link(graph, new.path, data, old, None, SUPERSEDES)),
+    ]
+
+
+def link(
+    workspace: Workspace, source_name: str, target_name: str, relation: str, warn: Warn
+) -> dict[str, Content]:
+    relation = "-".join(re.findall(r"[^\W_]+", relation.lower()))
+    if not relation:
+        raise KmgenError("The type of a link must be a word or two, such as `caused-by`.")
+    if relation == SUPERSEDES:
+        return supersede(workspace, target_name, source_name, warn)
+    if relation == SUPERSEDED_BY:
+        return supersede(workspace, source_name, target_name, warn)
+    with writer.writing(workspace):
+        graph = _load(workspace)
+        source, (target, entry) = find_note(graph, source_name), find_place(graph, target_name)
+        _must_differ(source, target)
+        edit = modify(
+            source.path, lambda data: add_link(graph, source.path, data, target, entry, relation)
+        )
+        return _apply(graph, [edit], warn)
+
+
+def _load(workspace: Workspace) -> Graph:
+    return Graph.load(workspace, workspace.work_tree(ignored=True))
+
+
+def _apply(graph: Graph, edits: list[Edit], warn: Warn) -> dict[str, Content]:
+    for edit in edits:
+        must_be_editable(graph.notes[edit.path])
+    return apply_checked(graph, edits, warn) | update.refresh(graph, warn)
+
+
+def _must_differ(one: Note, other: Note) -> None:
+    if one.path == other.path:
+        raise KmgenError(f"Both names mean {one.path}. Name two notes.")
+
+
+def _leads_to(graph: Graph, start: Note, goal: Note) -> bool:
+    seen, pending = set(), [start.path]
+    while pending:
+        seen.add(path := pending.pop())
+        pending += set(graph.superseded_by(graph.notes[path])) - seen
+    return goal.path in seen

@@ -1,0 +1,153 @@
+"""`mv` and `renumber`: all or nothing."""
+
+import os
+import re
+from typing import NamedTuple
+
+from kmgen.authoring.create import must_be_editable, paths_on_branches
+from kmgen.authoring.moves import Move, Renumbering
+from kmgen.authoring.placement import free_number
+from kmgen.core import paths
+from kmgen.core.edit import Content
+from kmgen.core.errors import KmgenError, Warn
+from kmgen.generate import writer
+from kmgen.git.renames import lines_matching, stage_moves
+from kmgen.graph.graph import Graph
+from kmgen.graph.lookup import find_note
+from kmgen.graph.sequences import home_folder
+from kmgen.notes import names
+from kmgen.notes.note import Note
+from kmgen.notes.reader import read_note
+from kmgen.sync import update
+from kmgen.workspace.workspace import Workspace
+
+
+class Moved(NamedTuple):
+    old: str
+    new: str
+    others: dict[str, Content]
+    left_alone: list[str]
+
+
+def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> Moved:
+    with writer.writing(workspace):
+        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        note = _editable(graph, name)
+        new = _destination(graph, note, destination)
+        arrived = graph.after({note.path: None, new: graph.snapshot.content(note.path)})
+        if new not in arrived.notes:
+            raise KmgenError(f"At {new} it would no longer count as a note. Choose another path.")
+        number, renumbering = arrived.notes[new].number, None
+        if note.number is not None and number not in (None, note.number):
+            _must_be_free(arrived, arrived.notes[new])
+            renumbering = Renumbering(note.path, note.number, number or 0)
+        return _carry_out(graph, note, {note.path: new}, renumbering, warn)
+
+
+def renumber_note(workspace: Workspace, name: str, number: int | None, warn: Warn) -> Moved:
+    with writer.writing(workspace):
+        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        note = _editable(graph, name)
+        if note.number is None:
+            raise KmgenError(f"{note.path} has no number. To rename it, use `kmgen mv`.")
+        if number is None:
+            number = free_number(
+                graph, home_folder(note.path), note.prefix, paths_on_branches(workspace)
+            )
+        if number == note.number:
+            raise KmgenError(
+                f"{note.path} has the number {number} already. Leave N out for a free one."
+            )
+        _must_be_free(graph, note._replace(number=number))
+        change = Renumbering(note.path, note.number, number)
+        return _carry_out(graph, note, _renumbered_paths(graph, note, change), change, warn)
+
+
+def _editable(graph: Graph, name: str) -> Note:
+    note = find_note(graph, name)
+    must_be_editable(note)
+    return note
+
+
+def _destination(graph: Graph, note: Note, given: str) -> str:
+    workspace, portable = graph.workspace, given.replace("\\", "/")
+    readings = (workspace.path_of(given), paths.join("", portable), workspace.home.path(portable))
+    inside = [each for each in readings if paths.is_within(each, workspace.home.dir)]
+    if "/" not in portable and paths.is_markdown(portable) and readings[0] not in inside:
+        inside = [paths.join(paths.folder_of(note.path), portable)]
+    elif readings[0] not in inside and os.path.exists(portable.partition("/")[0] or "/"):
+        inside = []
+    if not inside:
+        raise KmgenError(
+            f"{given} is outside the graph. Give a path under {workspace.home.dir or '.'}/."
+        )
+    new = inside[0]
+    if portable.endswith("/") or os.path.isdir(workspace.absolute(new)):
+        return paths.join(new, paths.name_of(note.path))
+    return new if paths.is_markdown(new) else f"{new}.md"
+
+
+def _must_be_free(graph: Graph, note: Note) -> None:
+    if duplicates := graph.sequences.duplicates(note):
+        raise KmgenError(f"{duplicates[0].path} has the number {note.number}. Choose a free one.")
+
+
+def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str, str]:
+    """A record with a folder to itself takes the folder along."""
+    stem = names.naming_stem(note.path)
+    name = names.read_name(stem)
+    start, end = name.digits
+    new_stem = (
+        stem if name.number is None else stem[:start] + change.digits(stem[start:end]) + stem[end:]
+    )
+    home, folder = home_folder(note.path), paths.folder_of(note.path)
+    new_name = paths.name_of(note.path).replace(stem, new_stem)
+    if home == folder:
+        return {note.path: paths.join(folder, new_name)}
+    inside = [path for path in graph.snapshot.listing.versions if paths.is_within(path, folder)]
+    moves = {path: paths.join(home, f"{new_stem}/{paths.below(path, folder)}") for path in inside}
+    return moves | {note.path: paths.join(home, f"{new_stem}/{new_name}")}
+
+
+def _carry_out(
+    graph: Graph, note: Note, moves: dict[str, str], change: Renumbering | None, warn: Warn
+) -> Moved:
+    workspace = graph.workspace
+    real_moves = {old: new for old, new in moves.items() if old != new}
+    for new in real_moves.values() if change else moves.values():
+        if os.path.lexists(workspace.absolute(new)):
+            raise KmgenError(
+                f"{workspace.display_path(new)} exists, and kmgen overwrites nothing. Choose another."
+            )
+    if too_large := moves.keys() - graph.snapshot.contents(moves).keys():
+        raise KmgenError(f"{min(too_large)} is too large for kmgen to move. Use `git mv`.")
+    move = Move(graph, moves, change)
+    mentions = _mentions_outside(graph, note, change)
+    outside = graph.snapshot.contents({path for path, _ in mentions if paths.is_markdown(path)})
+    outsiders = [read_note(path, data) for path, data in outside.items()]
+    # Beyond the graph, a bare number may be about anything: only real links are followed.
+    outsiders = [n._replace(links=tuple(k for k in n.links if k.place)) for n in outsiders]
+    changes = writer.apply(workspace, move.edits(outsiders))
+    if workspace.repo and real_moves:
+        stage_moves(workspace.repo, real_moves)
+    changes |= update.refresh(graph, warn)
+    left = [
+        f"{path}:{line}: it is outside the graph"
+        for path, line in _mentions_outside(graph, note, change)
+        if path not in changes
+    ]
+    others = {p: data for p, data in changes.items() if p not in (note.path, moves[note.path])}
+    return Moved(note.path, moves[note.path], others, sorted({*move.left_alone, *left}))
+
+
+def _mentions_outside(
+    graph: Graph, note: Note, change: Renumbering | None
+) -> list[tuple[str, int]]:
+    if graph.workspace.repo is None:
+        return []
+    pattern = re.sub(r"[^\w-]", ".{1,9}", names.naming_stem(note.path), flags=re.ASCII)
+    pattern = rf"{pattern}(\.[mM][dD]|/README)" + (
+        rf"|ADR[-_ ]?0*{change.old}([^0-9]|$)" if change else ""
+    )
+    found = lines_matching(graph.workspace.repo, pattern)
+    return [(path, line) for path, line in found if not graph.members.is_document(path)]

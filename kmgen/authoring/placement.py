@@ -1,0 +1,165 @@
+"""Where a new note goes and what its file is called, going by the notes already there."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kmgen.core import paths
+from kmgen.core.errors import KmgenError
+from kmgen.graph.graph import Graph
+from kmgen.graph.sequences import home_folder
+from kmgen.notes import names
+from kmgen.notes.note import Note
+
+FOLDERS = {
+    "adr": "decisions",
+    "lesson": "lessons-learned",
+    "concept": "concepts",
+    "session": "sessions",
+}
+_NEW_GRAPH_STYLES = {"adr": "ADR-{number:03}-{slug}", "session": "{date}-{slug}"}
+_LONGEST_NAME = 200
+
+
+class Style(NamedTuple):
+    pattern: str
+    """A format string over the names that `stem` gives values to."""
+    example: Note | None
+    """The latest note named this way."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return "{number" in self.pattern
+
+    def file(self, stem: str) -> str:
+        """Where each record has a folder to itself, so has the next."""
+        if not (self.example and _has_own_folder(self.example)):
+            return f"{stem}.md"
+        inner = paths.stem_of(self.example.path)
+        return f"{stem}/{inner if inner.lower() in ('readme', 'index') else stem}.md"
+
+    def stem(self, title: str, date: str, number: int | None) -> str:
+        slug = names.slugify(title) or "note"
+        spoken = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]\x00-\x1f]', " ", title).split()).rstrip(".")
+        capitalised = [word.capitalize() for word in slug.split("-")]
+        stem = self.pattern.format(
+            number=number,
+            date=date,
+            compact_date=date.replace("-", ""),
+            month=date[:4] + date[5:7],
+            slug=slug,
+            title=spoken[:80].strip() or slug,
+            words="_".join(capitalised),
+            camel="".join(capitalised),
+        )
+        return stem.encode()[:_LONGEST_NAME].decode(errors="ignore")
+
+
+def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
+    base = _kind_folder(graph, kind)
+    if category is None:
+        if kind == "session":
+            return paths.join(base, date[:7])
+        flat = any(n.kind == kind and paths.folder_of(n.path) == base for n in graph.notes.values())
+        return paths.join(base, "general") if kind == "lesson" and not flat else base
+    parts = category.replace("\\", "/").rstrip("/").split("/")
+    if not all(map(names.slugify, parts)):
+        raise KmgenError(
+            f"'{category}' can't be a category. Give a plain name, such as `debugging`."
+        )
+    as_typed = paths.join(base, "/".join(parts))
+    exists = graph.snapshot.exists(as_typed)
+    return as_typed if exists else paths.join(base, "/".join(map(names.slugify, parts)))
+
+
+def _kind_folder(graph: Graph, kind: str) -> str:
+    """The shallowest folder that is named for the kind, or that holds notes of it."""
+    root = graph.workspace.home.dir
+    folders = Counter(home_folder(note.path) for note in graph.notes.values() if note.kind == kind)
+    named = {_named_ancestor(folder, kind, root) for folder in [*folders, root]} - {None}
+    usual = graph.workspace.home.path(FOLDERS[kind])
+    if usual in named or not (named or folders):
+        return usual
+    candidates = [each for each in named if each is not None] or list(folders)
+    holding = [each for each in candidates if each in folders] or candidates
+    if kind == "adr" and folders and not any(each in folders for each in candidates):
+        filed = any(names.status_of_folder(f"{folder}/", root) for folder in folders)
+        holding = candidates if len(folders) > 1 or filed else list(folders)
+    return min(holding, key=lambda folder: (folder.count("/"), -folders[folder], folder))
+
+
+def _named_ancestor(folder: str, kind: str, root: str) -> str | None:
+    while paths.is_within(folder, root) and folder:
+        if names.kind_of_folder(paths.name_of(folder)) == kind:
+            return folder
+        folder = paths.folder_of(folder)
+    return None
+
+
+def style_for(graph: Graph, kind: str, folder: str) -> Style:
+    """The commonest way of naming in the folder, or else among all notes of the kind."""
+    notes = [note for note in graph.notes.values() if note.kind == kind]
+    nearby = [note for note in notes if home_folder(note.path) == folder] or notes
+    # One stray page above the folders of records sets no custom.
+    if (
+        kind == "adr"
+        and len(nearby) == 1
+        and not re.search("number|date|month", _pattern_of(nearby[0]))
+    ):
+        nearby = notes
+    by_pattern: dict[str, list[Note]] = {}
+    for note in nearby[-200:]:
+        by_pattern.setdefault(_pattern_of(note), []).append(note)
+    if not by_pattern:
+        return Style(_NEW_GRAPH_STYLES.get(kind, "{slug}"), None)
+    pattern = max(by_pattern, key=lambda each: (len(by_pattern[each]), each == "{slug}"))
+    alike = by_pattern[pattern]
+    flat = [note for note in alike if not _has_own_folder(note)]
+    usual = flat if 2 * len(flat) >= len(alike) else list(filter(_has_own_folder, alike))
+    return Style(pattern, max(usual, key=lambda n: (n.number or 0, n.recency, n.path)))
+
+
+def _has_own_folder(note: Note) -> bool:
+    return note.kind == "adr" and home_folder(note.path) != paths.folder_of(note.path)
+
+
+def _pattern_of(note: Note) -> str:
+    stem = names.naming_stem(note.path)
+    name = names.read_name(stem)
+    lead = stem[: len(stem) - len(name.slug)].replace("{", "{{").replace("}", "}}")
+    rest = "{title}" if " " in name.slug else "{slug}" if name.slug else ""
+    if name.date:
+        return (
+            re.sub(r"\d{8,}", "{compact_date}", re.sub(r"\d{4}\D\d\d\D\d\d", "{date}", lead)) + rest
+        )
+    if name.number is not None and note.kind == "adr":
+        start, end = name.digits
+        width = end - start if stem[start] == "0" or end - start > 2 else 1
+        if rest and end == len(lead):
+            # With nothing after the number, only a capital sets the words off from it.
+            rest = "{camel}" if re.match("[A-Z][a-z]", name.slug) else f"-{rest}"
+        return f"{lead[:start]}{{number:0{width}}}{lead[end:]}{rest}"
+    if monthly := re.match(r"20[12]\d[01]\d([-_])", stem):
+        return f"{{month}}{monthly[1]}{rest}"
+    if stem.startswith("Lessons_Learned_"):
+        return "Lessons_Learned_{words}"
+    return (lead if name.number is None else "") + (rest or "{slug}")
+
+
+def free_number(graph: Graph, folder: str, prefix: str, elsewhere: Iterable[str]) -> int:
+    """One past the highest in the sequence, counting the paths that other branches hold."""
+    sequences = graph.sequences
+    collection = graph.workspace.collection_of(folder).dir
+    sequence = sequences.at(collection, folder, prefix)
+    taken = [n for n, notes in sequences.by_number.items() if sequence in map(sequences.of, notes)]
+    for path in set(elsewhere) - graph.documents.keys():
+        name = names.read_name(names.naming_stem(path))
+        is_adr = name.says_adr or names.kind_of_folder(paths.folder_of(path)) == "adr"
+        if name.number is None or names.is_template_name(name):
+            continue
+        if (is_adr or home_folder(path) == folder) and sequences.at(
+            graph.workspace.collection_of(path).dir, home_folder(path), name.prefix
+        ) == sequence:
+            taken.append(name.number)
+    return max(taken, default=0) + 1

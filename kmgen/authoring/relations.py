@@ -1,0 +1,150 @@
+"""Writing a link from one note to another, in the way that the note already keeps such things."""
+
+from kmgen.authoring.relinking import shortest_name
+from kmgen.authoring.statuses import set_status, wording_of
+from kmgen.core import paths
+from kmgen.core.errors import UnsafeEditError
+from kmgen.core.text import Splice
+from kmgen.graph.graph import Graph
+from kmgen.notes import markup
+from kmgen.notes.dialects.statements import (
+    ELSEWHERE,
+    FRONT_MATTER,
+    read_statements,
+    section_meaning,
+)
+from kmgen.notes.dialects.status import read_statuses
+from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
+from kmgen.notes.document import Document
+from kmgen.notes.front_matter_edit import add_to_list, editable_text
+from kmgen.notes.note import RELATED, SUPERSEDED_BY, SUPERSEDES, Entry, Note
+from kmgen.notes.reader import read_note
+from kmgen.notes.titles import title_heading
+
+_RELATED_KEYS = {"adr": "related_adrs", "lesson": "related_lessons"}
+
+
+def add_link(
+    graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
+) -> bytes:
+    """In the header if there is one, or if stamps will bring one; else in the text."""
+    if _states(graph, path, data, target, entry, relation):
+        return data
+    document = Document(editable_text(data).content)
+    link = markup.link(
+        entry.title if entry else target.label,
+        target.path,
+        paths.folder_of(path),
+        entry.anchor if entry else "",
+    )
+    if relation in (SUPERSEDES, SUPERSEDED_BY) and (
+        filled := _fill_empty_field(data, document, relation, link)
+    ):
+        edited = filled
+    elif document.front_matter.syntax:
+        edited = _in_header(
+            data, document, front_matter_link(graph, path, target, entry), target, relation
+        )
+    else:
+        edited = _in_text(data, document, relation, link)
+    if not _states(
+        graph,
+        path,
+        edited,
+        target,
+        entry,
+        relation if relation in (SUPERSEDES, SUPERSEDED_BY) else RELATED,
+    ):
+        raise UnsafeEditError(f"the link to {target.path} can't be added safely; add it by hand")
+    return edited
+
+
+def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
+    stated = _states(graph, old.path, data, new, None, SUPERSEDED_BY)
+    document = Document(editable_text(data).content)
+    has_field = any(each.field == "superseded_by" for each in read_statements(document))
+    link = (
+        "" if stated or has_field else markup.link(new.label, new.path, paths.folder_of(old.path))
+    )
+    return add_link(graph, old.path, set_status(data, "superseded", link), new, None, SUPERSEDED_BY)
+
+
+def front_matter_link(graph: Graph, path: str, target: Note, entry: Entry | None = None) -> str:
+    """A wikilink, as KMGraph writes it."""
+    name = shortest_name(graph, target.path)
+    name = name and name.rpartition(".")[0]
+    if name is None or any(character in name for character in "[]|#"):
+        return markup.link(target.label, target.path, paths.folder_of(path))
+    number = target.label.partition(":")[0] if target.number is not None else ""
+    return f"[[{name}{'#' + entry.anchor if entry else ''}{'|' + number if number else ''}]]"
+
+
+def _states(
+    graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
+) -> bool:
+    note = read_note(path, data, graph.workspace.home.dir)
+    return any(
+        relation in (link.relation, RELATED)
+        and (found := graph.resolve(note, link))
+        and found.path == target.path
+        and (entry is None or found.anchor in (entry.anchor, entry.title))
+        and (link.firm or relation != RELATED)
+        for link in note.links
+    )
+
+
+def _in_header(data: bytes, document: Document, name: str, target: Note, relation: str) -> bytes:
+    if relation == RELATED:
+        return add_to_list(data, _RELATED_KEYS.get(target.kind, "related_docs"), [name])
+    key = relation.replace("-", "_")
+    root = document.front_matter.root
+    if relation in (SUPERSEDES, SUPERSEDED_BY) and (root.get(key) or not root.get("relations")):
+        return add_to_list(data, key, [name])
+    return add_to_list(data, "relations", [{"type": relation, "target": name}])
+
+
+def _fill_empty_field(data: bytes, document: Document, relation: str, link: str) -> bytes | None:
+    """A metadata table often has a row waiting, with `N/A` in it."""
+    for each in read_statements(document):
+        if each.field == relation.replace("-", "_") and each.trust not in (FRONT_MATTER, ELSEWHERE):
+            empty = not fold(each.value) or fold(each.value) in EMPTY_VALUES
+            splice = (
+                Splice(each.start, each.end, link)
+                if empty
+                else Splice(each.end, each.end, f", {link}")
+            )
+            return editable_text(data).splice([splice])
+    return None
+
+
+def _in_text(data: bytes, document: Document, relation: str, link: str) -> bytes:
+    """Under `## Status` as adr-tools does, under `## Links` as MADR does, or with the metadata."""
+    statuses = read_statuses(document, read_statements(document))
+    wording = wording_of(document, statuses)
+    verbs = {
+        SUPERSEDES: wording.supersedes,
+        SUPERSEDED_BY: wording.superseded_by,
+        RELATED: wording.related,
+    }
+    sentence = (
+        f"{verbs.get(relation) or markup.escape(relation.replace('-', ' ').capitalize())} {link}"
+    )
+    text = document.text
+    if sentence in text:
+        return data
+    spans = [
+        span
+        for h, span in document.sections
+        if fold(h.text) == "links" or section_meaning(h) == "status"
+    ]
+    if spans:
+        end = spans[-1][0] + len(document.prose[slice(*spans[-1])].rstrip())
+    else:
+        heading = title_heading(document)
+        end = statuses[0].statement.end if statuses else heading.end if heading else 0
+    # A wrapped paragraph, a list or a table goes on until a blank line.
+    blank = text.find("\n\n", max(end - 1, 0)) if not spans else text.find("\n", max(end - 1, 0))
+    end = len(text.rstrip("\n")) if blank < 0 else blank
+    last_line = text[text.rfind("\n", 0, end) + 1 : end]
+    lead = f"\n{last_line[:2]}" if last_line[:2] in ("- ", "* ") else "\n\n"
+    return editable_text(data).splice([Splice(end, end, lead + sentence)])

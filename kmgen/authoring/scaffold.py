@@ -1,0 +1,120 @@
+"""Starting a graph, or adopting a folder. Nothing is overwritten, stamped or committed."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kmgen.authoring.placement import FOLDERS
+from kmgen.authoring.templating import built_in
+from kmgen.core import paths
+from kmgen.core.config import CONFIG_FILE, FORMAT
+from kmgen.core.config_file import parse_config
+from kmgen.core.edit import Content, Edit, create_if_missing
+from kmgen.core.errors import KmgenError, Warn
+from kmgen.core.files import read_if_present
+from kmgen.core.text import Splice
+from kmgen.generate import writer
+from kmgen.graph.graph import Graph
+from kmgen.notes.front_matter_edit import editable_text
+from kmgen.sync import update
+from kmgen.workspace.membership import PRIVATE_NAMES
+from kmgen.workspace.workspace import Workspace
+
+_WISHES = {
+    "adr": ("title", "status"),
+    **dict.fromkeys(("lesson", "concept", "session", "note"), ("title",)),
+}
+_USUAL_FOLDERS = (
+    "docs/adr",
+    "doc/adr",
+    "docs/adrs",
+    "docs/decisions",
+    "docs/architecture/decisions",
+    "adr",
+)
+
+
+class SetUp(NamedTuple):
+    workspace: Workspace
+    """With the config that was written."""
+    adopted: int
+    created: list[str]
+    updated: list[str]
+
+
+def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetUp:
+    if not paths.is_within(workspace.home.dir, ""):
+        raise KmgenError(
+            f"{workspace.home.dir} is outside this folder. Run `kmgen init` from above it."
+        )
+    config_file = read_if_present(workspace.absolute(CONFIG_FILE))
+    if config_file is not None and paths.join("", workspace.config.dir) != workspace.home.dir:
+        raise KmgenError(
+            f"{CONFIG_FILE} already names the folder {workspace.config.dir}. "
+            f"To use {workspace.home.dir or '.'} instead, change its `dir`, and run `kmgen init` again."
+        )
+    with writer.writing(workspace):
+        graph = Graph.load(workspace)
+        config_file = _config_text(graph).encode() if config_file is None else config_file
+        edits = [
+            create_if_missing(CONFIG_FILE, config_file),
+            ignore_private_files(workspace),
+            *more,
+        ]
+        if not graph.notes:
+            edits += skeleton(workspace)
+        if not graph.notes or workspace.home.name == "personal":
+            edits += [_start(workspace, f"{name}.md", built_in(name)) for name in ("rules", "me")]
+        before, after = writer.prepare(workspace, edits, warn)
+        writer.write(workspace, before, after)
+        workspace = workspace._replace(config=parse_config(config_file))
+        rebuilt = update.rebuild(workspace, warn)
+    created = {path for path in after if before[path] is None}
+    created |= rebuilt.keys() - graph.documents.keys() - after.keys()
+    return SetUp(workspace, len(graph.notes), sorted(created), sorted({*after, *rebuilt} - created))
+
+
+def ignore_private_files(workspace: Workspace) -> Edit:
+    def change(old: Content) -> Content:
+        text = editable_text(old or b"")
+        present = {line.strip().strip("/") for line in text.content.split("\n")}
+        lines = [f"/{name}\n" for name in PRIVATE_NAMES if name.strip("/") not in present]
+        gap = "\n" if lines and text.content[-1:] not in ("", "\n") else ""
+        return text.splice([Splice(len(text.content), len(text.content), gap + "".join(lines))])
+
+    return Edit(workspace.home.path(".gitignore"), change)
+
+
+def other_record_folders(workspace: Workspace) -> list[str]:
+    return [
+        each
+        for each in _USUAL_FOLDERS
+        if each != workspace.home.dir and os.path.isdir(workspace.absolute(each))
+    ]
+
+
+def skeleton(workspace: Workspace) -> list[Edit]:
+    files = {f"templates/{kind}.md": built_in(kind) for kind in FOLDERS}
+    files |= {f"{folder}/.gitkeep": "" for folder in FOLDERS.values()}
+    return [_start(workspace, name, text) for name, text in files.items()]
+
+
+def _start(workspace: Workspace, name: str, text: str) -> Edit:
+    return create_if_missing(workspace.home.path(name), text.encode())
+
+
+def _config_text(graph: Graph) -> str:
+    """It asks no more of an adopted folder than the folder already meets."""
+    lines = [
+        f"format = {FORMAT}",
+        f"dir = {json.dumps(graph.workspace.home.dir or '.', ensure_ascii=False)}",
+    ]
+    if graph.notes and not any(note.has_front_matter for note in graph.notes.values()):
+        lines.append("stamp = false  # these notes have no headers, and a stamp would add one")
+    for kind, wishes in _WISHES.items():
+        notes = [note for note in graph.notes.values() if note.kind == kind]
+        met = [field for field in wishes if all(note.states(field) for note in notes)]
+        if met and (notes or not graph.notes):
+            lines += ["", f"[kinds.{kind}]", f"require = {json.dumps(met)}"]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,178 @@
+"""Setting a record's status, in every place where it states one and in its own dialect."""
+
+import re
+
+from kmgen.core.errors import UnsafeEditError
+from kmgen.core.text import Splice
+from kmgen.notes.dialects.claims import read_claims
+from kmgen.notes.dialects.dates import find_date
+from kmgen.notes.dialects.statements import (
+    ELSEWHERE,
+    FRONT_MATTER,
+    Statement,
+    read_statements,
+    section_meaning,
+)
+from kmgen.notes.dialects.status import Status, classify, is_unfilled, live_text, read_statuses
+from kmgen.notes.dialects.vocabulary import LABELS, STATUS_WORDS, find_word, fold
+from kmgen.notes.dialects.wording import Wording, in_case_of, wording_for
+from kmgen.notes.document import Document
+from kmgen.notes.front_matter_edit import editable_text, set_fields
+from kmgen.notes.markdown import Heading
+from kmgen.notes.note import RETIRED
+from kmgen.notes.titles import title_heading
+
+
+def wording_of(document: Document, statuses: list[Status]) -> Wording:
+    """The status word tells most. Labels and headings settle what it leaves open."""
+    words = (" ".join(fold(each.text).split()[:2]) for each in statuses)
+    labels = re.findall(r"(?m)^\W*(\w+)\W{0,3}[:：|]", document.prose[:1500])
+    headings = [h.text for h in document.headings if section_meaning(h)]
+    around = " ".join([*headings, *(each for each in labels if fold(each) in LABELS)])
+    return wording_for(*words, around, prose=document.prose[:1500])
+
+
+def set_status(data: bytes, status: str, successor: str = "") -> bytes:
+    """`successor` is a Markdown link, written after the word wherever the text states a status."""
+    text = editable_text(data)
+    document = Document(text.content)
+    statements = read_statements(document)
+    statuses = read_statuses(document, statements)
+    wording = wording_of(document, statuses)
+    word: str = getattr(wording, status)
+    notice = next((each.statement for each in statuses if each.statement.field == "notice"), None)
+    if notice and status not in RETIRED:
+        line = document.line_of(notice.start)
+        raise UnsafeEditError(f"the notice on line {line} retires it; remove that first")
+    # A changelog is history, and is never reworded.
+    statuses = [each for each in statuses if each.statement.field != "changelog"]
+    stated = [each.statement for each in statuses] or _unfilled(statements)
+    # `Approved` already says accepted, and stays as its author wrote it.
+    right = [each.statement for each in statuses if each.value == status]
+    in_text = [each for each in stated if each.trust != FRONT_MATTER]
+    # A mark in the title, such as `[deprecated]`, is no place for a link.
+    title = title_heading(document)
+    title_end = title.end if title else document.front_matter.body_start
+    linked = [each for each in in_text if each.start >= title_end][:1] if successor else []
+    reworded = [each for each in in_text if each not in right or each in linked]
+    splices = [
+        _in_text(each, wording, status, successor if each in linked else "") for each in reworded
+    ]
+    in_header = document.front_matter.root.get("status")
+    if (
+        not stated
+        and not in_header
+        and (_status_heading(document) or not document.front_matter.syntax)
+    ):
+        value = f"{wording.superseded_by} {successor}" if successor else word
+        return text.splice([_new_line(document, wording.status, value)])
+    data = text.splice(splices)
+    if any(each.trust == FRONT_MATTER for each in right) or (
+        in_text == stated != [] and not in_header
+    ):
+        return data
+    if stated and not in_header:
+        return _in_other_key(data, word)
+    old = in_header.items[0].text if in_header and in_header.items else ""
+    return set_fields(data, {"status": _reworded(old, word)})
+
+
+def _unfilled(statements: list[Statement]) -> list[Statement]:
+    places = (s for s in statements if s.field == "status" and s.trust != ELSEWHERE)
+    return [each for each in places if is_unfilled(each.value) or not each.value][:1]
+
+
+def _in_text(statement: Statement, wording: Wording, status: str, link: str) -> Splice:
+    value = statement.value
+    word = wording.superseded_by if link else getattr(wording, status)
+    start, end = word_span(value)
+    claims = read_claims(value, is_status=statement.field == "status")
+    named = [each.targets[-1] for each in claims if each.status and each.targets]
+    if link and named:
+        at = named[0][1] + value.startswith("`", named[0][1])
+        is_superseded = classify(live_text(value)) != "deprecated"
+        value = f"{value[:at]}, {link}{value[at:]}"
+        value = value if is_superseded else _reworded(value, wording.superseded)
+    elif status in RETIRED and _is_history(value, value[end:], status):
+        # `Accepted by Ops in May` must not become `Deprecated by Ops in May`.
+        new = f"{in_case_of(value[start:end], word)} {link}".strip()
+        at = len(value[:start].rstrip("*_`"))
+        value = f"{value[:at]}{new}; {wording.was} {value[at:]}"
+    else:
+        value = _reworded(value, word, link)
+    return Splice(statement.start, statement.end, value)
+
+
+def _is_history(value: str, tail: str, status: str) -> bool:
+    """Whether what follows the old status word would turn false, or lose the record its date."""
+    old = classify(live_text(value))
+    if old == "proposed":
+        return status != "rejected" and find_date(tail) is not None
+    return old == "accepted" and bool(fold(tail))
+
+
+def _reworded(value: str, word: str, link: str = "") -> str:
+    """Only the status word changes: what follows it is the author's."""
+    start, end = word_span(value)
+    if link and value[:start].endswith("`") and value.startswith("`", end):
+        # Inside code, a link would be mere text.
+        start, end, value = (
+            start - 1,
+            end - 1,
+            value[: start - 1] + value[start:end] + value[end + 1 :],
+        )
+    new = f"{in_case_of(value[start:end], word)} {link}".strip()
+    return value[:start] + new + (": " if start == end and value else "") + value[end:]
+
+
+def word_span(value: str) -> tuple[int, int]:
+    """Where the live status word stands. Empty, at the start, for prose that has none."""
+    if is_unfilled(value):
+        return 0, len(value)
+    live = re.sub(r"~~[^~]*~+|\[[xX]\]", lambda struck: " " * len(struck[0]), value)
+    live = re.sub(r"^.*(?:→|->|=>|⇒)", lambda past: " " * len(past[0]), live)
+    words = list(re.finditer(r"[^\W\d_]+", live))[:6]
+    for index, first in enumerate(words):
+        for last in reversed(words[index : index + 3]):
+            phrase = fold(live[first.start() : last.end()])
+            is_unspaced = last is first and phrase[:1] > "\u2e7f"
+            meaning = find_word(phrase, STATUS_WORDS) if is_unspaced else STATUS_WORDS.get(phrase)
+            if (
+                meaning
+                and meaning != "other"
+                and not (index and fold(words[index - 1][0]) in STATUS_WORDS)
+            ):
+                # `In review` and `Under review` go as a whole.
+                lead = index == 1 and words[0][0].lower() in ("in", "under", "en")
+                return (words[0] if lead else first).start(), last.end()
+    if 0 < len(words) <= 3 and not re.search(r"[\d\[]", live[: words[-1].end()]):
+        return words[0].start(), words[-1].end()
+    return (words[0].start(),) * 2 if words else (0, len(value))
+
+
+def _in_other_key(data: bytes, word: str) -> bytes:
+    """A header that calls it `statut` or `state`, or keeps it under `extra`."""
+    text = editable_text(data)
+    stated = [
+        s
+        for s in read_statements(Document(text.content))
+        if s.field == "status" and s.trust == FRONT_MATTER
+    ]
+    if not text.content.startswith(stated[0].value, stated[0].start):
+        raise UnsafeEditError("its status can't be changed safely; edit it by hand")
+    return text.splice([Splice(stated[0].start, stated[0].end, _reworded(stated[0].value, word))])
+
+
+def _status_heading(document: Document) -> Heading | None:
+    return next((h for h in document.headings if section_meaning(h) == "status"), None)
+
+
+def _new_line(document: Document, label: str, value: str) -> Splice:
+    """Under an empty status section, or else under the title."""
+    section = _status_heading(document)
+    heading, line = section or title_heading(document), value if section else f"{label}: {value}"
+    if heading is None:
+        return Splice(0, 0, f"{line}\n\n")
+    before = "\n" if document.text.endswith("\n", 0, heading.end) else "\n\n"
+    after = "\n" if document.text[heading.end : heading.end + 1] in ("", "\n") else "\n\n"
+    return Splice(heading.end, heading.end, before + line + after)

@@ -1,0 +1,195 @@
+"""Finding a folder's template, in whatever dialect, and filling it in."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from kmgen.authoring.outline import outline
+from kmgen.authoring.statuses import set_status
+from kmgen.core import paths
+from kmgen.core.text import NotTextError, Splice, decode
+from kmgen.graph.graph import Graph
+from kmgen.notes import markup, titles
+from kmgen.notes.dialects.dates import find_date
+from kmgen.notes.dialects.dating import DATE_FIELDS
+from kmgen.notes.dialects.statements import (
+    ELSEWHERE,
+    FRONT_MATTER,
+    TOP,
+    read_statements,
+)
+from kmgen.notes.dialects.vocabulary import LABELS, fold
+from kmgen.notes.document import Document
+from kmgen.notes.front_matter import Node, key_name, read_front_matter
+from kmgen.notes.front_matter_edit import set_fields
+from kmgen.notes.markdown import plain_text
+from kmgen.notes.note import TEMPLATE, Note
+
+# These describe the template itself, or are stamped when the note is committed.
+_NOT_INHERITED = """git email author updated lastupdated commit asofcommit branch navorder number id
+    draft""".split()  # noqa: SIM905
+_FILLED_IN = ("title", "status", "date", "created")
+_PROMPT = r"[{\[<].*[}\]>]|.*(?:YYYY|XXX|NNN).*|[\w -]+(?:\|[\w -]+)+"
+_TITLE_SLOT = "\x1a"  # No title may hold a control character.
+
+
+def built_in(name: str) -> str:
+    with open(
+        os.path.join(os.path.dirname(__file__), "templates", f"{name}.md"), encoding="utf-8"
+    ) as file:
+        return file.read()
+
+
+def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> str:
+    """The folder's own template; else the outline of its latest ADR; else kmgen's."""
+    fitting = [note.path for note in graph.documents.values() if _is_template_of(note, kind)]
+    fitting.sort(key=lambda path: (paths.folder_of(path) != folder, len(path), path))
+    for path in fitting:
+        if (text := _text_of(graph, path)) and text.strip():
+            return text
+    if kind == "adr" and example:
+        document = Document(_text_of(graph, example.path))
+        if not (
+            document.front_matter.root.get("created") and document.front_matter.root.get("status")
+        ):
+            return outline(document)
+    return built_in(kind)
+
+
+def heading_lead(graph: Graph, example: Note | None, template: str) -> str:
+    """What stands before the title in a heading, with `{}` for the number as the file writes it."""
+    for text in (_text_of(graph, example.path) if example else None, template):
+        if text is not None and (heading := _stated_title(Document(text))):
+            lead = re.match(
+                r"((?:[A-Za-z]+-)*ADR[A-Za-z-]*?[-_ #]*|[A-Z]{1,6}-?(?=\d\d)|)"
+                r"(\d+|[XN]{3,}|NUMBER)(\s*[.:)–—-]\s+|：| )",
+                heading,
+            )
+            if not lead:
+                return ""
+            bare = lead[2] == "NUMBER" or (
+                lead[2].isdigit() and lead[2][0] != "0" and len(lead[2]) < 3
+            )
+            return f"{lead[1]}{'{number}' if bare else '{digits}'}{lead[3]}"
+    return ""
+
+
+def _stated_title(document: Document) -> str:
+    stated = titles.title_heading(document) or document.front_matter.root.get("title")
+    return stated.text if stated else ""
+
+
+def fill(template: str, kind: str, heading: str, title: str, date: str, category: str = "") -> str:
+    """The template with its title, status and date filled in, and its sample values gone."""
+    text = re.sub(r"(?m)\bDATE$|\{\{\s*date\s*\}\}|\\?\{(?i:date)\\?\}", date, template)
+    text = _without_samples(re.sub(r"(?m)^(?:STATUS|\{STATUS\})$", "Proposed", text))
+    text = _with_labels_filled(text, date, category)
+    start = read_front_matter(text).body_start
+    text = text[:start] + re.sub(r"\{\{\s*title\s*\}\}", _TITLE_SLOT, text[start:])
+    document = Document(text)
+    statements = read_statements(document)
+    dates = [s for s in statements if s.field in DATE_FIELDS[1:] and s.trust != ELSEWHERE]
+    # Two readers may find the same date.
+    splices = list(
+        {s.start: Splice(s.start, s.end, date) for s in dates if s.trust != FRONT_MATTER}.values()
+    )
+    splices += [
+        Splice(each.start + sample.start, each.start + sample.end, date)
+        for each in statements
+        if each.field == "status" and each.trust == TOP and (sample := find_date(each.value))
+    ]
+    if old := titles.title_heading(document):
+        splices.append(Splice(old.start, old.end, f"# {_as_heading(heading)}\n"))
+        splices += _contents_entry(text, old.anchor, _as_heading(heading))
+    data = decode(text.encode()).splice(splices)
+    if kind == "adr":
+        data = set_status(data, "proposed")
+    if document.front_matter.syntax:
+        dated = [key for key in ("date", "created") if document.front_matter.root.get(key)]
+        fields = (
+            {"title": title if old else heading}
+            if document.front_matter.root.get("title") or not old
+            else {}
+        )
+        fields |= dict.fromkeys(dated or ["created"][: not dates], date)
+        if category and read_front_matter(template).root.get("category"):
+            fields["category"] = category
+        data = set_fields(data, fields)
+    elif not old:
+        data = f"# {_as_heading(heading)}\n\n".encode() + data
+    return data.decode().replace(_TITLE_SLOT, markup.escape(title))
+
+
+def _with_labels_filled(text: str, date: str, category: str) -> str:
+    """A category line, and a date line that is empty or holds only a comment."""
+    start = read_front_matter(text).body_start
+
+    def filled(line: re.Match[str]) -> str:
+        label, value = fold(line[1]), line[2]
+        if label == "category" and category:
+            return f"{line[1]} {markup.escape(category)}"
+        is_date = LABELS.get(label) in DATE_FIELDS[1:] and re.fullmatch("(<!--.*-->)?", value)
+        return f"{line[1]} {date}" if is_date and not is_dated else line[0]
+
+    document = Document(text)
+    is_dated = any(each.field in DATE_FIELDS and each.value for each in read_statements(document))
+    sections = (h.start for h in document.headings if h != titles.title_heading(document))
+    end = next(sections, len(text))
+    top = re.sub(r"(?m)^([^\n:|]{2,32}:[*_]*) *(.*?)(?= *$| \| )", filled, text[start:end])
+    return text[:start] + top + text[end:]
+
+
+def _contents_entry(text: str, old_anchor: str, heading: str) -> Iterator[Splice]:
+    """A table of contents links the title too."""
+    for link in re.finditer(rf"\[[^\[\]\n]*\]\(#{re.escape(old_anchor)}\)", text):
+        yield Splice(*link.span(), f"[{heading}](#{Document(f'# {heading}').headings[0].anchor})")
+
+
+def _as_heading(title: str) -> str:
+    return re.sub(r"#+$", r"\\\g<0>", markup.escape(title))
+
+
+def _is_template_of(note: Note, kind: str) -> bool:
+    if note.role != TEMPLATE or note.entries or paths.stem_of(note.path).lower() == "readme":
+        return False
+    words = fold(paths.stem_of(note.path)).replace("decision", "adr").split()
+    named = [each for each in ("adr", "lesson", "concept", "session") if each in words]
+    is_scaffold = note.kind == "concept" and "template" not in words and not named
+    return not is_scaffold and (named[0] if named else note.kind) == kind
+
+
+def _text_of(graph: Graph, path: str) -> str:
+    try:
+        return decode(graph.snapshot.content(path) or b"").content
+    except NotTextError:
+        return ""
+
+
+def _without_samples(text: str) -> str:
+    """Drop header fields that hold only a prompt, and turn sample links into their text."""
+    document = Document(text)
+    front_matter = document.front_matter
+    if front_matter.problem:
+        keys = [key for key in front_matter.fields if key_name(key) in _FILLED_IN] or ["title"]
+        lines = "".join(f"{key}: Proposed\n" for key in keys)
+        return _without_samples(f"---\n{lines}---\n{text[front_matter.body_start :]}")
+    splices = [
+        Splice(node.key_start, text.index("\n", node.end - 1) + 1, "")
+        for key, node in front_matter.fields.items()
+        if front_matter.syntax == "yaml" and _is_sample(text, key_name(key), node)
+    ]
+    for link in document.body.references:
+        is_local = link.syntax in ("Inline", "WikiLink") and not re.match(r"\w+:|#", link.url)
+        nested = splices and link.start < splices[-1].end
+        if is_local and not nested and not document.is_generated(link.start):
+            words = markup.escape(plain_text(text[link.start : link.end]))
+            splices.append(Splice(link.start, link.end, words))
+    splices += [Splice(block.start, block.end, "") for block in document.blocks]
+    return decode(text.encode()).splice(splices).decode()
+
+
+def _is_sample(text: str, key: str, node: Node) -> bool:
+    if key in _FILLED_IN:
+        return False
+    sources = (text[item.start : item.end].strip("\"' ") for item in node.items)
+    return key in _NOT_INHERITED or any(re.fullmatch(_PROMPT, each, re.DOTALL) for each in sources)

@@ -1,0 +1,65 @@
+"""What a rule is given to look at."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from kmgen.core.finding import Finding
+from kmgen.git.change import Change
+from kmgen.graph.graph import Graph
+from kmgen.notes.note import NOTE, Note
+
+
+class CheckContext:
+    def __init__(
+        self,
+        graph: Graph,
+        change: Change | None = None,
+        *,
+        documents: Collection[str] | None = None,
+        files: Collection[str] | None = None,
+    ) -> None:
+        """`documents` and `files` narrow the review; by default it covers the whole graph."""
+        self.graph = graph
+        self.change = change
+        """Given in a commit and with `--since`, and only on the side that holds the change."""
+        self._documents, self._files = documents, files
+
+    @cached_property
+    def documents(self) -> list[Note]:
+        """Notes, indexes and guides."""
+        known = self.graph.documents
+        wanted = known if self._documents is None else sorted(self._documents)
+        return [known[path] for path in wanted if path in known]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return [document for document in self.documents if document.role == NOTE]
+
+    @cached_property
+    def files(self) -> list[str]:
+        """The graph's files of any type, symlinks included, whose content is under review."""
+        graph, listing = self.graph, self.graph.snapshot.listing
+        if self._files is not None and graph.workspace.home.dir:
+            present = (p for p in self._files if p in listing.versions or p in listing.symlinks)
+            return sorted(filter(graph.members.includes, present))
+        belongs = graph.members.includes if graph.workspace.home.dir else graph.members.is_document
+        found = [*graph.files, *filter(belongs, listing.symlinks)]
+        return [path for path in found if self._files is None or path in self._files]
+
+    def parse_findings(self, rule: str) -> Iterator[Finding]:
+        for document in self.documents:
+            if document.findings:
+                yield from (each for each in document.findings if each.rule == rule)
+
+    @cached_property
+    def scanned(self) -> list[Finding]:
+        from kmgen.checks.scanning import scan_files
+
+        graph = self.graph
+        shared = [path for path in self.files if not graph.members.is_private(path)]
+        return scan_files(graph.workspace, graph.snapshot, shared)
+
+    @cached_property
+    def parents(self) -> list[Graph]:
+        """The graph in each parent of the change."""
+        return [self.graph.at(commit) for commit in self.change.parents] if self.change else []

@@ -1,1 +1,0 @@
-"""Pure functions from a graph to Edits: stamps, generated blocks, moves and statuses."""

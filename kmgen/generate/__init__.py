@@ -1,0 +1,1 @@
+"""Stamps, indexes, backlinks and rule files as edits, and the writer that applies edits."""

@@ -1,0 +1,150 @@
+"""Rewriting a generated block. Every byte outside it, and any line of a person's in it, is kept."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kmgen.core.edit import Content, Edit
+from kmgen.core.errors import UnsafeEditError
+from kmgen.core.text import Splice, Text, decode
+from kmgen.notes.blocks import checksum, find_blocks, markers
+from kmgen.notes.note import Note
+
+_CONFLICT_MARKER = r"(?:<{7,}|={7,}|>{7,}|\|{7,})(?: .*)?"
+_BULLET = r"[-*+] +"
+
+
+class Layout(NamedTuple):
+    name: str
+    head: str
+    """The fixed lines above the entries."""
+    entry: str
+    """A regular expression for every other line that kmgen could have written."""
+
+    def render(self, entries: Iterable[str]) -> str:
+        """The text between the markers. The blank lines are those that formatters would add."""
+        parts = filter(None, [self.head, "\n".join(entries)])
+        return "\n" + "".join(f"{part}\n\n" for part in parts)
+
+
+def is_current(document: Note | None, layout: Layout, inner: str | None) -> bool:
+    """Whether a file holds exactly this block, or none for None, going by its cached checksum."""
+    held = dict(document.blocks).get(layout.name) if document else None
+    return held == (None if inner is None else checksum(inner))
+
+
+def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | None = None) -> Edit:
+    """Put `inner` in the file's block, or take the block away for None.
+
+    With a `preamble`, a missing file is made from it, and deleted when no more than it is left.
+    """
+
+    def change(old: Content) -> Content:
+        from kmgen.notes.front_matter_edit import editable_text
+
+        if old is None and (preamble is None or inner is None):
+            return None
+        data = (preamble or "").encode() if old is None else old
+        new = _rewrite(editable_text(data), layout, inner)
+        if new is None:
+            return data
+        emptied = preamble is not None and decode(new).content.strip() == preamble.strip()
+        return None if emptied else new
+
+    return Edit(path, change)
+
+
+def _rewrite(text: Text, layout: Layout, inner: str | None) -> bytes | None:
+    """None when nothing needs to change."""
+    content = text.content
+    blocks, problem = find_blocks(content)
+    if problem:
+        raise UnsafeEditError("its kmgen markers don't pair up, which `kmgen check` explains")
+    block = next((each for each in blocks if each.name == layout.name), None)
+    opening, closing = markers(layout.name)
+    new = "" if inner is None else f"{opening}\n{inner}{closing}\n"
+    if block is None:
+        return _append(text, layout, new) if new else None
+    old = content[block.inner_start : block.inner_end]
+    if inner is not None and says_the_same(old, inner):
+        return None
+    new = _in_old_spelling(new, old)
+    ends_a_part = content[block.end : block.end + 1] in ("", "\n")
+    if kept := "\n".join(foreign_lines(old, layout, inner or "")):
+        new += ("\n" if new else "") + kept + ("\n" if ends_a_part else "\n\n")
+    # With nothing left in its place, the blank line that set the block apart goes too.
+    set_apart = not new and ends_a_part and content.endswith("\n\n", 0, block.start)
+    return text.splice([Splice(block.start - set_apart, block.end, new)])
+
+
+def _in_old_spelling(new: str, old: str) -> str:
+    """Keep a formatter's own choice of escapes, or it would undo ours at every commit."""
+    lines = new.split("\n")
+    respelt = {line.replace("\\", ""): line for line in set(old.split("\n")).difference(lines)}
+    for index, line in enumerate(lines if respelt else ()):
+        theirs = respelt.get(line.replace("\\", ""))
+        if theirs and meaning(theirs) == meaning(line):
+            lines[index] = theirs
+    return "\n".join(lines)
+
+
+def _append(text: Text, layout: Layout, block: str) -> bytes:
+    content = text.content
+    gap = "" if not content else "\n" if content.endswith("\n") else "\n\n"
+    edited = text.splice([Splice(len(content), len(content), gap + block)])
+    if not any(each.name == layout.name for each in find_blocks(decode(edited).content)[0]):
+        raise UnsafeEditError("it ends inside a code fence, where no block can go; close the fence")
+    return edited
+
+
+def says_the_same(one: str, other: str) -> bool:
+    """True for a block that a formatter has only reshaped."""
+    if one == other:
+        return True
+    # An added or removed entry, the usual case, shows without parsing either.
+    return one.count("](") == other.count("](") and meaning(one) == meaning(other)
+
+
+def meaning(markdown: str) -> str:
+    """Equal for two texts that differ only in wrapping, bullets, escapes and the like."""
+    from kmgen.notes.links.finder import unquoted
+    from kmgen.notes.markdown import PARSER
+
+    html = " ".join(re.sub(r"</?(?:p|ul)>", " ", unquoted(PARSER.html(markdown))).split())
+    return re.sub(r" ?(</?li>) ?", r"\1", html)
+
+
+def foreign_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
+    """The lines in a block that kmgen could not have written."""
+    known = {*wanted.split("\n"), *layout.head.split("\n")}
+    items = list(_items(old, known))
+    meanings = set(map(meaning, known)) if any(len(item) > 1 for item in items) else set()
+    # Where a formatter wraps entries, an indented line continues one. Elsewhere it is a remark.
+    wraps = any(len(item) > 1 and meaning(" ".join(item)) in meanings for item in items)
+    head, unescaped = " ".join(layout.head.split()), wanted.replace("\\", "")
+    for item in items:
+        if len(item) > 1 and _is_entry(" ".join(map(str.strip, item)), layout):
+            ending = " ".join(map(str.strip, item[1:])).replace("\\", "")
+            continued = wraps or not _is_entry(item[0], layout) or ending[0] in "·—"
+            if (continued or f" {ending}\n" in unescaped) and meaning(item[0]) not in meanings:
+                continue
+        for line in item:
+            ours = line in known or _is_entry(line, layout) or (" " in line and line in head)
+            if not ours and not re.fullmatch(_CONFLICT_MARKER, line):
+                yield line
+
+
+def _items(inner: str, known: set[str]) -> Iterator[list[str]]:
+    """Each line with the indented lines that follow it, leaving out those plainly ours."""
+    item: list[str] = []
+    for line in [*inner.split("\n"), ""]:
+        if item and line[:1] == " " and re.match(rf" +(?!{_BULLET})\S", line):
+            item.append(line)
+            continue
+        if len(item) > 1 or (item and item[0].strip() not in known):
+            yield item
+        item = [line] if line.strip() else []
+
+
+def _is_entry(line: str, layout: Layout) -> bool:
+    return bool(re.fullmatch(layout.entry, re.sub(f"^{_BULLET}", "- ", line.rstrip())))

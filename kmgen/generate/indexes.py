@@ -1,0 +1,119 @@
+"""The block in each folder's README: a line for each subfolder, then a line for each note."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from kmgen.core import paths
+from kmgen.core.edit import Edit
+from kmgen.generate.blocks import Layout, block_edit, is_current
+from kmgen.graph.graph import Graph
+from kmgen.graph.sequences import home_folder
+from kmgen.graph.view import status_word
+from kmgen.notes import markup
+from kmgen.notes.note import INDEX, Note
+
+LAYOUT = Layout(
+    "index",
+    "## In this folder",
+    rf"- \[{markup.LABEL}\]\((?!\.\./)[^\s():#]+\.(?i:md|markdown|mdx)\)"
+    r"(?: · \*\*[^*]+\*\*)?(?: · \d{4}-\d\d-\d\d)?(?: ·(?: `[^`]+`)+)?(?: — .+)?",
+)
+_DIGITS = re.compile(r"\d+")
+
+
+def index_edits(graph: Graph) -> Iterator[Edit]:
+    for collection in graph.workspace.collections:
+        yield from _collection_edits(graph, collection.dir)
+
+
+def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
+    readmes = _existing_readmes(graph, root)
+    notes = _notes_by_folder(graph, root)
+    subfolders = _subfolder_lines(notes, readmes, root)
+    for folder in sorted({*notes, *subfolders, *readmes}):
+        path = readmes.get(folder) or paths.join(folder, "README.md")
+        lines = sorted(subfolders.get(folder, ()), key=sort_key)
+        lines += _note_lines(notes.get(folder, []), folder)
+        inner = LAYOUT.render(lines) if lines else None
+        if not is_current(graph.documents.get(path), LAYOUT, inner) and _may_write(graph, path):
+            heading = markup.escape(folder_heading(folder))
+            yield block_edit(path, LAYOUT, inner, preamble=f"# {heading}\n")
+
+
+def sort_key(line: str) -> tuple[bool, str, str]:
+    """The order of an index, from a line's own text, so that a merge can keep it."""
+    link = re.search(markup.LINK, line)
+    if not link:
+        return True, "", line
+    return not (link[1].endswith("/") and "/" in link[2]), natural_order(link[2]), line
+
+
+def _may_write(graph: Graph, path: str) -> bool:
+    if document := graph.documents.get(path):
+        return document.editable and document.role == INDEX
+    return graph.members.includes(path) and path not in graph.snapshot.listing.symlinks
+
+
+def _existing_readmes(graph: Graph, root: str) -> dict[str, str]:
+    indexes = [
+        path
+        for path, document in graph.documents.items()
+        if document.role == INDEX and document.collection == root
+    ]
+    return {
+        paths.folder_of(path): path
+        for path in reversed(indexes)
+        if paths.name_of(path).lower() in ("readme.md", "readme.markdown")
+    }
+
+
+def _notes_by_folder(graph: Graph, root: str) -> dict[str, list[Note]]:
+    notes: dict[str, list[Note]] = {}
+    for path, note in graph.shared.items():
+        if note.collection == root:
+            folder = home_folder(path)
+            notes.setdefault(folder if len(folder) >= len(root) else root, []).append(note)
+    return notes
+
+
+def _subfolder_lines(
+    folders: Iterable[str], readmes: dict[str, str], root: str
+) -> dict[str, set[str]]:
+    lines: dict[str, set[str]] = {}
+    for folder in folders:
+        while folder != root:
+            parent, readme = paths.folder_of(folder), readmes.get(folder, f"{folder}/README.md")
+            line = "- " + markup.link(f"{paths.name_of(folder)}/", readme, parent)
+            lines.setdefault(parent, set()).add(line)
+            folder = parent
+    return lines
+
+
+def _note_lines(notes: list[Note], folder: str) -> list[str]:
+    ways = ((markup.address(paths.below(note.path, folder)), note) for note in notes)
+    return [
+        line for _, line in sorted((natural_order(way), _line(note, way)) for way, note in ways)
+    ]
+
+
+def natural_order(way: str) -> str:
+    """Sorts 9 before 10."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(10), way.lower())
+
+
+def _line(note: Note, way: str) -> str:
+    line = f"- [{markup.escape(note.label)}]({way})"
+    if word := status_word(note):
+        line += f" · **{word}**"
+    if note.date:
+        line += f" · {note.date}"
+    if note.tags:
+        line += " · " + " ".join(map(markup.code, note.tags))
+    return f"{line} — {markup.escape(note.summary)}" if note.summary else line
+
+
+def folder_heading(folder: str) -> str:
+    """A date such as `2026-02` keeps its dash."""
+    name = paths.name_of(folder).strip(".") or "knowledge"
+    words = " ".join(re.split(r"(?<!\d)[-_ ]+|[-_ ]+(?!\d)", name)).strip() or name
+    return words.upper() if words == "adr" else words[:1].upper() + words[1:]

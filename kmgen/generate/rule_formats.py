@@ -1,0 +1,83 @@
+"""Where each assistant keeps its path-scoped rules, and how their headers name files."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+WITNESS = ".kmgen-rules"
+"""In a rule folder that kmgen keeps. Where git ignores the folder, no commit gets its rules."""
+
+
+class RuleFormat(NamedTuple):
+    folder: str
+    suffix: str
+    key: str = ""
+    """The header's key for the globs. Empty where every rule is always loaded."""
+    value: Callable[[list[str]], str] = lambda globs: " " + ",".join(globs)
+    """What follows the key's colon."""
+    fixed: str = ""
+    """The header's other lines."""
+
+    @property
+    def witness(self) -> str:
+        return f"{self.folder}/{WITNESS}"
+
+    def globs_entry(self, globs: list[str]) -> str:
+        return f"{self.key}:{self.value(globs)}\n"
+
+    def front_matter(self, globs: list[str]) -> str:
+        return f"---\n{self.fixed}{self.globs_entry(globs)}---\n" if self.key else ""
+
+
+def _quoted(globs: list[str]) -> str:
+    return " " + json.dumps(",".join(globs), ensure_ascii=False)
+
+
+def _listed(globs: list[str]) -> str:
+    return "".join(f"\n  - {json.dumps(glob, ensure_ascii=False)}" for glob in globs)
+
+
+# Cursor and JetBrains read the rest of the line as it stands, so quotes would become part of it.
+FORMATS = {
+    "aider": RuleFormat(".agents/kmgen-rules", ".md"),
+    "claude-code": RuleFormat(".claude/rules", ".md", "paths", _listed),
+    "continue": RuleFormat(".continue/rules", ".md", "globs", _listed),
+    "copilot": RuleFormat(".github/instructions", ".instructions.md", "applyTo", _quoted),
+    "cursor": RuleFormat(".cursor/rules", ".mdc", "globs", fixed="alwaysApply: false\n"),
+    "jetbrains": RuleFormat(
+        ".aiassistant/rules", ".md", "patterns", fixed="apply: by file patterns\n"
+    ),
+    "windsurf": RuleFormat(".devin/rules", ".md", "globs", _listed, "trigger: glob\n"),
+}
+
+
+def marker(platform: str) -> str:
+    """The file, in the graph's folder, that says that a platform is set up."""
+    return f".assistants/{platform}"
+
+
+def editor_globs(governs: Iterable[str]) -> list[str]:
+    """Globs as in .gitignore, for matchers that start at the root and match only files.
+
+    They may take in more than the originals, never less: exceptions are left out.
+    """
+    globs = []
+    for glob in map(str.strip, governs):
+        if not glob.strip("/") or glob.startswith(("!", "#")):
+            continue
+        body = glob.rstrip("/")
+        lead = "" if "/" in body or body == "**" else "**/"
+        body = lead + _portable(body.removeprefix("./").removeprefix("/"))
+        name = body.rpartition("/")[2]
+        if name == "**" or not glob.endswith("/"):
+            globs.append(body)
+        if name != "**" and (glob.endswith("/") or not name.startswith("*.")):
+            globs.append(f"{body}/**")
+    return list(dict.fromkeys(globs))
+
+
+def _portable(glob: str) -> str:
+    """Whatever would split the list, end the line or mean more elsewhere matches any character."""
+    glob = re.sub(r"\\.|\[[^\]/]*[^\w\]/!^-][^\]/]*\]", "?", glob)
+    return re.sub(r"[^\w*?/.+@$=~!^\[\]-]", "?", glob)

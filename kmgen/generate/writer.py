@@ -1,0 +1,117 @@
+"""The one writer: all checks first, then atomic writes under a lock, all or nothing."""
+
+import contextlib
+import os
+import threading
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+
+from kmgen.core import paths
+from kmgen.core.edit import Content, Edit, plan
+from kmgen.core.errors import KmgenError, UnsafeEditError
+from kmgen.core.files import locked, read_if_present, write_atomically
+from kmgen.workspace.workspace import Workspace
+
+_held = threading.local()
+
+
+@contextlib.contextmanager
+def writing(workspace: Workspace) -> Iterator[None]:
+    """Keep other writers out, from reading the graph to writing it. May be nested."""
+    folder = workspace.cache_folder()
+    held: set[str] = _held.__dict__.setdefault("folders", set())
+    if folder is None or folder in held:
+        yield
+        return
+    with locked(os.path.join(folder, "lock")):
+        held.add(folder)
+        try:
+            yield
+        finally:
+            held.discard(folder)
+
+
+def apply(
+    workspace: Workspace, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
+) -> dict[str, Content]:
+    """Apply edits to the work tree, and return the new content of each file that changed."""
+    with writing(workspace):
+        before, after = prepare(workspace, edits, on_refusal)
+        write(workspace, before, after)
+    return after
+
+
+def prepare(
+    workspace: Workspace, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
+) -> tuple[dict[str, Content], dict[str, Content]]:
+    """The files as they are, and those that the edits change as they will be."""
+    before: dict[str, Content] = {}
+    checked = []
+    for edit in edits:
+        try:
+            if edit.path not in before:
+                before[edit.path] = _read_for_writing(workspace, edit.path)
+            checked.append(edit)
+        except UnsafeEditError as error:
+            checked.append(Edit(edit.path, _refuse(error)))
+    return before, plan(checked, before, on_refusal)
+
+
+def write(
+    workspace: Workspace,
+    before: Mapping[str, Content],
+    after: Mapping[str, Content],
+    replaceable: Container[str] = (),
+) -> None:
+    """New files first and deletions last, so that being killed halfway loses no text.
+
+    Git can bring `replaceable` files back after a power cut, so nobody waits for the disk on those.
+    """
+    done: list[str] = []
+    try:
+        for path in sorted(after, key=lambda each: (after[each] is None, before[each] is not None)):
+            if read_if_present(workspace.absolute(path)) != before[path]:
+                raise OSError(0, "it changed while kmgen was at work")
+            _put(workspace, path, after[path], durable=path not in replaceable)
+            done.append(path)
+    except BaseException as error:
+        for undone in reversed(done):
+            with contextlib.suppress(OSError):
+                _put(workspace, undone, before[undone])
+        if not isinstance(error, OSError):
+            raise
+        raise KmgenError(
+            f"{workspace.display_path(path)} could not be written: {error.strerror}. "
+            "Nothing was changed. Mend that, and try again."
+        ) from None
+
+
+def _put(workspace: Workspace, path: str, data: Content, *, durable: bool = True) -> None:
+    absolute = workspace.absolute(path)
+    if data is not None:
+        write_atomically(absolute, data, durable=durable)
+    elif os.path.lexists(absolute):
+        os.unlink(absolute)
+        # Git keeps no empty folders, so none is left behind.
+        with contextlib.suppress(OSError):
+            while (path := paths.folder_of(path)) not in ("", workspace.home.dir):
+                os.rmdir(workspace.absolute(path))
+
+
+def _read_for_writing(workspace: Workspace, path: str) -> Content:
+    absolute = workspace.absolute(path)
+    if os.path.islink(absolute):
+        raise UnsafeEditError("it is a symlink, and kmgen writes through none")
+    bounds = (os.path.realpath(workspace.absolute(each)) for each in ("", workspace.home.dir))
+    if not os.path.realpath(absolute).startswith(tuple(os.path.join(each, "") for each in bounds)):
+        raise UnsafeEditError("it lies outside the project")
+    try:
+        return read_if_present(absolute)
+    except OSError as error:
+        raise UnsafeEditError(f"it can't be opened ({error.strerror})") from None
+
+
+def _refuse(error: UnsafeEditError) -> Callable[[Content], Content]:
+    def change(_: Content) -> Content:
+        raise error
+
+    return change

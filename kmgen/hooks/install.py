@@ -1,0 +1,132 @@
+"""Wiring kmgen into one clone: its hooks and its merge driver."""
+
+import contextlib
+import os
+import re
+import shlex
+import shutil
+import sys
+
+from kmgen.core import paths
+from kmgen.core.config import CONFIG_FILE
+from kmgen.core.errors import KmgenError
+from kmgen.core.files import read_if_present
+from kmgen.git.repo import Repo, as_text
+from kmgen.hooks import driver_setup, slots
+from kmgen.hooks.slots import HOOKS, LAUNCHER, LEFTHOOK_RC, Slot
+from kmgen.workspace.workspace import Workspace
+
+_SCRIPTS = (LAUNCHER, LEFTHOOK_RC)
+_RUN_INSTALL = "Run `kmgen install`."
+
+
+def install(workspace: Workspace) -> list[str]:
+    """Returns lines that say what was done, and what is left for the user to do."""
+    repo = workspace.require_repo("Installing the hooks")
+    _need_configured_dir(workspace)
+    was_wired = all(wired for _, wired, _ in wiring(workspace))
+    python = shlex.quote(sys.executable.replace(os.sep, "/"))
+    try:
+        for name in _SCRIPTS:
+            text = slots.script(name).replace("'@PYTHON@'", python)
+            slots.write_script(os.path.join(repo.common_dir, name), text)
+        driver_setup.register(repo, workspace.home.dir)
+        lines = [line for name in HOOKS for line in _install_hook(repo, name)]
+    except OSError as error:
+        raise _unwritable(error) from None
+    if was_wired:
+        return ["The hooks and the merge driver are installed already."]
+    lefthook = slots.lefthook_slot(repo, HOOKS[0])
+    if lefthook and not lefthook.is_wired and slots.find_slot(repo, HOOKS[0]).is_ours:
+        file = _shown(repo, lefthook.file)
+        lines += [
+            f"`lefthook install` would displace the hook. Add to {file}:",
+            f"  {lefthook.line}",
+        ]
+    return ["Installed the merge driver.", *lines]
+
+
+def uninstall(workspace: Workspace) -> list[str]:
+    repo = workspace.require_repo("Removing the hooks")
+    try:
+        lines = [f"Removed the {name} hook." for name in HOOKS if slots.vacate(repo, name)]
+        if driver_setup.unregister(repo):
+            lines.append("Removed the merge driver.")
+        for name in _SCRIPTS:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(os.path.join(repo.common_dir, name))
+    except OSError as error:
+        raise _unwritable(error) from None
+    found = (slots.find_slot(repo, name) for name in HOOKS)
+    left = dict.fromkeys(_shown(repo, slot.file) for slot in found if slot.is_wired)
+    lines += [f"{file} is not kmgen's to edit, and still calls it." for file in left]
+    return lines or ["kmgen is not installed in this clone."]
+
+
+def wiring(workspace: Workspace) -> list[tuple[str, bool, str]]:
+    """Each part, whether it is wired up, and where or else how to do it."""
+    repo = workspace.repo
+    if repo is None:
+        return [("hooks", False, "This is no git repository. Run `git init`, then `kmgen init`.")]
+    problem, parts = _launcher_problem(repo), []
+    for name in HOOKS:
+        slot = slots.find_slot(repo, name)
+        fix = problem or ("" if slot.is_wired else _RUN_INSTALL)
+        if slot.owner and not slot.is_wired:
+            fix = f"{_shown(repo, slot.file)} does not call kmgen. `kmgen install` prints the line."
+        parts.append((f"{name} hook", not fix, fix or _shown(repo, slot.file)))
+    fix = problem or ("" if driver_setup.is_registered(repo, workspace.home.dir) else _RUN_INSTALL)
+    return [
+        *parts,
+        ("merge driver", not fix, fix or f"for the Markdown in {workspace.home.dir or '.'}"),
+    ]
+
+
+def _install_hook(repo: Repo, name: str) -> list[str]:
+    slot = slots.find_slot(repo, name)
+    file = _shown(repo, slot.file)
+    if slot.is_wired and not slot.is_ours:
+        return [f"{file} calls kmgen already."]
+    if slot.owner:
+        return _by_hand(slot, file)
+    lines = [f"Installed the {name} hook as {file}."]
+    if kept := slots.occupy(slot):
+        lines.append(f"  The hook that was there runs first, from {_shown(repo, kept)}.")
+    if slots.is_in_work_tree(repo, slot.file):
+        lines.append("  It is safe to commit: it does nothing in a clone without kmgen.")
+    return lines
+
+
+def _by_hand(slot: Slot, file: str) -> list[str]:
+    intro = f"The {slot.name} hook is not installed: {file} belongs to {slot.owner}."
+    if slot.owner == "lefthook":
+        return [f"{intro} Add this line, then run `lefthook install`:", f"  {slot.line}"]
+    if slot.owner == "husky" or os.path.exists(slot.file):
+        return [f"{intro} Add this line, above its other commands:", f"  {slot.line}"]
+    return [f"{intro} Make it an executable file of these lines:", "  #!/bin/sh", f"  {slot.line}"]
+
+
+def _need_configured_dir(workspace: Workspace) -> None:
+    configured = os.path.realpath(workspace.absolute(paths.join("", workspace.config.dir)))
+    if configured != os.path.realpath(workspace.absolute(workspace.home.dir)):
+        raise KmgenError(
+            f"The hooks take the graph's folder from {CONFIG_FILE}, where it is not "
+            f"{workspace.home.dir or '.'}. Set `dir` there, or run `kmgen init --dir {workspace.home.dir or '.'}`."
+        )
+
+
+def _launcher_problem(repo: Repo) -> str:
+    launcher = read_if_present(os.path.join(repo.common_dir, LAUNCHER))
+    setting = re.search(r"(?m)^python=(.+)", as_text(launcher or b""))
+    if not setting:
+        return _RUN_INSTALL
+    python = shlex.split(setting[1])[0]
+    return "" if shutil.which(python) else f"{python} is gone. {_RUN_INSTALL}"
+
+
+def _shown(repo: Repo, file: str) -> str:
+    return file.removeprefix(os.path.join(repo.root, "")).replace(os.sep, "/")
+
+
+def _unwritable(error: OSError) -> KmgenError:
+    return KmgenError(f"{error.filename} can't be written: {error.strerror}. Mend that, and retry.")

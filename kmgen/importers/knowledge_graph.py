@@ -1,0 +1,102 @@
+"""The JSON of the knowledge-graph plugin: a graph.json for each project, and user.json."""
+
+import contextlib
+import datetime
+import os
+import re
+from collections.abc import Iterable
+
+from kmgen.authoring.scaffold import set_up
+from kmgen.core.errors import KmgenError, Warn
+from kmgen.core.yaml_writer import Value
+from kmgen.importers import json_input, prose
+from kmgen.importers.batch import write_nodes
+from kmgen.importers.json_input import Record, text, texts
+from kmgen.importers.nodes import Node, Relation, glob_for
+from kmgen.importers.report import Report
+from kmgen.workspace.choose import personal_workspace, register_personal
+from kmgen.workspace.workspace import Workspace
+
+ORIGIN = "knowledge-graph"
+_USER_FILE = "user.json"
+
+
+def find_files(workspace: Workspace, given: str | None) -> list[str]:
+    """A file as given; in a folder, the project's graph and the user's."""
+    if given and not os.path.isdir(given):
+        return [given]
+    folder = given or os.path.expanduser(os.environ.get("KG_STORAGE_ROOT") or "~/.knowledge-graph")
+    own = os.path.join("projects", os.path.basename(workspace.root), "graph.json")
+    names = [_USER_FILE] if workspace.home.name == "personal" else [own, "graph.json", _USER_FILE]
+    found = list(filter(os.path.isfile, (os.path.join(folder, name) for name in names)))
+    if not found:
+        raise KmgenError(f"{folder} has no {names[0]}. Give the graph's JSON file as PATH.")
+    return found
+
+
+def graph_for(workspace: Workspace, path: str, warn: Warn) -> Workspace:
+    """user.json belongs in the personal graph, which is made if there is none."""
+    if os.path.basename(path) != _USER_FILE:
+        return workspace
+    return personal_workspace() or set_up(register_personal(), [], warn).workspace
+
+
+def import_file(workspace: Workspace, path: str) -> Report:
+    report, graph = Report(workspace), json_input.read_graph_file(path, ORIGIN)
+    nodes = [
+        _read_node(workspace, each) for each in json_input.records(graph, "nodes", report, "id")
+    ]
+    places = {node.id: index for index, node in reversed(list(enumerate(nodes)))}
+    relations = []
+    for each in json_input.records(graph, "edges", report, "from", "to", "rel"):
+        notes = tuple(texts(each.get("notes")))
+        edge = Relation(text(each["from"]), text(each["rel"]), text(each["to"]), notes)
+        ends = [places[end] for end in (edge.source, edge.target) if end in places]
+        if not ends:
+            nodes.append(node_for_edge(workspace, edge))
+            continue
+        others = [end for end in (edge.source, edge.target) if end not in places]
+        if not others and edge.source != edge.target:
+            relations.append(edge)
+        if others or edge.notes or edge.source == edge.target:
+            nodes[ends[0]] = nodes[ends[0]].plus([edge.sentence()], globs_for(workspace, others))
+    write_nodes(report, ORIGIN, nodes, relations)
+    return report
+
+
+def make_node(
+    workspace: Workspace, node_id: str, gist: str, notes: Iterable[str], touches: list[str]
+) -> Node:
+    """A touch that says more than its glob, or is no path of this repo, is kept as a note."""
+    # Masked first: split into words, a secret is no longer recognised.
+    name = prose.without_secrets(node_id, workspace.config.patterns)
+    words = re.sub(r"[-_\s]+", " ", name).strip() or name
+    wordy = [
+        f"Touches {each.replace(os.path.join(workspace.root, ''), '')}"
+        for each in touches
+        if not glob_for(workspace, each) or re.search(r"[\s:#]", each)
+    ]
+    title = words[:1].upper() + words[1:]
+    return Node(node_id, title, gist, (*notes, *wordy), globs_for(workspace, touches))
+
+
+def node_for_edge(workspace: Workspace, edge: Relation) -> Node:
+    """An edge between two files has no note to live in, so it gets its own."""
+    title = edge._replace(notes=()).sentence()
+    governs = globs_for(workspace, (edge.source, edge.target))
+    return Node(f"{edge.source}->{edge.target}:{edge.type}", title, title, edge.notes, governs)
+
+
+def globs_for(workspace: Workspace, pointers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (glob_for(workspace, each) for each in pointers)))
+
+
+def _read_node(workspace: Workspace, entry: Record) -> Node:
+    fields: dict[str, Value] = {}
+    with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
+        fields["created"] = datetime.date.fromtimestamp(float(entry["_created_ts"])).isoformat()
+    if entry.get("_archived") or entry.get("_orphaned_ts"):
+        fields["memory"] = "archived"
+    notes, touches = texts(entry.get("notes")), texts(entry.get("touches"))
+    node = make_node(workspace, text(entry["id"]), text(entry.get("gist")), notes, touches)
+    return node._replace(fields=fields)

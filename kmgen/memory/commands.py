@@ -1,0 +1,92 @@
+"""Starting `MEMORY.md`, and deciding by hand what it holds."""
+
+from kmgen.core.edit import Content, modify
+from kmgen.core.errors import KmgenError, Warn
+from kmgen.generate import writer
+from kmgen.generate.blocks import block_edit
+from kmgen.git.ignoring import ignored_among
+from kmgen.graph.graph import Graph
+from kmgen.graph.lookup import find_note
+from kmgen.memory import block
+from kmgen.memory.ranking import is_replaced, line_for
+from kmgen.notes.front_matter_edit import set_fields
+from kmgen.notes.note import Note
+from kmgen.workspace.workspace import Workspace
+
+_PREAMBLE = """# Memory
+
+<!-- Write outside the block below; `kmgen memory pull` makes draft notes of it. -->
+"""
+
+
+def start(workspace: Workspace, warn: Warn) -> dict[str, Content]:
+    """Add the block, and the file if there is none. Returns what changed."""
+    path = workspace.home.path(block.FILE)
+    with writer.writing(workspace):
+        graph = Graph.load(workspace)
+        if not graph.members.includes(path) or (
+            workspace.repo and ignored_among(workspace.repo, [path])
+        ):
+            raise KmgenError(
+                f"{workspace.display_path(path)} is ignored by git or excluded in kmgen.toml, so nothing "
+                "would keep it current. Take it off that list, and run this again."
+            )
+        for other in graph.documents:
+            if other != path and other.casefold() == path.casefold():
+                raise KmgenError(
+                    f"{workspace.display_path(other)} would be the same file as {block.FILE} on macOS and "
+                    f"Windows. Rename it, to {block.FILE} if it is the memory."
+                )
+        if workspace.rebuilds_here():
+            inner = block.block_text(graph)
+        elif block.has_block(graph):
+            return {}
+        else:
+            warn("This team rebuilds on the default branch only, so the block is filled there.")
+            inner = block.LAYOUT.render([])
+        return writer.apply(workspace, [block_edit(path, block.LAYOUT, inner, _PREAMBLE)])
+
+
+def decide(workspace: Workspace, name: str, choice: str, warn: Warn) -> dict[str, Content]:
+    """Mark a note `pinned` or `archived`, and bring the block up to date."""
+    with writer.writing(workspace):
+        graph = Graph.load(workspace)
+        note = find_note(graph, name)
+        if choice == "pinned":
+            _must_be_fit(graph, note)
+        edit = modify(note.path, lambda data: set_fields(data, {"memory": choice}))
+        changes = writer.apply(workspace, [edit] if note.memory != choice else [])
+        graph = graph.after(changes)
+        if workspace.rebuilds_here():
+            changes |= writer.apply(workspace, block.memory_edits(graph), warn)
+    if not block.has_block(graph):
+        warn("There is no memory block yet. Make it with `kmgen memory init`.")
+    elif choice == "pinned":
+        _warn_of_overflow(graph, warn)
+    return changes
+
+
+def _must_be_fit(graph: Graph, note: Note) -> None:
+    shown = graph.workspace.display_path
+    if note.editable and note.path not in graph.shared:
+        raise KmgenError(
+            f"{shown(note.path)} is a draft or in the inbox, and no block lists those. "
+            "Finish it first: remove `draft: true`, and move it out of the inbox."
+        )
+    if is_replaced(graph, note):
+        successors = " or ".join(shown(each.path) for each in graph.live_successors(note))
+        raise KmgenError(
+            f"{shown(note.path)} is superseded, so it would mislead. "
+            f"Restore {successors or 'its successor'} instead."
+        )
+
+
+def _warn_of_overflow(graph: Graph, warn: Warn) -> None:
+    lines = block.block_text(graph).split("\n")
+    for note in graph.shared.values():
+        wanted = note.memory == "pinned" and not is_replaced(graph, note)
+        if wanted and line_for(graph, note) not in lines:
+            warn(
+                f"{graph.workspace.display_path(note.path)} is pinned, but does not fit. "
+                "Archive another pinned note, or raise `memory.budget` in kmgen.toml."
+            )

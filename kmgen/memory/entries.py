@@ -1,0 +1,147 @@
+"""The entries in a memory file, as people and assistants write them."""
+
+import hashlib
+import itertools
+import re
+import textwrap
+import unicodedata
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+from kmgen.notes.dialects.statements import section_meaning
+from kmgen.notes.document import Document
+from kmgen.notes.markdown import Heading, plain_text
+from kmgen.notes.markup import escape
+from kmgen.notes.passages import HEADING, ITEM, PARAGRAPH, Passage, Section, read_sections
+
+_LONGEST_TITLE = 80
+_BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?"
+_LABELLED = rf"{_BULLET}\*\*(?i:problem|symptom|(?:root )?cause|fix|solution|why|created)\b"
+
+
+class MemoryEntry(NamedTuple):
+    title: str
+    body: str
+    line: int
+    last_line: int
+    marks: tuple[str, ...]
+    """A checksum for each of its passages. They outlast rewrapping, reordering and moving."""
+
+
+def new_entries(document: Document, pulled: Container[str]) -> Iterator[MemoryEntry]:
+    """Those whose marks are not in `pulled`. Of a section that has grown, only what is new."""
+    for topic, passages, is_titled in _groups(document):
+        # Under a title, a line such as "Fix: restart it" may rightly recur in another entry.
+        salt = topic if is_titled else ""
+        new = [
+            each
+            for each in passages
+            if each.kind == HEADING or not any(_mark(s, each) in pulled for s in {topic, ""})
+        ]
+        while new and new[-1].kind == HEADING:
+            new.pop()
+        if new:
+            marks = tuple(_mark(salt, each) for each in new if each.kind != HEADING)
+            title = topic if is_titled else _title(new[0]) or topic
+            body = _body(new) if is_titled else _under(topic, new)
+            yield MemoryEntry(title or "From memory", body, new[0].line, new[-1].last_line, marks)
+
+
+def _groups(document: Document) -> Iterator[tuple[str, list[Passage], bool]]:
+    """Each entry's heading and passages, and whether that heading is its title."""
+    sections = read_sections(document)
+    root = document.front_matter.root
+    if (name := root.get("name")) and (description := root.get("description")):
+        # An assistant's topic file is a single memory.
+        passages = [each for s in sections for each in (s.heading, *s.passages) if each]
+        if description.text:
+            passages.insert(0, Passage(PARAGRAPH, 0, description.text, 1))
+        yield name.text, passages, True
+        return
+    for heading, passages in _with_their_parts(sections):
+        topic = heading.words if heading else ""
+        if heading and topic and _is_one_entry(heading, passages):
+            yield topic, passages, True
+        else:
+            topic = topic if heading and heading.level > 1 else ""
+            yield from ((topic, run, False) for run in _runs(passages))
+
+
+def _with_their_parts(sections: list[Section]) -> list[Section]:
+    """A heading such as "Problem" continues the entry above it."""
+    joined: list[Section] = []
+    for heading, passages in sections:
+        above = joined[-1].heading if joined else None
+        if heading and above and heading.level > above.level and _is_part(heading, above):
+            joined[-1].passages.extend([heading, *passages])
+        else:
+            joined.append(Section(heading, list(passages)))
+    return joined
+
+
+def _is_part(heading: Passage, above: Passage) -> bool:
+    is_known = section_meaning(Heading(heading.level, heading.words, "", 0, 0))
+    is_usual = re.fullmatch(r"(?i)(root )?cause|fix|solution|prevention|why", heading.words)
+    return above.level > 2 or (above.level == 2 and bool(is_known or is_usual))
+
+
+def _is_one_entry(heading: Passage, passages: list[Passage]) -> bool:
+    """A plain list under a broad heading is many entries."""
+    if heading.level != 2:
+        return heading.level > 2
+    return any(each.kind != ITEM or re.match(_LABELLED, each.source) for each in passages)
+
+
+def _runs(passages: list[Passage]) -> list[list[Passage]]:
+    """Each item or paragraph, with the code or the list that completes it."""
+    runs: list[list[Passage]] = []
+    for each in passages:
+        listed = each.kind == ITEM and runs and runs[-1][0].leads_in
+        if runs and (listed or each.kind not in (ITEM, PARAGRAPH)):
+            runs[-1].append(each)
+        else:
+            runs.append([each])
+    return runs
+
+
+def _mark(salt: str, passage: Passage) -> str:
+    words = " ".join(_unbulleted(passage).split())
+    text = unicodedata.normalize("NFC", f"{salt}\n{words}")
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def _title(passage: Passage) -> str:
+    if passage.kind not in (ITEM, PARAGRAPH):
+        return ""
+    source = _unbulleted(passage)
+    lead = re.match(r"\*\*([^*\n]{12,})\*\*|\[([^\]\n]+)\]\(", source)
+    words = plain_text(
+        lead[1] or lead[2] if lead else re.split(rf"\n\s*(?:\n|{_BULLET})", source)[0]
+    )
+    sentence = re.match(r".{12,}?(?=(?<!\be\.g)(?<!\bi\.e)[.!?;] |[。！？]| [—–] )", words)
+    return (sentence[0] if sentence else words).rstrip(".:：。 ")
+
+
+def shortened(title: str) -> str:
+    if len(title) <= _LONGEST_TITLE:
+        return title
+    return (title[:_LONGEST_TITLE].rpartition(" ")[0] or title[:_LONGEST_TITLE]) + "…"
+
+
+def _unbulleted(passage: Passage) -> str:
+    if passage.kind != ITEM:
+        return passage.source
+    first, _, rest = re.sub(f"^ *{_BULLET}", "", passage.source).partition("\n")
+    return f"{first}\n{textwrap.dedent(rest)}".rstrip()
+
+
+def _under(topic: str, passages: list[Passage]) -> str:
+    text = _unbulleted(passages[0]) if len(passages) == 1 else _body(passages)
+    return f"## {escape(topic)}\n\n{text}" if topic else text
+
+
+def _body(passages: list[Passage]) -> str:
+    text = passages[0].source
+    for before, each in itertools.pairwise(passages):
+        text += ("\n" if before.kind == each.kind == ITEM else "\n\n") + each.source
+    return text

@@ -1,0 +1,77 @@
+"""Reading a memory file, and telling whether the repo may see what it says."""
+
+import os
+from typing import NamedTuple
+
+from kmgen.core import paths
+from kmgen.core.errors import KmgenError
+from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.core.text import NotTextError, decode
+from kmgen.git.ignoring import ignored_among
+from kmgen.graph.graph import Graph
+from kmgen.memory import block
+from kmgen.notes.blocks import find_blocks
+from kmgen.workspace import places
+from kmgen.workspace.workspace import Workspace
+
+
+class Origin(NamedTuple):
+    shown: str
+    text: str
+    path: str | None
+    """From the repo's root. None for a file that is elsewhere, or private."""
+
+
+def read_origin(graph: Graph, file: str | None) -> Origin:
+    workspace, own = graph.workspace, graph.workspace.home.path(block.FILE)
+    given = os.path.abspath(os.path.expanduser(file)) if file else workspace.absolute(own)
+    shown, real = file or workspace.display_path(own), os.path.realpath(given)
+    if os.path.isdir(real):
+        raise KmgenError(f"{shown} is a folder. Pull its files one at a time.")
+    if not os.path.isfile(real):
+        fix = "Name a memory file" + ("" if file else ", or make it with `kmgen memory init`")
+        raise KmgenError(f"There is no file {shown}. {fix}.")
+    root = os.path.realpath(workspace.root)
+    # A home folder is the user's own, and so are its symlinks.
+    in_project = places.holds(root, given) and not (file and places.is_home_or_root(root))
+    if in_project and (not places.holds(root, real) or _is_personal(workspace, real)):
+        raise KmgenError(
+            f"{shown} leads out of the project by a symlink, and kmgen follows none. "
+            "If you mean that file, name it by its real path."
+        )
+    return Origin(shown, _text(real, shown), _shared_path(graph, real))
+
+
+def _shared_path(graph: Graph, real: str) -> str | None:
+    workspace = graph.workspace
+    root = os.path.realpath(workspace.root)
+    if not places.holds(root, real) or _is_personal(workspace, real):
+        return None
+    path = workspace.path_of(real)
+    # With no repo, or the home folder as one, only the graph itself is plainly for sharing.
+    if not paths.is_within(path, workspace.home.dir) and (
+        not workspace.repo or places.is_home_or_root(root)
+    ):
+        return None
+    ignored = workspace.repo and (path.startswith(".git/") or ignored_among(workspace.repo, [path]))
+    return None if ignored or graph.members.is_private(path) else path
+
+
+def _is_personal(workspace: Workspace, real: str) -> bool:
+    own = places.kmgraph_folder()
+    return places.holds(own, real) and not places.holds(own, workspace.root)
+
+
+def _text(real: str, shown: str) -> str:
+    with open(real, "rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    try:
+        if len(data) > MAX_FILE_BYTES:
+            raise NotTextError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MB")
+        text = decode(data).content
+    except NotTextError as error:
+        raise KmgenError(f"{shown} can't be read: {error}. Give Markdown text.") from None
+    if problem := find_blocks(text)[1]:
+        line = text.count("\n", 0, problem.offset) + 1
+        raise KmgenError(f"{shown}:{line}: {problem.message}")
+    return text

@@ -1,0 +1,61 @@
+"""The rules in `rules.md`, a line each. One that holds sensitive data is never copied."""
+
+from collections.abc import Iterator
+
+from kmgen.graph.graph import Graph
+from kmgen.notes import markup
+
+FILE = "rules.md"
+_LONGEST_RULE = 300
+_LONGEST_TOPIC = 80
+
+Patterns = tuple[tuple[str, str], ...]
+
+
+def rule_lines(graph: Graph) -> list[str]:
+    path, listing = graph.workspace.home.path(FILE), graph.snapshot.listing
+    document = graph.documents.get(path)
+    if document is None or document.draft or path in listing.ignored:
+        return []
+    cache = graph.workspace.cache("rules", (listing.versions[path], graph.config.patterns))
+    return cache.get(
+        lambda: list(_lines(graph.snapshot.content(path) or b"", graph.config.patterns))
+    )
+
+
+def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
+    from kmgen.core.text import decode
+    from kmgen.notes.document import Document
+    from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
+    from kmgen.sensitive.scanner import find_sensitive
+
+    document = Document(decode(data).content)
+    matches = find_sensitive(document.text, patterns)
+    spans = [(match.line, document.line_of(match.end - 1)) for match in matches]
+
+    def is_safe(passage: Passage) -> bool:
+        touched = any(first <= passage.last_line and passage.line <= last for first, last in spans)
+        return not touched and not find_sensitive(passage.words, patterns)
+
+    sections = read_sections(document)
+    for heading, passages in sections:
+        # "Never" or "Before a release" is half of the rules below it.
+        topic = _cut(heading.words, _LONGEST_TOPIC) if heading and is_safe(heading) else ""
+        link = markup.link(topic or "Rules", FILE, "")
+        introduces = len(sections) > 1 and (heading is None or heading.level == 1)
+        prose_counts = not introduces and all(each.kind != ITEM for each in passages)
+        lead: list[Passage] = []
+        for passage in passages:
+            if passage.kind == ITEM or (passage.kind == PARAGRAPH and prose_counts):
+                parts = [*lead, passage] if passage.kind == ITEM else [passage]
+                if passage.words and all(map(is_safe, parts)):
+                    words = _cut(" ".join(each.words for each in parts), _LONGEST_RULE)
+                    yield f"- {link} · rule — {markup.escape(words)}"
+            if passage.kind != ITEM:
+                lead = [passage] if passage.leads_in else []
+
+
+def _cut(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    return (text[:length].rpartition(" ")[0] or text[:length]) + "…"

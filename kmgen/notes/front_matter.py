@@ -1,0 +1,293 @@
+"""A note's YAML or TOML header. Every value is read as text, so `013` and `no` stay as typed."""
+
+import functools
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from kmgen.core.limits import MAX_FRONT_MATTER_BYTES, MAX_FRONT_MATTER_DEPTH
+
+_OPENING = re.compile(r"\s*^(---|\+\+\+)[ \t]*\n", re.MULTILINE)
+_KEY_LINE = r"""^[ \t]*(?:["']?\w[^\n:=]{0,60}(?::(?:\s|$)|=)|[\w-]+:(?!//)|\{)"""
+_NULLS = ("", "~", "null", "Null", "NULL")
+_MAX_ALIASED_VALUES = 10_000
+
+
+class Node(NamedTuple):
+    value: "str | list[Node] | dict[str, Node] | None"
+    start: int = -1
+    end: int = -1
+    style: str = ""
+    """`block` or `flow` for a collection, `alias`, or a scalar's quote character."""
+    key_start: int = -1
+
+    @property
+    def text(self) -> str:
+        return self.value.strip() if isinstance(self.value, str) else ""
+
+    @property
+    def items(self) -> "list[Node]":
+        """A list's items; a lone value counts as a list of one."""
+        if isinstance(self.value, list):
+            return self.value
+        return [] if self.value is None else [self]
+
+    def get(self, *keys: str) -> "Node | None":
+        """The first of these keys that a mapping has, in any letter case or word style."""
+        if not (self.value and isinstance(self.value, dict)):
+            return None
+        by_name = {key_name(key): node for key, node in self.value.items()}
+        return next((by_name[name] for key in keys if (name := key_name(key)) in by_name), None)
+
+    def plain(self) -> Any:
+        if isinstance(self.value, list):
+            return [item.plain() for item in self.value]
+        if isinstance(self.value, dict):
+            return {key: node.plain() for key, node in self.value.items()}
+        return self.value
+
+
+class Problem(NamedTuple):
+    offset: int
+    message: str
+    subject: str
+
+
+class FrontMatter(NamedTuple):
+    syntax: str = ""
+    """`yaml` or `toml`; empty when the file has no header."""
+    start: int = 0
+    end: int = 0
+    """The span between the fences."""
+    body_start: int = 0
+    root: Node = Node({})
+    problem: Problem | None = None
+    """With a fault, `root` holds what could still be read."""
+
+    @property
+    def fields(self) -> dict[str, Node]:
+        return self.root.value if isinstance(self.root.value, dict) else {}
+
+
+class _ProblemError(Exception):
+    def __init__(self, offset: int, message: str, subject: str) -> None:
+        self.problem = Problem(offset, message, subject)
+
+
+@functools.lru_cache(maxsize=1024)
+def key_name(key: str) -> str:
+    """`Superseded-By`, `supersededBy` and `superseded_by` are one key."""
+    return key.casefold().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def read_front_matter(text: str) -> FrontMatter:
+    opening = _OPENING.match(text)
+    if not opening:
+        return FrontMatter()
+    fence, start = opening[1], opening.end()
+    syntax = "yaml" if fence == "---" else "toml"
+    closers = r"^(?:---|\.\.\.)[ \t]*(?:\n|\Z)" if syntax == "yaml" else r"^\+\+\+[ \t]*(?:\n|\Z)"
+    closing = re.compile(closers, re.MULTILINE).search(text, start)
+    source = (
+        text[start : closing.start()] if closing else text[start:].lstrip("\n").split("\n\n")[0]
+    )
+    if not _looks_like_header(source, closed=bool(closing)):
+        return FrontMatter()
+    if closing:
+        front_matter = FrontMatter(syntax, start, closing.start(), closing.end())
+    else:
+        end = text.index(source, start) + len(source)
+        message = f"The header is never closed. Put a line with `{fence}` after its last field."
+        front_matter = FrontMatter(
+            syntax, start, end, end, problem=Problem(opening.start(1), message, "unclosed")
+        )
+    return _with_fields(front_matter, text[start : front_matter.end])
+
+
+def _looks_like_header(source: str, *, closed: bool) -> bool:
+    """A document may also open with a horizontal rule."""
+    if source.startswith("\n#") and not re.search(r"^[a-z_-]+: ", source, re.MULTILINE):
+        return False
+    if closed and not re.search(r"^[ \t]*[^#\s]", source, re.MULTILINE):
+        return True
+    return bool(re.search(_KEY_LINE, source[:2000], re.MULTILINE))
+
+
+def _with_fields(front_matter: FrontMatter, source: str) -> FrontMatter:
+    try:
+        if len(source.encode()) > MAX_FRONT_MATTER_BYTES:
+            limit = f"The header is over the limit of {MAX_FRONT_MATTER_BYTES >> 10} KB."
+            raise _ProblemError(
+                front_matter.start, f"{limit} Move its long parts into the text.", "size"
+            )
+        load = _load_yaml if front_matter.syntax == "yaml" else _load_toml
+        return front_matter._replace(root=load(source, front_matter.start))
+    except _ProblemError as error:
+        salvaged = _salvage(source[:MAX_FRONT_MATTER_BYTES], front_matter.start)
+        return front_matter._replace(root=salvaged, problem=front_matter.problem or error.problem)
+
+
+def _salvage(source: str, offset: int) -> Node:
+    """Read a broken header field by field, so that its title shows and a draft stays private."""
+    fields: dict[str, Node] = {}
+    for chunk in re.finditer(r"^(\w[\w -]*?) ?[:=][ \t]*(.*)(?:\n[ \t-].*)*", source, re.MULTILINE):
+        start = offset + chunk.start()
+        try:
+            node = _load_yaml(chunk[0], start).get(chunk[1])
+        except _ProblemError:
+            node = None
+        raw = chunk[2].strip("\"' ")
+        fields.setdefault(chunk[1], node or Node(raw, key_start=start))
+    return Node(fields)
+
+
+def _load_yaml(source: str, offset: int) -> Node:
+    import yaml
+
+    try:
+        events = yaml.parse(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        root = _YamlTree(events, offset).document()
+    except yaml.YAMLError as error:
+        raise _explain(error, source, offset) from None
+    if root.value is None:
+        return Node({})
+    if not isinstance(root.value, dict):
+        message = "The header must be `key: value` lines, with a space after each colon."
+        raise _ProblemError(offset, message, "shape")
+    return root
+
+
+def _explain(error: Exception, source: str, offset: int) -> _ProblemError:
+    problem = str(getattr(error, "problem", None) or getattr(error, "reason", "unreadable"))
+    context = getattr(error, "context", None) or ""
+    # An unclosed quote or bracket is noticed far below the line that holds it.
+    opened = any(word in context for word in ("flow", "quoted", "simple key"))
+    mark = getattr(error, "context_mark" if opened else "problem_mark", None)
+    if "nesting depth" in problem:
+        return _too_deep(offset)
+    index = min(mark.index if mark else 0, len(source) - 1)
+    line = source[source.rfind("\n", 0, index) + 1 :].partition("\n")[0]
+    key, colon, value = line.strip().partition(": ")
+    if line.lstrip(" ").startswith("\t"):
+        fix = "Indent with spaces, not tabs."
+    elif opened and value.count("[") > value.count("]"):
+        fix = "Close the list with `]`."
+    elif colon and value:
+        quoted = value.strip().strip('"').replace("\\", "\\\\").replace('"', '\\"')
+        fix = f'Put the value in quotes: {key}: "{quoted[:200]}"'
+    else:
+        fix = "Write each field as `key: value`, and line up the indents."
+    return _ProblemError(
+        offset + index, f"The header is not valid YAML: {problem}. {fix}", "syntax"
+    )
+
+
+class _YamlTree:
+    """Builds Nodes from parser events, which lets it stop early on depth and alias bombs."""
+
+    def __init__(self, events: Iterator[Any], offset: int) -> None:
+        self._events, self._offset = events, offset
+        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._count = self._aliased = 0
+
+    def document(self) -> Node:
+        next(self._events)
+        if type(next(self._events)).__name__ == "StreamEndEvent":
+            return Node(None)
+        root = self._node(next(self._events), 1)
+        list(self._events)
+        return root
+
+    def _node(self, event: Any, depth: int) -> Node:
+        start, end = self._offset + event.start_mark.index, self._offset + event.end_mark.index
+        kind, before = type(event).__name__, self._count
+        self._count += 1
+        if kind == "AliasEvent":
+            return self._alias(event.anchor, start, end)
+        if kind == "ScalarEvent":
+            is_null = not event.style and event.value in _NULLS
+            node = Node(None if is_null else event.value, start, end, event.style or "")
+        elif depth > MAX_FRONT_MATTER_DEPTH:
+            raise _too_deep(start)
+        else:
+            node = self._collection(event, start, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = node, self._count - before
+        return node
+
+    def _collection(self, opening: Any, start: int, depth: int) -> Node:
+        children = []
+        while not type(event := next(self._events)).__name__.endswith("EndEvent"):
+            children.append(self._node(event, depth + 1))
+        end = self._offset + event.end_mark.index if opening.flow_style else children[-1].end
+        style = "flow" if opening.flow_style else "block"
+        if type(opening).__name__ == "SequenceStartEvent":
+            return Node(children, start, end, style)
+        fields: dict[str, Node] = {}
+        for key, value in zip(children[::2], children[1::2], strict=True):
+            if key.text in fields or (
+                depth == 1 and key.text.casefold() in map(str.casefold, fields)
+            ):
+                message = f"The key `{key.text}` appears twice in the header. Keep one."
+                raise _ProblemError(key.start, message, f"repeated {key.text}")
+            fields[key.text] = value._replace(key_start=key.start)
+        return Node(fields, start, end, style)
+
+    def _alias(self, name: str, start: int, end: int) -> Node:
+        if name not in self._anchors:
+            message = f"`*{name}` is a YAML alias of nothing. Put the value in quotes."
+            raise _ProblemError(start, message, "syntax")
+        node, size = self._anchors[name]
+        self._count += size
+        self._aliased += size
+        if self._aliased > _MAX_ALIASED_VALUES:
+            limit = f"The header's aliases expand past the limit of {_MAX_ALIASED_VALUES} values."
+            raise _ProblemError(start, f"{limit} Write the values out.", "aliases")
+        if _depth(node) >= MAX_FRONT_MATTER_DEPTH:
+            raise _too_deep(start)
+        return Node(node.value, start, end, "alias")
+
+
+def _depth(node: Node) -> int:
+    if not isinstance(node.value, list | dict):
+        return 0
+    children = node.value.values() if isinstance(node.value, dict) else node.value
+    return 1 + max(map(_depth, children), default=0)
+
+
+def _too_deep(offset: int) -> _ProblemError:
+    message = f"The header nests past the limit of {MAX_FRONT_MATTER_DEPTH} levels. Flatten it."
+    return _ProblemError(offset, message, "depth")
+
+
+def _load_toml(source: str, offset: int) -> Node:
+    import tomllib
+
+    def convert(value: Any, position: int, depth: int) -> Node:
+        if isinstance(value, dict | list) and depth > MAX_FRONT_MATTER_DEPTH:
+            raise _too_deep(offset + position)
+        if isinstance(value, dict):
+            fields = {}
+            for key, inner in value.items():
+                found = re.compile(rf"(?:^|[\[{{,.])[ \t\"]*{re.escape(key)}\b", re.MULTILINE)
+                at = hit.start() if (hit := found.search(source, position)) else position
+                fields[key] = convert(inner, at, depth + 1)._replace(key_start=offset + at)
+            return Node(fields)
+        if isinstance(value, list):
+            return Node([convert(item, position, depth + 1) for item in value])
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        at = source.find(text, max(source.find("=", position), position))
+        return Node(text, offset + at, offset + at + len(text)) if at >= 0 else Node(text)
+
+    try:
+        return convert(tomllib.loads(source, parse_float=str), 0, 1)
+    except RecursionError:
+        raise _too_deep(offset) from None
+    except ValueError as error:
+        line = re.search(r"line (\d+)", str(error))
+        above = source.split("\n")[: int(line[1]) - 1] if line else []
+        problem = str(error).partition(" (at ")[0]
+        message = f'The header is not valid TOML: {problem}. Write each field as `key = "value"`.'
+        raise _ProblemError(
+            offset + sum(len(each) + 1 for each in above), message, "syntax"
+        ) from None

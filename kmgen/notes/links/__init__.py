@@ -1,0 +1,1 @@
+"""The one link finder and rewriter."""

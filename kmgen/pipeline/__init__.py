@@ -1,1 +1,0 @@
-"""What changes files: the writer, the commit hook, the merge driver and authoring."""

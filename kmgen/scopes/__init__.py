@@ -1,1 +1,0 @@
-"""Which graph a command works on: the project's, the personal one or a named one."""

@@ -1,0 +1,83 @@
+"""What is searched: a note, an entry of a concept file, or a stretch of a transcript."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from kmgen.core.text import NotTextError, decode
+from kmgen.notes.document import Document
+from kmgen.notes.front_matter import key_name
+from kmgen.sensitive.scanner import REDACTED, Patterns, find_sensitive, mask
+
+if TYPE_CHECKING:
+    from kmgen.notes.note import Note
+
+_BOOKKEEPING = """
+    title status kind type id number date created updated lastupdated author authors deciders git
+    tags draft memory source reviewby supersedes supersededby relations
+"""
+_STRETCH_CHARACTERS = 2000
+
+
+class Part(NamedTuple):
+    title: str
+    line: int
+    """Where `text` starts in the file."""
+    text: str
+
+
+def note_parts(note: "Note", data: bytes, patterns: Patterns) -> list[Part]:
+    lines, _ = _searchable(data, patterns)
+    starts = [(note.title, 1), *((entry.title, entry.line) for entry in note.entries)]
+    ends = [line - 1 for _, line in starts[1:]] + [len(lines)]
+    return [
+        Part(title, line, "\n".join(lines[line - 1 : end]))
+        for (title, line), end in zip(starts, ends, strict=True)
+    ]
+
+
+def transcript_parts(name: str, data: bytes, patterns: Patterns) -> Iterator[Part]:
+    """A long talk holds nearly every word, so each stretch of it is judged alone."""
+    lines, title = _searchable(data, patterns)
+    start = size = 0
+    for end, line in enumerate(lines, 1):
+        size += len(line)
+        if size > _STRETCH_CHARACTERS * (2 if line.strip() else 1) or end == len(lines):
+            yield Part(title or name, start + 1, "\n".join(lines[start:end]))
+            start, size = end, 0
+
+
+def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
+    """The lines, without secrets, blocks, comments and bookkeeping; and the header's title."""
+    try:
+        text = decode(data).content
+    except NotTextError:
+        return [], ""
+    document = Document(text)
+    secrets = [each for each in find_sensitive(text, patterns) if each.rule == "secret"]
+    cuts = [(each.start, each.end, REDACTED) for each in secrets]
+    cuts += [(start, end, "") for start, end in _hidden(document)]
+    pieces, position = [], 0
+    for start, end, mark in sorted(cuts):
+        if start >= position:
+            pieces += [text[position:start], mark]
+        pieces.append("\n" * text.count("\n", max(start, position), end))
+        position = max(position, end)
+    lines = "".join([*pieces, text[position:]]).replace("\0", " ").split("\n")
+    title = document.front_matter.root.get("title")
+    return lines, mask(title.text, patterns, secrets_only=True) if title else ""
+
+
+def _hidden(document: Document) -> Iterator[tuple[int, int]]:
+    yield from ((block.start, block.end) for block in document.blocks)
+    # Comments hold a template's prompts, which every note made from it would match.
+    yield from document.comments
+    position = 0
+    for key, node in document.front_matter.fields.items():
+        if node.start >= position and not _is_bookkeeping(key_name(key)):
+            yield position, node.start
+            position = node.end
+    yield position, document.front_matter.body_start
+
+
+def _is_bookkeeping(name: str) -> bool:
+    return name in _BOOKKEEPING.split() or name.startswith("related")

@@ -1,0 +1,106 @@
+"""The site for programs: llms.txt, the graph as JSON, and an Atom feed."""
+
+import json
+import re
+import uuid
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
+
+from kmgen.notes import markup
+from kmgen.site.catalog import KIND_NAMES, Card, Catalog, newest_first
+
+_FEED_LENGTH = 50
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class About(NamedTuple):
+    name: str
+    description: str
+    url: str
+    """With a closing slash; empty when unknown, which leaves links relative."""
+
+
+def files(catalog: Catalog, about: About) -> dict[str, str]:
+    return {
+        "llms.txt": _llms(catalog, about),
+        "graph.json": _graph(catalog),
+        "feed.xml": _feed(catalog, about),
+    }
+
+
+def markdown_line(card: Card, base: str) -> str:
+    """An item of a list, which links to the note's Markdown copy."""
+    facts = ", ".join(filter(None, (card.status_word, card.date)))
+    detail = markup.escape(" ".join(filter(None, (facts and f"({facts})", card.summary))))
+    link = f"- [{markup.escape(card.label)}]({base}{quote(card.route.source)})"
+    return f"{link}: {detail}" if detail else link
+
+
+def _llms(catalog: Catalog, about: About) -> str:
+    description = about.description or "A team's decision records and lessons."
+    lines = [f"# {about.name}", "", f"> {' '.join(description.split())}"]
+    for kind, name in KIND_NAMES.items():
+        if cards := [card for card in catalog.cards.values() if card.kind == kind]:
+            lines += ["", f"## {name}s", "", *(markdown_line(card, about.url) for card in cards)]
+    return "\n".join(lines) + "\n"
+
+
+def _graph(catalog: Catalog) -> str:
+    nodes = [
+        {
+            "id": card.path,
+            "title": card.label,
+            "url": card.route.url,
+            "kind": card.kind,
+            "status": card.status or None,
+            "date": card.date or None,
+            "tags": card.tags,
+            "category": card.category,
+        }
+        for card in catalog.cards.values()
+    ]
+    stated = sorted({(edge.source, edge.target, edge.link.relation) for edge in catalog.edges})
+    typed = {(source, target) for source, target, relation in stated if relation}
+    links = [
+        {"source": source, "target": target, "type": relation or "mentions"}
+        for source, target, relation in stated
+        if relation or (source, target) not in typed
+    ]
+    return json.dumps({"nodes": nodes, "links": links}, separators=(",", ":"))
+
+
+def _feed(catalog: Catalog, about: About) -> str:
+    cards = newest_first(card for card in catalog.cards.values() if card.date)[:_FEED_LENGTH]
+    times = {card.path: _updated(catalog, card) for card in cards}
+    lines = [
+        '<?xml version="1.0" encoding="utf-8"?>',
+        '<feed xmlns="http://www.w3.org/2005/Atom">',
+        f"<title>{escape(about.name)}</title><id>{_identity(about, '')}</id>",
+        f"<updated>{max(times.values(), default='1970-01-01T00:00:00Z')}</updated>",
+        f"<author><name>{escape(about.name)}</name></author>",
+        f'<link href="{escape(about.url) or "./"}"/>',
+        f'<link rel="self" href="{escape(about.url)}feed.xml"/>',
+    ]
+    for card in cards:
+        tags = "".join(f'<category term="{escape(tag)}"/>' for tag in card.tags)
+        lines.append(
+            f"<entry><title>{escape(card.label)}</title><id>{_identity(about, card.path)}</id>"
+            f'<link href="{escape(about.url + card.route.url)}"/>'
+            f"<published>{_midnight(card.date)}</published><updated>{times[card.path]}</updated>"
+            f"<summary>{escape(card.summary)}</summary>{tags}</entry>"
+        )
+    return _NOT_XML.sub("", "\n".join([*lines, "</feed>\n"]))
+
+
+def _updated(catalog: Catalog, card: Card) -> str:
+    landed, changed = catalog.history(card.path)
+    return _midnight(max(card.date, changed.date) if changed and changed != landed else card.date)
+
+
+def _midnight(date: str) -> str:
+    return f"{date}T00:00:00Z"
+
+
+def _identity(about: About, path: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii((about.name, path))).urn

@@ -1,0 +1,1 @@
+"""Bringing all generated text up to date, and merging it."""

@@ -1,1 +1,0 @@
-"""Which code a note is about."""

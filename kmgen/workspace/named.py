@@ -1,0 +1,84 @@
+"""The graph that a registry entry stands for, with the config and repository of its own project."""
+
+import os
+from collections.abc import Callable
+
+from kmgen.core.config import CONFIG_FILE, Config
+from kmgen.core.errors import KmgenError
+from kmgen.git.repo import find_repo
+from kmgen.workspace import personal, places, registry, registry_file
+from kmgen.workspace.collection import PERSONAL, Collection
+from kmgen.workspace.project import config_in, with_dir
+from kmgen.workspace.registry import Entry
+from kmgen.workspace.workspace import Workspace
+
+
+def named_workspace(name: str, notify: Callable[[str], None]) -> Workspace:
+    return entry_workspace(registry.find(name, notify))
+
+
+def entry_workspace(entry: Entry) -> Workspace:
+    """Its `name` is `personal` if, and only if, it is a personal graph."""
+    folder = entry_folder(entry)
+    if entry.type == PERSONAL or places.holds(places.kmgraph_folder(), folder):
+        return personal.workspace_at(folder)
+    repo = find_repo(folder)
+    if repo and places.is_home_or_root(os.path.realpath(repo.root)):
+        repo = None
+    root = repo.root if repo else _configured_root(folder)
+    config = config_in(root) if root else Config(dir=".")
+    name = f"named {entry.name}" if entry.name in ("project", PERSONAL) else entry.name
+    return with_dir(
+        Workspace(root or folder, (Collection("", name),), config, repo),
+        folder,
+        f"The graph '{name}'",
+    )
+
+
+def graph_folder(path: str) -> str:
+    """The graph's folder, for a path that may name the root of its project instead."""
+    folder = os.path.realpath(os.path.expanduser(path))
+    if places.strays_into_personal(os.path.expanduser(path)):
+        raise KmgenError(f"{path} leads by a symlink into your personal graph. Name it directly.")
+    if places.is_home_or_root(folder) or places.holds(places.kmgraph_folder(), folder):
+        return folder
+    is_clone = all(os.path.exists(os.path.join(folder, each)) for each in (".git", Config().dir))
+    if not (is_clone or _has_config(folder)):
+        return folder
+    project = Workspace(folder, (Collection(""),), config_in(folder), None)
+    source = f"`dir` in {project.absolute(CONFIG_FILE)}"
+    return project.absolute(
+        with_dir(project, project.absolute(project.config.dir), source).home.dir
+    )
+
+
+def entry_folder(entry: Entry) -> str:
+    folder = entry.folder
+    if not os.path.isdir(folder):
+        problem = "is no folder"
+    elif places.is_home_or_root(folder):
+        problem = "is your home folder or the root"
+    elif entry.type != PERSONAL and places.strays_into_personal(entry.path):
+        # A checkout can turn a registered folder into a symlink.
+        problem = "leads by a symlink into your personal graph"
+    else:
+        return folder
+    raise KmgenError(
+        f"The graph '{entry.name}' is registered at {entry.path}, which {problem}. "
+        f"Correct its path in {registry_file.location()}."
+    )
+
+
+def _configured_root(folder: str) -> str | None:
+    """Outside git, the nearest folder whose config names this one."""
+    root = folder
+    while not places.is_home_or_root(root):
+        if _has_config(root):
+            named = os.path.realpath(os.path.join(root, config_in(root).dir))
+            return root if folder in (root, named) else None
+        root = os.path.dirname(root)
+    return None
+
+
+def _has_config(folder: str) -> bool:
+    return os.path.isfile(os.path.join(folder, CONFIG_FILE))

@@ -1,0 +1,55 @@
+"""The personal graph: the whole of `~/.kmgraph`, whatever repository lies around it."""
+
+import os
+
+from kmgen.core.errors import KmgenError
+from kmgen.git.repo import find_repo
+from kmgen.workspace import places, registry
+from kmgen.workspace.collection import PERSONAL, Collection
+from kmgen.workspace.project import config_in
+from kmgen.workspace.registry_file import UnreadableRegistryError
+from kmgen.workspace.workspace import Workspace
+
+
+def find_folder() -> str | None:
+    """`~/.kmgraph` if it holds a graph, else a personal graph that KMGraph registered elsewhere."""
+    usual = places.kmgraph_folder()
+    names = os.listdir(usual) if os.path.isdir(usual) else []
+    if any(not (name.startswith(".") or places.is_housekeeping(name)) for name in names):
+        return usual
+    try:
+        known = registry.entries()
+    except UnreadableRegistryError:
+        return None
+    folders = (each.folder for each in known if each.type == PERSONAL and each.is_live)
+    return next((f for f in folders if os.path.isdir(f) and not places.is_home_or_root(f)), None)
+
+
+def workspace_at(folder: str) -> Workspace:
+    # A repository of dotfiles above it would ignore the notes, or lend them its config.
+    repo = find_repo(folder) if os.path.exists(os.path.join(folder, ".git")) else None
+    own_repo = repo if repo and os.path.samefile(repo.root, folder) else None
+    return Workspace(
+        folder, (Collection("", PERSONAL),), config_in(folder)._replace(dir="."), own_repo
+    )
+
+
+def create() -> Workspace:
+    """Make the folder and register it, where either is still to do."""
+    from kmgen.git.ignoring import keep_out_of_enclosing_repo
+
+    known = registry.entries()
+    folder = find_folder() or places.kmgraph_folder()
+    if os.path.isfile(folder):
+        raise KmgenError(f"{folder} is a file, where your personal graph would be. Move it away.")
+    os.makedirs(folder, 0o700, exist_ok=True)
+    keep_out_of_enclosing_repo(folder)
+    here = sorted((each for each in known if each.folder == folder), key=lambda e: not e.is_live)
+    if here:
+        registry.activate(here[0].name)
+    else:
+        taken = {each.name for each in known}
+        names = (PERSONAL, *(f"personal-{n}" for n in range(2, len(taken) + 2)))
+        name = next(each for each in names if each not in taken)
+        registry.register(name, folder, type=PERSONAL)
+    return workspace_at(folder)

@@ -1,0 +1,74 @@
+"""Finding the project's graph from the current folder."""
+
+import os
+
+from kmgen.core import paths
+from kmgen.core.config import CONFIG_FILE, Config
+from kmgen.core.config_file import parse_config
+from kmgen.core.errors import KmgenError
+from kmgen.core.files import read_if_present
+from kmgen.git.repo import find_repo
+from kmgen.workspace import places
+from kmgen.workspace.collection import Collection
+from kmgen.workspace.workspace import Workspace
+
+
+def project_workspace(dir_option: str | None = None, *, start: str | None = None) -> Workspace:
+    """The graph of the project that holds `start`, by default the current folder."""
+    start = os.path.realpath(start or os.getcwd())
+    repo = find_repo(start)
+    root = repo.root if repo else start
+    config = config_in(root, shown=CONFIG_FILE)
+    workspace = Workspace(root, (Collection(""),), config, repo)
+    if dir_option is None:
+        return with_dir(workspace, os.path.join(root, config.dir), f"`dir` in {CONFIG_FILE}")
+    from_here, from_root = os.path.join(start, dir_option), os.path.join(root, dir_option)
+    folder = from_root if os.path.isdir(from_root) and not os.path.isdir(from_here) else from_here
+    return with_dir(workspace, folder, "--dir", anywhere=repo is None)
+
+
+def config_in(root: str, *, shown: str | None = None) -> Config:
+    """Errors call the file `shown`, by default its whole path."""
+    path = os.path.join(root, CONFIG_FILE)
+    if os.path.islink(path) and places.strays_into_personal(path):
+        raise KmgenError(
+            f"{shown or path} is a symlink into your personal graph. Make it a plain file."
+        )
+    config = parse_config(read_if_present(path), shown or path)
+    if config.not_understood:
+        raise KmgenError("\n".join(config.not_understood))
+    return config
+
+
+def with_dir(
+    workspace: Workspace, folder: str, source: str, *, anywhere: bool = False
+) -> Workspace:
+    folder = os.path.realpath(folder)
+    collection_dir = workspace.path_of(folder)
+    if not anywhere and (
+        not paths.is_within(collection_dir, "") or ".git" in collection_dir.split("/")
+    ):
+        raise KmgenError(
+            f"{source} leads to {folder}, which is not a folder of the project at {workspace.root}. "
+            "Name one inside it, or run kmgen from the other project."
+        )
+    personal = places.kmgraph_folder()
+    if places.holds(personal, folder) and not places.holds(personal, workspace.root):
+        raise KmgenError(f"{source} leads to {folder}, your personal graph. Reach it with --user.")
+    if os.path.isfile(folder):
+        raise KmgenError(
+            f"{source} names the file {collection_dir}. Name the folder that holds the notes."
+        )
+    return workspace.with_dirs(collection_dir)
+
+
+def require_notes_folder(workspace: Workspace) -> Workspace:
+    if (
+        not os.path.isdir(workspace.absolute(workspace.home.dir))
+        and not workspace.work_tree().listing.versions
+    ):
+        raise KmgenError(
+            f"There is no folder {workspace.display_path(workspace.home.dir)}. Point at your notes with `--dir PATH` "
+            f"or `dir` in {CONFIG_FILE}, or start a graph with `kmgen init`."
+        )
+    return workspace

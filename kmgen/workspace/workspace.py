@@ -1,0 +1,101 @@
+"""The collections that a command works on, with their repository and config."""
+
+import contextlib
+import os
+import zlib
+from typing import NamedTuple
+
+from kmgen.core import paths
+from kmgen.core.cache import Cache, first_usable, user_cache_folder
+from kmgen.core.config import Config
+from kmgen.core.errors import KmgenError
+from kmgen.core.files import locked
+from kmgen.git import refs
+from kmgen.git.repo import Repo
+from kmgen.git.snapshot import StoredSnapshot
+from kmgen.git.worktree import WorkTree
+from kmgen.workspace.collection import PROJECT, Collection
+
+
+class Workspace(NamedTuple):
+    root: str
+    """What paths are relative to: the repository's root, or else the folder that kmgen ran in."""
+    collections: tuple[Collection, ...]
+    config: Config
+    repo: Repo | None
+
+    @property
+    def home(self) -> Collection:
+        """The first collection, which holds the lessons, `MEMORY.md`, `rules.md` and `me.md`."""
+        return self.collections[0]
+
+    @property
+    def dirs(self) -> tuple[str, ...]:
+        return tuple(collection.dir for collection in self.collections)
+
+    def collection_of(self, path: str) -> Collection:
+        """Return the innermost collection that contains a path, or else the home collection."""
+        if len(self.collections) == 1:
+            return self.home
+        around = (each for each in self.collections if each.contains(path))
+        return max(around, key=lambda each: len(each.dir), default=self.home)
+
+    def with_dirs(self, *dirs: str) -> "Workspace":
+        return self._replace(collections=tuple(self.home._replace(dir=each) for each in dirs))
+
+    def renamed(self, name: str) -> "Workspace":
+        return self._replace(collections=tuple(c._replace(name=name) for c in self.collections))
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.root, path))
+
+    def display_path(self, path: str) -> str:
+        """A path as output gives it: absolute when it belongs to another graph."""
+        return path if self.home.name == PROJECT else self.absolute(path).replace(os.sep, "/")
+
+    def path_of(self, given: str) -> str:
+        """A path typed by the user, from the current folder, as a path from `root`."""
+        folder, name = os.path.split(os.path.abspath(given))
+        absolute = os.path.join(os.path.realpath(folder), name)
+        try:
+            return paths.join("", os.path.relpath(absolute, self.root).replace(os.sep, "/"))
+        except ValueError:
+            raise KmgenError(
+                f"{given} is on another drive than {self.root}. Run from there."
+            ) from None
+
+    def require_repo(self, purpose: str) -> Repo:
+        if self.repo is None:
+            raise KmgenError(f"{purpose} needs a git repository. Run `git init` first.")
+        return self.repo
+
+    def work_tree(self, *, ignored: bool = False) -> WorkTree:
+        return WorkTree(self.root, self.dirs, self.repo, ignored=ignored)
+
+    def stored(self, commit: str | None = None) -> StoredSnapshot:
+        """The index, or a commit."""
+        return StoredSnapshot(self.require_repo("This"), self.dirs, commit)
+
+    def cache_folder(self) -> str | None:
+        """Owner-only and this graph's own. None when nowhere can be written."""
+        label = f"{zlib.crc32(os.fsencode(self.absolute(self.home.dir))):08x}"
+        in_git = [os.path.join(self.repo.git_dir, "kmgen")] if self.repo else []
+        base = first_usable(*in_git, user_cache_folder())
+        return base and first_usable(os.path.join(base, label))
+
+    def cache(self, name: str, key: object = None) -> Cache:
+        return Cache(self.cache_folder(), name, (self.root, self.dirs, key))
+
+    def lock(self, name: str) -> contextlib.AbstractContextManager[None]:
+        """Keeps out other processes that ask for it. With no cache folder there is none."""
+        folder = self.cache_folder()
+        return locked(os.path.join(folder, name)) if folder else contextlib.nullcontext()
+
+    def hooks_rebuild(self) -> bool:
+        return self.config.rebuild != "never" and self.rebuilds_here()
+
+    def rebuilds_here(self) -> bool:
+        """False on a side branch of a team that rebuilds on the default branch only."""
+        if self.config.rebuild != "default-branch" or self.repo is None:
+            return True
+        return refs.current_branch(self.repo) == refs.default_branch(self.repo)
