@@ -18,6 +18,7 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry kmgen
 	$(BIN)/kmgen check
 	$(BIN)/kmgen sync --check
 
