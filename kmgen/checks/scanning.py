@@ -7,6 +7,7 @@ from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import NotTextError, decode
+from kmgen.git.code_files import last_commit
 from kmgen.git.snapshot import Snapshot, Unreadable
 from kmgen.notes.allow import allowed_lines
 from kmgen.sensitive.scanner import Match, Patterns, find_sensitive
@@ -110,8 +111,6 @@ def _less_baseline(
 
 def _text_when_recorded(workspace: Workspace, baseline: bytes, path: str) -> str | None:
     """A file as it was in the commit that brought this baseline, if one has."""
-    from kmgen.git.activity import last_commit
-
     commit = workspace.repo and last_commit(workspace.repo, BASELINE)
     then = workspace.stored(commit).contents([BASELINE, path]) if commit else {}
     if _text(then.get(BASELINE, b"")) != _text(baseline):

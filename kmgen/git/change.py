@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
-from kmgen.git.repo import Repo, as_text
+from kmgen.git.name_status import parse_name_status
+from kmgen.git.repo import Repo, as_bytes, as_text
 from kmgen.git.worktree import WorkTree
 
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
@@ -81,9 +82,7 @@ class Change:
 
     @cached_property
     def _bases(self) -> tuple[str, ...]:
-        return self.parents or (
-            as_text(self.repo.run("hash-object", "-t", "tree", "--stdin")).strip(),
-        )
+        return self.parents or (refs.empty_tree(self.repo),)
 
     def _diff(self, base: str, *options: str) -> tuple[str, ...]:
         # The porcelain checks the content of files whose times alone have changed.
@@ -93,13 +92,12 @@ class Change:
         return (*command, *_PLAIN_DIFF, "-M", *options, base, "--")
 
     def _difference(self, base: str) -> Difference:
-        records = iter(self.repo.records(*self._diff(base, "-z", "--name-status")))
+        records = self.repo.records(*self._diff(base, "-z", "--name-status"))
         by_status: dict[str, set[str]] = {"A": set(self._untracked), "M": set(), "D": set()}
         renamed = {}
-        for status in records:
-            path = next(records)
-            if status[0] == "R":
-                renamed[next(records)] = path
+        for status, path, new_path, _ in parse_name_status(records):
+            if status == "R":
+                renamed[new_path] = path
             else:
                 by_status.get(status, by_status["M"]).add(path)
         # `git rm --cached` leaves a file both deleted and untracked.
@@ -123,11 +121,10 @@ class Change:
             shutil.copyfile(os.path.join(self.repo.git_dir, "index"), env["GIT_INDEX_FILE"])
             names = "\0".join(p for p in self._untracked if not p.endswith("/"))
             add = ("add", "-N", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
-            self.repo.run(*add, stdin=names.encode("utf-8", "surrogateescape"), env=env)
+            self.repo.run(*add, stdin=as_bytes(names), env=env)
             query = self._diff(base, "-z", "--name-status", "--diff-filter=R")
             records = as_text(self.repo.run(*query, env=env)).split("\0")
-        pairs = zip(records[2::3], records[1::3], strict=False)
-        return {new: old for new, old in pairs if old in deleted}
+        return {each.new: each.old for each in parse_name_status(records) if each.old in deleted}
 
     @cached_property
     def _untracked(self) -> frozenset[str]:

@@ -22,3 +22,18 @@ def vendored_or_generated(repo: Repo, candidates: Iterable[str]) -> set[str]:
     fields = as_text(repo.run(*query, stdin=request)).split("\0")
     pairs = zip(fields[0::3], fields[2::3], strict=False)
     return {path for path, value in pairs if value in ("set", "true")}
+
+
+def last_commit(repo: Repo, path: str) -> str | None:
+    """Return the last commit that changed a path."""
+    return repo.ask("rev-list", "-1", "HEAD", "--", path)
+
+
+def tracked_files(repo: Repo, path: str) -> list[str]:
+    """Return the files in the index at or under a path."""
+    return repo.records("ls-files", "-z", "--", path or ".")
+
+
+def is_in_commit(repo: Repo, commit: str, path: str) -> bool:
+    """Return whether a commit has this file or folder."""
+    return bool(repo.ask("ls-tree", commit, "--", path))

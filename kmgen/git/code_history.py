@@ -1,19 +1,14 @@
 """What happened to files of any type, along first parents."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from kmgen.git import refs
+from kmgen.git.name_status import FileChange, parse_name_status
 from kmgen.git.repo import GitError, Repo, as_text
 from kmgen.git.status import as_pathspec
 
 _PLAIN = ("-z", "--no-ext-diff", "--no-textconv", "--no-color")
-
-
-class FileChange(NamedTuple):
-    status: str
-    """`A`, `D`, `M`, `R` or `T`."""
-    old: str
-    new: str
 
 
 class Step(NamedTuple):
@@ -51,40 +46,21 @@ def _steps(repo: Repo, revisions: str) -> list[Step]:
     for entry in log.split("\x01")[1:]:
         head, *fields = entry.split("\0")
         commit, parent = head.split(" ")[:2]
-        steps.append(Step(commit, parent, list(_file_changes(fields))))
+        steps.append(Step(commit, parent, list(parse_name_status(fields))))
     return steps[::-1]
-
-
-def _file_changes(fields: list[str]) -> Iterator[FileChange]:
-    records = iter(fields)
-    for record in records:
-        if status := record.strip()[:1]:
-            old = next(records, "")
-            yield FileChange(status, old, next(records, "") if status == "R" else old)
 
 
 def renames(repo: Repo, old: str, new: str) -> dict[str, str]:
     """From each old path to its new one."""
     query = ("diff-tree", "-r", "-M", "--name-status", "--diff-filter=R", *_PLAIN, old, new)
-    return {change.old: change.new for change in _file_changes(repo.records(*query))}
+    return {change.old: change.new for change in parse_name_status(repo.records(*query))}
 
 
 def line_changes(repo: Repo, old: str | None, new: str, under: Sequence[str]) -> list[LineChange]:
     """For text files in these places, whitespace aside. With no `old`, every line is added."""
-    old = old or as_text(repo.run("hash-object", "-t", "tree", "--stdin")).strip()
-    query = (
-        "diff-tree",
-        "-r",
-        "-M",
-        "-w",
-        "--numstat",
-        *_PLAIN,
-        old,
-        new,
-        "--",
-        *as_pathspec(under),
-    )
-    records, changes = iter(repo.records(*query)), []
+    old = old or refs.empty_tree(repo)
+    query = ("diff-tree", "-r", "-M", "-w", "--numstat", *_PLAIN, old, new)
+    records, changes = iter(repo.records(*query, "--", *as_pathspec(under))), []
     for record in records:
         added, removed, path = record.split("\t", 2)
         names = (path, path) if path else (next(records), next(records))

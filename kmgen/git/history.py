@@ -1,10 +1,13 @@
-"""The commits that touched each Markdown file, from one pass over the log."""
+"""The history of notes: their revisions and authors, and the activity in a folder."""
 
+import os
 import re
 from typing import NamedTuple
 
-from kmgen.git import refs
-from kmgen.git.repo import GitError, Repo, as_text
+from kmgen.core.paths import MARKDOWN_SUFFIXES
+from kmgen.git import gitpython, refs
+from kmgen.git.name_status import parse_name_status
+from kmgen.git.repo import Repo, as_text
 
 
 class Commit(NamedTuple):
@@ -12,7 +15,7 @@ class Commit(NamedTuple):
     parent: str
     author: str
     time: str
-    """ISO 8601, in the author's own time zone."""
+    """ISO 8601, in the author's time zone."""
     subject: str
 
     @property
@@ -21,68 +24,99 @@ class Commit(NamedTuple):
 
     @property
     def pull_request(self) -> int | None:
-        """As GitHub and Bitbucket write it in a merge or squash; a rebase leaves no trace."""
+        """The pull request number in the subject of a merge or squash commit."""
         found = re.search(r"pull request #(\d+)|\(#(\d+)\)\s*$|\(!(\d+)\)\s*$", self.subject)
         return int(found[found.lastindex or 0]) if found else None
 
 
 class Revision(NamedTuple):
     commit: Commit | None
-    """None at the edge of a shallow clone, which seems to have added every file."""
+    """None for the oldest commit of a shallow clone, which appears to add every file."""
     path: str
     blob: str
 
 
-def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, list[Revision]]:
-    """For each Markdown file at HEAD, its revisions, newest first, following renames.
+class Activity(NamedTuple):
+    last_date: str
+    recent_commits: int
 
-    Along first parents, the oldest is the commit that landed it; otherwise, the one that wrote it.
+
+def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, list[Revision]]:
+    """Return the revisions of each Markdown file at HEAD, newest first, following renames.
+
+    With `first_parent`, the oldest is the commit that merged the file, not the one that wrote it.
     """
     if refs.commit_of(repo) is None:
         return {}
-    edge = refs.shallow_edge(repo)
+    boundary = refs.shallow_edge(repo)
     revisions: dict[str, list[Revision]] = {}
-    # The name today of each older name; None once the file's story has ended.
-    today: dict[str, str | None] = {}
-    for entry in _log(repo, first_parent).split("\x01")[1:]:
-        head, *fields = entry.split("\0")
-        id_, parents, author, time, subject = head.split("\x02", 4)
-        commit = None if id_ in edge else Commit(id_, parents.split(" ")[0], author, time, subject)
+    # Maps an earlier path to the path at HEAD, or to None if that file no longer exists.
+    current: dict[str, str | None] = {}
+    for entry in _markdown_log(repo, first_parent).split("\x01")[1:]:
+        header, *fields = entry.split("\0")
+        id_, parents, author, time, subject = header.split("\x02", 4)
+        parent = parents.split(" ")[0]
+        commit = None if id_ in boundary else Commit(id_, parent, author, time, subject)
         earlier: dict[str, str | None] = {}
-        records = iter(fields)
-        for record in filter(str.strip, records):
-            blob, status = record.split()[3:5]
-            old = next(records)
-            new = next(records) if status[0] == "R" else old
-            name = today.get(new, new)
+        for status, old, new, blob in parse_name_status(fields):
+            name = current.get(new, new)
             if name and status != "D":
                 revisions.setdefault(name, []).append(Revision(commit, new, blob))
-            if status[0] in "ADR":
+            if status in "ADR":
                 earlier.setdefault(new, None)
-            if status[0] == "R":
+            if status == "R":
                 earlier[old] = name
-        today.update(earlier)
+        current.update(earlier)
     return revisions
 
 
 def merge_requests(repo: Repo) -> dict[str, int]:
-    """GitLab names one in the body of a commit, where the other hosts use its subject."""
-    only = ("--first-parent", "--no-show-signature", "--grep=^See merge request")
-    log = repo.ask("log", *only, "--format=%x00%H%n%b") or ""
+    """Map commits to GitLab merge request numbers, which are in the message body."""
+    if refs.commit_of(repo) is None:
+        return {}
+    with gitpython.client(repo) as git:
+        log = git.log(
+            first_parent=True,
+            no_show_signature=True,
+            grep="^See merge request",
+            format="%x00%H%n%b",
+        )
     named = re.findall(r"(?m)\x00(\w+)[^\x00]*^See merge request \S*!(\d+)", log)
     return {commit: int(number) for commit, number in named}
 
 
-def _log(repo: Repo, first_parent: bool) -> str:
-    import git
+def folder_activity(repo: Repo, folder: str, days: int) -> Activity | None:
+    """Return the date of a folder's last commit and its commit count in the last `days`."""
+    if refs.commit_of(repo) is None:
+        return None
+    scope = ("HEAD", "--", folder or ".")
+    with gitpython.client(repo) as git:
+        date = git.log(*scope, max_count=1, no_show_signature=True, no_follow=True, format="%cs")
+        count = git.rev_list(*scope, count=True, since=f"{days}.days.ago")
+    return Activity(date, int(count)) if date else None
 
-    walk = ["--first-parent", "--diff-merges=first-parent"] if first_parent else ["--topo-order"]
-    command = ["git", "log", *walk, "--root", "-M", "--raw", "-z", "--no-abbrev", "--no-follow"]
-    command += ["--no-show-signature", "--format=%x01%H%x02%P%x02%aN%x02%aI%x02%s", "HEAD", "--"]
-    # The whole repo's Markdown, so that a note moved into the graph keeps its past.
-    command += [":(icase)*.md", ":(icase)*.markdown", ":(icase)*.mdx"]
-    try:
-        output = git.Git(repo.root).execute(command, stdout_as_string=False)
-    except git.GitCommandError as error:
-        raise GitError(f"git log failed: {error.stderr.strip()}") from None
+
+def blobs_ever_in(repo: Repo, folder: str) -> set[str]:
+    """Return the id of every version of every file in a folder's history."""
+    options = {"objects": True, "no_object_names": True, "full_history": True}
+    with gitpython.client(repo) as git:
+        listed = git.rev_list("HEAD", "--", folder or ".", missing="allow-any", **options)
+    return set(listed.split())
+
+
+def _markdown_log(repo: Repo, first_parent: bool) -> str:
+    order = ["--first-parent", "--diff-merges=first-parent"] if first_parent else ["--topo-order"]
+    # Read the whole repository, so that a note moved into the notes folder keeps its history.
+    pathspec = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
+    # In a partial clone, git can only follow renames by fetching the old blobs.
+    no_fetch = os.environ.get("GIT_NO_LAZY_FETCH", "0")
+    with gitpython.client(repo) as git:
+        output = git.log(
+            *order,
+            *("--root", "-M", "--raw", "-z", "--no-abbrev", "--no-follow", "--no-show-signature"),
+            *("HEAD", "--", *pathspec),
+            format="%x01%H%x02%P%x02%aN%x02%aI%x02%s",
+            env={"GIT_LITERAL_PATHSPECS": "0", "GIT_NO_LAZY_FETCH": no_fetch},
+            stdout_as_string=False,
+        )
     return as_text(output)

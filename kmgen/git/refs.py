@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
@@ -17,6 +18,11 @@ class Author(NamedTuple):
 
 def commit_of(repo: Repo, ref: str = "HEAD") -> str | None:
     return repo.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+
+
+def empty_tree(repo: Repo) -> str:
+    """Return the id of the empty tree, which depends on the repository's hash function."""
+    return as_text(repo.run("hash-object", "-t", "tree", "--stdin")).strip()
 
 
 def current_branch(repo: Repo) -> str | None:
@@ -73,8 +79,6 @@ def shallow_edge(repo: Repo) -> list[str]:
 
 def author(repo: Repo) -> Author | None:
     """Who git would name as the author of a commit made now."""
-    import time
-
     # Git has told its hooks already.
     name, moment = (repo.environment.get(f"GIT_AUTHOR_{each}", "") for each in ("NAME", "DATE"))
     told = name and re.fullmatch(r"@\d+ [+-]\d{4}", moment)

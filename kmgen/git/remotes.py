@@ -2,10 +2,11 @@
 
 import os
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
-from kmgen.git import refs
+from kmgen.git import gitpython, refs
 from kmgen.git.repo import Repo
 
 
@@ -57,8 +58,10 @@ def host_of(repo: Repo | None) -> Host | None:
     """By `origin`, else the first remote on GitHub, GitLab or Bitbucket."""
     if repo is None:
         return None
-    urls = _remote_urls(repo)
-    for name in sorted(urls, key=lambda name: name != "origin"):
+    with gitpython.client(repo) as git:
+        # `remote -v` applies `url.BASE.insteadOf`; reading the config would not.
+        urls = dict(re.findall(r"(?m)^(\S+)\t(\S+) \(fetch\)", git.remote(verbose=True)))
+    for name in _origin_first(urls):
         if host := host_at(urls[name], ""):
             return host._replace(branch=_published_branch(repo))
     return None
@@ -83,19 +86,31 @@ def host_at(remote_url: str, branch: str) -> Host | None:
     return Host(product, f"{origin}{f':{port}' if port and on_the_web else ''}/{path}", branch)
 
 
+def remote_holding(repo: Repo, commit: str) -> str | None:
+    """Return the URL of a remote known to have the commit, preferring `origin`.
+
+    The URL is returned as configured, with any credentials.
+    """
+    with gitpython.client(repo) as git:
+        for name in _origin_first(git.remote().split()):
+            branches = f"refs/remotes/{name}/"
+            # A clone of a single tag or commit has no remote-tracking branch to check.
+            if git.for_each_ref(branches, contains=commit) or (
+                name == "origin" and not git.for_each_ref(branches)
+            ):
+                return str(git.config(f"remote.{name}.url", get=True, default="")) or None
+    return None
+
+
+def _origin_first(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: name != "origin")
+
+
 def _product(server: str) -> str | None:
     for product, variable in _SERVER_VARIABLES.items():
         if product in server or server == urlsplit(os.environ.get(variable, "")).hostname:
             return product
     return "bitbucket" if server == "bitbucket.org" else "github" if ".ghe." in server else None
-
-
-def _remote_urls(repo: Repo) -> dict[str, str]:
-    import git
-
-    # GitPython's own reader of the config knows nothing of `insteadOf`, reftable or SHA-256.
-    listed = git.Git(repo.root).execute(["git", "remote", "-v"], with_exceptions=False)
-    return dict(re.findall(r"(?m)^(\S+)\t(\S+) \(fetch\)", str(listed)))
 
 
 def _published_branch(repo: Repo) -> str:

@@ -4,22 +4,20 @@ from collections.abc import Mapping
 
 from kmgen.git import refs
 from kmgen.git.change import Change
+from kmgen.git.name_status import parse_name_status
 from kmgen.git.repo import Repo, as_bytes
 
 
 def former_names(repo: Repo) -> dict[str, str | None]:
-    """For each path that is gone, committed or not: its name today, or None if it was deleted."""
+    """For each path that is gone, committed or not: its name current, or None if it was deleted."""
     uncommitted = Change.uncommitted(repo).differences[0]
-    today: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
-    today.update({old: new for new, old in uncommitted.renamed.items()})
+    current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
+    current.update({old: new for new, old in uncommitted.renamed.items()})
     if refs.commit_of(repo):
         query = ("log", "-z", "-M", "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--")
-        records = iter(repo.records(*query))
-        for status in records:
-            old = next(records)
-            new = next(records) if status.strip().startswith("R") else None
-            today.setdefault(old, new and today.get(new, new))
-    return today
+        for status, old, new, _ in parse_name_status(repo.records(*query)):
+            current.setdefault(old, current.get(new, new) if status == "R" else None)
+    return current
 
 
 def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:

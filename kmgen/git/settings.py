@@ -30,9 +30,5 @@ def hooks_folder(repo: Repo) -> str:
     return os.path.realpath(os.path.join(repo.root, folder))
 
 
-def is_tracked(repo: Repo, file: str) -> bool:
-    return bool(repo.ask("ls-files", "--", file))
-
-
 def git_version(repo: Repo) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", repo.ask("version") or "")[:2]))

@@ -11,7 +11,8 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.terminal import pluralize
-from kmgen.git import activity
+from kmgen.git import history
+from kmgen.git.code_files import tracked_files
 from kmgen.git.repo import Repo, find_repo
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.blocks import find_blocks
@@ -86,7 +87,7 @@ def _has_had(side: _Side, other: _Side, files: list[str]) -> bool:
     """Whether these files of the other side are all earlier versions from this one's history."""
     if not files or side.repo is None:
         return not files
-    known = activity.blobs_ever_in(side.repo, _from_root(side.repo, side.folder))
+    known = history.blobs_ever_in(side.repo, _from_root(side.repo, side.folder))
     contents = (read_if_present(os.path.join(other.folder, path)) or b"" for path in files)
     return all(
         any(side.repo.blob_id(each) in known for each in {data, data.replace(b"\r\n", b"\n")})
@@ -134,7 +135,7 @@ def _examples(files: list[str]) -> str:
 
 
 def _read_side(given: str) -> _Side:
-    folder = os.path.realpath(os.path.expanduser(given))
+    folder = os.path.realpath(given)
     if not os.path.isdir(folder) or places.is_home_or_root(folder):
         raise KmgenError(f"{given} is no graph's folder. Name the folder that holds the notes.")
     is_personal = folder == places.kmgraph_folder()
@@ -148,11 +149,12 @@ def _read_side(given: str) -> _Side:
     repo = find_repo(folder)
     if repo:
         inner = _from_root(repo, folder)
-        listed = activity.tracked_files(repo, inner)
-        if last := listed and activity.last_commit_date(repo, inner):
-            recent = pluralize(activity.commits_since(repo, inner, _DAYS), "commit")
+        listed = tracked_files(repo, inner)
+        if listed and (activity := history.folder_activity(repo, inner, _DAYS)):
+            recent = pluralize(activity.recent_commits, "commit")
             tracked = {paths.below(path, inner) for path in listed}
-            return _Side(folder, digests, tracked, f"{last} ({recent} in {_DAYS} days)", repo)
+            summary = f"{activity.last_date} ({recent} in {_DAYS} days)"
+            return _Side(folder, digests, tracked, summary, repo)
     lately = _disk_activity(os.path.join(folder, path) for path in files)
     return _Side(folder, digests, set(), lately, None)
 

@@ -1,20 +1,15 @@
 """The graph that a registry entry stands for, with the config and repository of its own project."""
 
 import os
-from collections.abc import Callable
 
 from kmgen.core.config import CONFIG_FILE, Config
 from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
-from kmgen.workspace import personal, places, registry, registry_file
+from kmgen.workspace import personal, places, registry_file
 from kmgen.workspace.collection import PERSONAL, Collection
 from kmgen.workspace.project import config_in, with_dir
 from kmgen.workspace.registry import Entry
 from kmgen.workspace.workspace import Workspace
-
-
-def named_workspace(name: str, notify: Callable[[str], None]) -> Workspace:
-    return entry_workspace(registry.find(name, notify))
 
 
 def entry_workspace(entry: Entry) -> Workspace:
@@ -35,10 +30,11 @@ def entry_workspace(entry: Entry) -> Workspace:
     )
 
 
-def graph_folder(path: str) -> str:
+def graph_folder(path: str, start: str) -> str:
     """The graph's folder, for a path that may name the root of its project instead."""
-    folder = os.path.realpath(os.path.expanduser(path))
-    if places.strays_into_personal(os.path.expanduser(path)):
+    typed = os.path.join(start, os.path.expanduser(path))
+    folder = os.path.realpath(typed)
+    if places.strays_into_personal(typed):
         raise KmgenError(f"{path} leads by a symlink into your personal graph. Name it directly.")
     if places.is_home_or_root(folder) or places.holds(places.kmgraph_folder(), folder):
         return folder

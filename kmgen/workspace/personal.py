@@ -3,6 +3,7 @@
 import os
 
 from kmgen.core.errors import KmgenError
+from kmgen.git.ignoring import keep_out_of_enclosing_repo
 from kmgen.git.repo import find_repo
 from kmgen.workspace import places, registry
 from kmgen.workspace.collection import PERSONAL, Collection
@@ -36,8 +37,6 @@ def workspace_at(folder: str) -> Workspace:
 
 def create() -> Workspace:
     """Make the folder and register it, where either is still to do."""
-    from kmgen.git.ignoring import keep_out_of_enclosing_repo
-
     known = registry.entries()
     folder = find_folder() or places.kmgraph_folder()
     if os.path.isfile(folder):

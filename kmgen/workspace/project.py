@@ -13,13 +13,13 @@ from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
 
-def project_workspace(dir_option: str | None = None, *, start: str | None = None) -> Workspace:
+def project_workspace(dir_option: str | None = None, *, start: str) -> Workspace:
     """The graph of the project that holds `start`, by default the current folder."""
-    start = os.path.realpath(start or os.getcwd())
+    start = os.path.realpath(start)
     repo = find_repo(start)
     root = repo.root if repo else start
     config = config_in(root, shown=CONFIG_FILE)
-    workspace = Workspace(root, (Collection(""),), config, repo)
+    workspace = Workspace(root, (Collection(""),), config, repo, start)
     if dir_option is None:
         return with_dir(workspace, os.path.join(root, config.dir), f"`dir` in {CONFIG_FILE}")
     from_here, from_root = os.path.join(start, dir_option), os.path.join(root, dir_option)

@@ -23,6 +23,8 @@ class Workspace(NamedTuple):
     collections: tuple[Collection, ...]
     config: Config
     repo: Repo | None
+    start: str = ""
+    """The folder that typed paths are relative to. Empty means `root`."""
 
     @property
     def home(self) -> Collection:
@@ -55,7 +57,7 @@ class Workspace(NamedTuple):
 
     def path_of(self, given: str) -> str:
         """A path typed by the user, from the current folder, as a path from `root`."""
-        folder, name = os.path.split(os.path.abspath(given))
+        folder, name = os.path.split(os.path.normpath(os.path.join(self.root, self.start, given)))
         absolute = os.path.join(os.path.realpath(folder), name)
         try:
             return paths.join("", os.path.relpath(absolute, self.root).replace(os.sep, "/"))
