@@ -93,16 +93,16 @@ def _before_edit(workspace: Workspace, call: Call, session: Session) -> str:
 
 
 def _at_stop(workspace: Workspace, call: Call, session: Session) -> str:
-    from kmgen.git.status import uncommitted_files
+    from kmgen.git.status import status_of
     from kmgen.workspace.membership import Membership
 
     members = Membership(workspace)
+    changed = status_of(workspace.repo, workspace.dirs).changed if workspace.repo else []
     notes = [
         path
-        for path in (
-            uncommitted_files(workspace.repo, workspace.home.dir) if workspace.repo else ()
-        )
+        for path in sorted(set(changed))
         if members.is_document(path)
+        and os.path.lexists(workspace.absolute(path))
         and not members.is_private(path)
         and paths.stem_of(path).lower() not in ("readme", "index", "memory")
         and not paths.is_within(path, workspace.home.path("templates"))

@@ -38,7 +38,8 @@ def brief(
     """
     # Another graph's globs are held against the code of the current project.
     is_own = workspace.home.name == "project"
-    subject = Subject(workspace if is_own else project_workspace(), paths, since, about)
+    project = workspace if is_own else project_workspace(start=workspace.start or workspace.root)
+    subject = Subject(project, paths, since, about)
     return _Briefing(workspace, subject, budget, is_own).compose(about, stated_only)
 
 

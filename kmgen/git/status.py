@@ -30,5 +30,3 @@ def status_of(repo: Repo, places: Sequence[str]) -> Status:
         elif row.startswith("# branch.oid ") and not row.endswith("(initial)"):
             head = row.rpartition(" ")[2]
     return Status(head, changed)
-
-

@@ -26,7 +26,7 @@ def _run(task: str, sarif: str) -> int:
         raise KmgenError(f"There is no task '{task}'. Choose check, build or sync.")
     if sarif and task != "check":
         raise KmgenError(f"`sarif` belongs to `task: check`. Remove it from `task: {task}`.")
-    job, workspace = current_job(), project_workspace()
+    job, workspace = current_job(), project_workspace(start=os.getcwd())
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not (workspace.repo and head):
         raise KmgenError("There is no git checkout here. Run actions/checkout before this step.")

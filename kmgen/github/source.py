@@ -11,9 +11,8 @@ from urllib.request import url2pathname
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
-from kmgen.git import activity, refs
-from kmgen.git.published import remote_holding
-from kmgen.git.remotes import host_at
+from kmgen.git import code_files, refs
+from kmgen.git.remotes import host_at, remote_holding
 from kmgen.git.repo import find_repo
 from kmgen.workspace.workspace import Workspace
 
@@ -85,7 +84,7 @@ def _in_project(workspace: Workspace, folder: str) -> Source | None:
     path = workspace.path_of(os.path.realpath(folder))
     action = paths.join(path, "action.yml")
     plain_name = re.fullmatch(r"[\w./-]*", path) and paths.is_within(path, "")
-    if plain_name and activity.tracked_files(workspace.require_repo("--source"), action):
+    if plain_name and code_files.tracked_files(workspace.require_repo("--source"), action):
         return Source(f"./{path}")
     return None
 
@@ -121,7 +120,7 @@ def _behind_clone(path: str, ref: str | None) -> tuple[str, str]:
     """The remote and commit of the clone of kmgen that holds this folder or wheel."""
     repo = find_repo(os.path.dirname(path) if os.path.isfile(path) else path)
     commit = repo and refs.commit_of(repo, ref or "HEAD")
-    if not (repo and commit and activity.is_in_commit(repo, commit, "kmgen/github")):
+    if not (repo and commit and code_files.is_in_commit(repo, commit, "kmgen/github")):
         raise UnreachableError(f"{path} is on this machine only")
     url = remote_holding(repo, commit)
     if url is None:

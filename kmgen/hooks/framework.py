@@ -45,7 +45,7 @@ def _check_everything(*, scan_only: bool) -> bool:
     from kmgen.graph.graph import Graph
     from kmgen.workspace.project import project_workspace
 
-    graph = Graph.load(project_workspace())
+    graph = Graph.load(project_workspace(start=os.getcwd()))
     untracked = graph.snapshot.listing.untracked
     rules = engine.SCAN_RULES if scan_only else RULES
     found = engine.check_graph(graph.without_untracked(), rules)
@@ -59,7 +59,7 @@ def _sync_everything() -> bool:
     from kmgen.sync import update
     from kmgen.workspace.project import project_workspace
 
-    workspace = project_workspace()
+    workspace = project_workspace(start=os.getcwd())
     with writer.writing(workspace):
         tree = workspace.work_tree()
         graph = Graph.load(workspace, tree).without_untracked()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kmgen.core.files import read_if_present, write_atomically
 from kmgen.git import settings
+from kmgen.git.code_files import tracked_files
 from kmgen.git.repo import Repo
 
 HOOKS = ("pre-commit", "pre-merge-commit")
@@ -106,7 +107,7 @@ def vacate(repo: Repo, name: str) -> bool:
     folders = {settings.hooks_folder(repo), os.path.join(repo.common_dir, "hooks")}
     files = (os.path.join(each, name + end) for each in folders for end in ("", ".legacy", ".old"))
     slots = [slot for file in files if (slot := Slot(name, file)).is_ours]
-    slots = [slot for slot in slots if not settings.is_tracked(repo, slot.file)]
+    slots = [slot for slot in slots if not tracked_files(repo, slot.file)]
     for slot in slots:
         kept = _kept_file(slot)
         if os.path.lexists(kept):

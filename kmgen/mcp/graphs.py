@@ -80,7 +80,7 @@ def own_workspace(call: Call) -> Workspace:
 
 def workspace_of(call: Call, entry: Entry) -> Workspace:
     """A graph of the current project is the project's, whatever it is registered as."""
-    workspace = entry_workspace(entry)
+    workspace = entry_workspace(entry)._replace(start=call.cwd)
     is_own = workspace.home.name != PERSONAL and places.holds(workspace.root, call.cwd)
     return workspace.renamed("project") if is_own else workspace
 
@@ -138,7 +138,7 @@ class SkippedError(KmgenError):
 def _by_name(call: Call, args: OnGraph, name: str, param: str) -> Workspace:
     if name not in {entry.name for entry in registry.entries()}:
         if name in _PERSONAL_WORDS:
-            return choose_workspace(None, user=True, named=None)
+            return choose_workspace(None, user=True, named=None, start=call.cwd)
         own = own_workspace(call)
         if name in ("project", name_of(call, own)) and os.path.isdir(folder_of(own)):
             return own

@@ -30,7 +30,7 @@ def entry_workspace(entry: Entry) -> Workspace:
     )
 
 
-def graph_folder(path: str, start: str) -> str:
+def graph_folder(path: str, start: str = os.curdir) -> str:
     """The graph's folder, for a path that may name the root of its project instead."""
     typed = os.path.join(start, os.path.expanduser(path))
     folder = os.path.realpath(typed)

@@ -13,7 +13,7 @@ from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
 
-def project_workspace(dir_option: str | None = None, *, start: str) -> Workspace:
+def project_workspace(dir_option: str | None = None, *, start: str = os.curdir) -> Workspace:
     """The graph of the project that holds `start`, by default the current folder."""
     start = os.path.realpath(start)
     repo = find_repo(start)
