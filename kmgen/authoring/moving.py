@@ -11,7 +11,8 @@ from kmgen.core import paths
 from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
-from kmgen.git.renames import lines_matching, stage_moves
+from kmgen.git.code_files import lines_matching
+from kmgen.git.staging import stage_moves
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
 from kmgen.graph.sequences import home_folder

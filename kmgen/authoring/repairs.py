@@ -11,7 +11,7 @@ from kmgen.core import paths
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import UnsafeEditError, Warn
 from kmgen.generate import writer
-from kmgen.git.renames import former_names
+from kmgen.git.history import former_names
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.note import NUMBER, Link, Note

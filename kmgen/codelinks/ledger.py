@@ -47,7 +47,7 @@ class Ledger:
             }
             self.former.update(left)
             notes, others = [], []
-            for status, old, new in step.changes:
+            for status, old, new, _ in step.changes:
                 if status != "D":
                     number = self._count(new, left.get(old) if status == "R" else None)
                     if not paths.is_markdown(new):

@@ -37,3 +37,12 @@ def tracked_files(repo: Repo, path: str) -> list[str]:
 def is_in_commit(repo: Repo, commit: str, path: str) -> bool:
     """Return whether a commit has this file or folder."""
     return bool(repo.ask("ls-tree", commit, "--", path))
+
+
+def lines_matching(repo: Repo, pattern: str) -> list[tuple[str, int]]:
+    """The path and number of each line of text that matches an extended regular expression."""
+    found = repo.ask(
+        "grep", "-z", "-n", "-I", "-o", "--untracked", "--no-color", "-E", "-e", pattern
+    )
+    rows = (row.split("\0") for row in (found or "").split("\n"))
+    return list(dict.fromkeys((row[0], int(row[1])) for row in rows if len(row) > 2))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kmgen.core.paths import MARKDOWN_SUFFIXES
 from kmgen.git import gitpython, refs
+from kmgen.git.change import Change
 from kmgen.git.name_status import parse_name_status
 from kmgen.git.repo import Repo, as_text
 
@@ -68,6 +69,20 @@ def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, li
                 earlier[old] = name
         current.update(earlier)
     return revisions
+
+
+def former_names(repo: Repo) -> dict[str, str | None]:
+    """For each path that is gone, committed or not: its name current, or None if it was deleted."""
+    uncommitted = Change.uncommitted(repo).differences[0]
+    current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
+    current.update({old: new for new, old in uncommitted.renamed.items()})
+    if refs.commit_of(repo):
+        with gitpython.client(repo) as git:
+            options = ("-z", "-M", "--diff-filter=DR", "--name-status", "--no-show-signature")
+            log = git.log(*options, "--format=", "HEAD", "--", stdout_as_string=False)
+        for status, old, new, _ in parse_name_status(as_text(log).split("\0")):
+            current.setdefault(old, current.get(new, new) if status == "R" else None)
+    return current
 
 
 def merge_requests(repo: Repo) -> dict[str, int]:

@@ -110,3 +110,13 @@ def _index_file(repo: Repo) -> str:
 
 def _nul_ended(records: Iterable[str]) -> bytes:
     return as_bytes("".join(f"{record}\0" for record in records))
+
+
+def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
+    """Rename index entries as `git mv` does, so that `commit -a` can't drop a moved note."""
+    lines = []
+    for row in repo.records("ls-files", "-s", "-z", "--", *moves):
+        entry, _, old = row.partition("\t")
+        if old in moves and entry.endswith(" 0"):
+            lines += [f"0 {'0' * len(entry.split()[1])}\t{old}\0", f"{entry}\t{moves[old]}\0"]
+    repo.run("update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)))
