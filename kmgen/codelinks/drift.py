@@ -86,7 +86,7 @@ class _Meter:
 
         if commit not in self._touched:
             steps = steps_between(self._repo, commit, self._head)
-            names = (name for step in steps or () for each in step.changes for name in each[1:])
+            names = (name for step in steps or () for each in step.changes for name in each[1:3])
             self._touched[commit] = None if steps is None else set(names)
         return self._touched[commit]
 
