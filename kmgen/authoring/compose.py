@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from kmgen.authoring import placement, templating
+from kmgen.authoring.note_writer import new_note
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.statuses import set_status
 from kmgen.core import paths
@@ -15,6 +16,7 @@ from kmgen.graph.lookup import find_place
 from kmgen.notes import names, titles
 from kmgen.notes.dialects.statements import section_meaning
 from kmgen.notes.document import Document
+from kmgen.notes.front_matter import key_name
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, RELATED
 from kmgen.notes.reader import read_note
@@ -59,26 +61,42 @@ def compose(
     heading = title
     if number is not None:
         digits = stem[slice(*names.read_name(stem).digits)]
-        heading = (
-            templating.heading_lead(graph, style.example, template).format(
-                number=number, digits=digits
-            )
-            + title
-        )
-    is_filed = draft.category or (
-        draft.kind == "lesson" and not names.kind_of_folder(paths.name_of(folder))
-    )
-    category = paths.name_of(folder) if is_filed and not draft.folder else ""
-    text = templating.fill(template, draft.kind, heading, title, date, category)
-    if draft.body and draft.body.strip():
-        text = _with_body(text, draft.body)
+        prefix = templating.heading_prefix(graph, style.example, template)
+        heading = prefix.format(number=number, digits=digits) + title
     file = f"{stem}.md" if draft.stem or draft.folder else style.file(stem)
-    path = _as_a_note(graph, folder, file, stem, text.encode())
-    data = set_status(text.encode(), draft.status) if draft.status else text.encode()
-    data = set_fields(data, _fields(graph, draft, path, data))
+    body = draft.body if draft.body and draft.body.strip() else ""
+    if body and template == templating.built_in(draft.kind):
+        # The body replaces the sections, so nothing of the built-in template would be left.
+        content = f"# {templating.escape_heading(heading)}\n\n{_without_title(body)}"
+        status = {"status": "Proposed"} if draft.kind == "adr" else {}
+        basic = {"title": title, **status, "created": date}
+        data = new_note(basic, content)
+        path = _note_path(graph, folder, file, stem, data)
+        data = new_note(_merged(basic, _fields(graph, draft, path, data)), content)
+        data = set_status(data, draft.status) if draft.status else data
+    else:
+        text = templating.fill(template, draft.kind, heading, title, date, _category(draft, folder))
+        data = (_with_body(text, body) if body else text).encode()
+        path = _note_path(graph, folder, file, stem, data)
+        data = set_status(data, draft.status) if draft.status else data
+        data = set_fields(data, _fields(graph, draft, path, data))
     for name in draft.links:
         data = add_link(graph, path, data, *find_place(graph, name), RELATED)
     return path, data
+
+
+def _category(draft: Draft, folder: str) -> str:
+    """Return the category that the folder's name gives the note, if any."""
+    name = paths.name_of(folder)
+    is_category = draft.category or (draft.kind == "lesson" and not names.kind_of_folder(name))
+    return name if is_category and not draft.folder else ""
+
+
+def _merged(basic: Mapping[str, Value], more: Mapping[str, Value]) -> dict[str, Value]:
+    """Merge two sets of fields. Keys that differ only in spelling count as one."""
+    keys: dict[str, str] = {}
+    pairs = [*basic.items(), *more.items()]
+    return {keys.setdefault(key_name(key), key): value for key, value in pairs}
 
 
 def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Value]:
@@ -92,7 +110,7 @@ def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Val
     return fields | dict(draft.fields)
 
 
-def _as_a_note(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
+def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
     """A lesson called "Index" or "Template" must not pass for one."""
     path = paths.join(folder, file)
     role = read_note(path, data, graph.workspace.home.dir).role
@@ -102,13 +120,9 @@ def _as_a_note(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> 
 
 def _with_body(filled: str, body: str) -> str:
     """The template's header, title and metadata, then the body without a title of its own."""
-    own = Document(body)
-    heading = titles.title_heading(own)
-    if heading and heading.level == 1 and not body[: heading.start].strip():
-        body = body[heading.end :]
     document = Document(filled)
     title = titles.title_heading(document)
-    keeps_status = "status" not in map(section_meaning, own.headings)
+    keeps_status = "status" not in map(section_meaning, Document(body).headings)
     later = [
         h
         for h in document.headings
@@ -117,4 +131,11 @@ def _with_body(filled: str, body: str) -> str:
     head = filled[: later[0].start] if later else filled
     start = document.front_matter.body_start
     head = head[:start] + re.sub(r"(?s)\s*<!--.*?-->", "", head[start:])
-    return f"{head.rstrip()}\n\n{body.strip(chr(10)).rstrip()}\n"
+    return f"{head.rstrip()}\n\n{_without_title(body)}\n"
+
+
+def _without_title(body: str) -> str:
+    heading = titles.title_heading(Document(body))
+    if heading and heading.level == 1 and not body[: heading.start].strip():
+        body = body[heading.end :]
+    return body.strip("\n").rstrip()

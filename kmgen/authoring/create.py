@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from kmgen.authoring.compose import Draft, compose
 from kmgen.checks import engine
 from kmgen.checks.context import CheckContext
+from kmgen.checks.scanning import scan_text
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, create
 from kmgen.core.errors import KmgenError, RejectedError, Warn
@@ -14,7 +15,7 @@ from kmgen.core.finding import ERROR, Finding
 from kmgen.generate import writer
 from kmgen.git import refs
 from kmgen.graph.graph import Graph
-from kmgen.notes.front_matter import read_front_matter
+from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
 
@@ -51,7 +52,6 @@ def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> l
             path, data = compose(graph, draft, today, on_branches)
             if path.casefold() in taken or graph.snapshot.exists(path):
                 raise NoteExistsError(workspace, taken.get(path.casefold(), path))
-            _must_load_elsewhere(path, data)
             new[path], taken[path.casefold()] = data, path
         apply_checked(first, [create(path, data) for path, data in new.items()], warn)
     return list(new)
@@ -93,9 +93,6 @@ def paths_on_branches(workspace: Workspace) -> set[str]:
 
 
 def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:
-    from kmgen.checks.scanning import scan_text
-    from kmgen.notes.front_matter_edit import editable_text
-
     def findings(of: Graph) -> list[Finding]:
         rules = [rule for rule in engine.COMMIT_RULES if rule not in engine.SCAN_RULES]
         found = engine.run(CheckContext(of, documents=changes, files=()), rules)
@@ -111,26 +108,7 @@ def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]
 
 def refuse_secrets(workspace: Workspace, given: Mapping[str, str]) -> None:
     """For text that is reshaped on its way in: as part of a slug, a secret passes any scan."""
-    from kmgen.checks.scanning import scan_text
-
     for name, text in given.items():
         found = engine.finish(scan_text(name, text, workspace.config.patterns), workspace.config)
         if secrets := [each for each in found if each.rule == "secret" and each.severity == ERROR]:
             raise RejectedError(_NOTHING_WRITTEN, secrets)
-
-
-def _must_load_elsewhere(path: str, data: bytes) -> None:
-    """Other tools read these notes with python-frontmatter, and must find the same title."""
-    import frontmatter
-    import yaml
-
-    front_matter = read_front_matter(data.decode())
-    title = front_matter.root.get("title")
-    try:
-        loaded = frontmatter.parse(data.decode())[0] if front_matter.syntax == "yaml" else {}
-    except (yaml.YAMLError, ValueError) as error:
-        raise KmgenError(
-            f"{path} would have a header that other tools can't read: {error}."
-        ) from None
-    if title and "title" in loaded and str(loaded["title"]) != title.value:
-        raise KmgenError(f"{path} would have a title that other tools misread. Reword it.")

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kmgen.authoring.placement import FOLDERS
+from kmgen.authoring.placement import FOLDERS, folder_for
 from kmgen.authoring.templating import built_in
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE, FORMAT
@@ -19,6 +19,7 @@ from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sync import update
 from kmgen.workspace.membership import PRIVATE_NAMES
+from kmgen.workspace.registry import ID_FILE, Category
 from kmgen.workspace.workspace import Workspace
 
 _WISHES = {
@@ -118,3 +119,25 @@ def _config_text(graph: Graph) -> str:
         if met and (notes or not graph.notes):
             lines += ["", f"[kinds.{kind}]", f"require = {json.dumps(met)}"]
     return "\n".join(lines) + "\n"
+
+
+def category_edits(workspace: Workspace, categories: Iterable[Category]) -> list[Edit]:
+    """Return the edits that give each category of lessons its folder."""
+    graph, edits = Graph.load(workspace), []
+    for each in categories:
+        folder = folder_for(graph, "lesson", each.name, "")
+        if each.git == "ignore":
+            edits.append(create_if_missing(f"{folder}/.gitignore", b"*\n!.gitignore\n"))
+        elif not os.path.isdir(workspace.absolute(folder)):
+            edits.append(create_if_missing(f"{folder}/.gitkeep", b""))
+    return edits
+
+
+def set_up_registered(workspace: Workspace, graph_id: str, categories: list[Category]) -> None:
+    """Create the files of a newly registered knowledge base. It gets no kmgen.toml."""
+    edits = [
+        _start(workspace, ID_FILE, f"{graph_id}\n"),
+        ignore_private_files(workspace),
+        *category_edits(workspace, categories),
+    ]
+    writer.apply(workspace, edits if Graph.load(workspace).notes else edits + skeleton(workspace))

@@ -1,4 +1,4 @@
-"""Finding a folder's template, in whatever dialect, and filling it in."""
+"""Find a folder's template, in any dialect, and fill it in."""
 
 import os
 import re
@@ -26,14 +26,15 @@ from kmgen.notes.markdown import plain_text
 from kmgen.notes.note import TEMPLATE, Note
 
 # These describe the template itself, or are stamped when the note is committed.
-_NOT_INHERITED = """git email author updated lastupdated commit asofcommit branch navorder number id
+_NOT_COPIED = """git email author updated lastupdated commit asofcommit branch navorder number id
     draft""".split()  # noqa: SIM905
 _FILLED_IN = ("title", "status", "date", "created")
-_PROMPT = r"[{\[<].*[}\]>]|.*(?:YYYY|XXX|NNN).*|[\w -]+(?:\|[\w -]+)+"
-_TITLE_SLOT = "\x1a"  # No title may hold a control character.
+_PLACEHOLDER = r"[{\[<].*[}\]>]|.*(?:YYYY|XXX|NNN).*|[\w -]+(?:\|[\w -]+)+"
+_TITLE_SLOT = "\x1a"  # Cannot occur in a title, which has no control characters.
 
 
 def built_in(name: str) -> str:
+    """Return the text of one of kmgen's own templates."""
     with open(
         os.path.join(os.path.dirname(__file__), "templates", f"{name}.md"), encoding="utf-8"
     ) as file:
@@ -41,7 +42,7 @@ def built_in(name: str) -> str:
 
 
 def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> str:
-    """The folder's own template; else the outline of its latest ADR; else kmgen's."""
+    """Return the folder's template, else an outline of its latest ADR, else the built-in one."""
     fitting = [note.path for note in graph.documents.values() if _is_template_of(note, kind)]
     fitting.sort(key=lambda path: (paths.folder_of(path) != folder, len(path), path))
     for path in fitting:
@@ -56,8 +57,8 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
     return built_in(kind)
 
 
-def heading_lead(graph: Graph, example: Note | None, template: str) -> str:
-    """What stands before the title in a heading, with `{}` for the number as the file writes it."""
+def heading_prefix(graph: Graph, example: Note | None, template: str) -> str:
+    """Return a format string for the text before an ADR's title, such as `ADR-{digits}: `."""
     for text in (_text_of(graph, example.path) if example else None, template):
         if text is not None and (heading := _stated_title(Document(text))):
             lead = re.match(
@@ -80,7 +81,7 @@ def _stated_title(document: Document) -> str:
 
 
 def fill(template: str, kind: str, heading: str, title: str, date: str, category: str = "") -> str:
-    """The template with its title, status and date filled in, and its sample values gone."""
+    """Fill in a template's title, status and date, and remove its sample values."""
     text = re.sub(r"(?m)\bDATE$|\{\{\s*date\s*\}\}|\\?\{(?i:date)\\?\}", date, template)
     text = _without_samples(re.sub(r"(?m)^(?:STATUS|\{STATUS\})$", "Proposed", text))
     text = _with_labels_filled(text, date, category)
@@ -89,7 +90,7 @@ def fill(template: str, kind: str, heading: str, title: str, date: str, category
     document = Document(text)
     statements = read_statements(document)
     dates = [s for s in statements if s.field in DATE_FIELDS[1:] and s.trust != ELSEWHERE]
-    # Two readers may find the same date.
+    # Keyed by offset, because two statements may cover the same date.
     splices = list(
         {s.start: Splice(s.start, s.end, date) for s in dates if s.trust != FRONT_MATTER}.values()
     )
@@ -99,8 +100,8 @@ def fill(template: str, kind: str, heading: str, title: str, date: str, category
         if each.field == "status" and each.trust == TOP and (sample := find_date(each.value))
     ]
     if old := titles.title_heading(document):
-        splices.append(Splice(old.start, old.end, f"# {_as_heading(heading)}\n"))
-        splices += _contents_entry(text, old.anchor, _as_heading(heading))
+        splices.append(Splice(old.start, old.end, f"# {escape_heading(heading)}\n"))
+        splices += _toc_links(text, old.anchor, escape_heading(heading))
     data = decode(text.encode()).splice(splices)
     if kind == "adr":
         data = set_status(data, "proposed")
@@ -116,12 +117,12 @@ def fill(template: str, kind: str, heading: str, title: str, date: str, category
             fields["category"] = category
         data = set_fields(data, fields)
     elif not old:
-        data = f"# {_as_heading(heading)}\n\n".encode() + data
+        data = f"# {escape_heading(heading)}\n\n".encode() + data
     return data.decode().replace(_TITLE_SLOT, markup.escape(title))
 
 
 def _with_labels_filled(text: str, date: str, category: str) -> str:
-    """A category line, and a date line that is empty or holds only a comment."""
+    """Fill in a category line, and a date line that is empty or has only a comment."""
     start = read_front_matter(text).body_start
 
     def filled(line: re.Match[str]) -> str:
@@ -139,13 +140,14 @@ def _with_labels_filled(text: str, date: str, category: str) -> str:
     return text[:start] + top + text[end:]
 
 
-def _contents_entry(text: str, old_anchor: str, heading: str) -> Iterator[Splice]:
-    """A table of contents links the title too."""
+def _toc_links(text: str, old_anchor: str, heading: str) -> Iterator[Splice]:
+    """Update the table of contents entries that link to the title."""
     for link in re.finditer(rf"\[[^\[\]\n]*\]\(#{re.escape(old_anchor)}\)", text):
         yield Splice(*link.span(), f"[{heading}](#{Document(f'# {heading}').headings[0].anchor})")
 
 
-def _as_heading(title: str) -> str:
+def escape_heading(title: str) -> str:
+    """Escape a title for use in an ATX heading."""
     return re.sub(r"#+$", r"\\\g<0>", markup.escape(title))
 
 
@@ -166,7 +168,7 @@ def _text_of(graph: Graph, path: str) -> str:
 
 
 def _without_samples(text: str) -> str:
-    """Drop header fields that hold only a prompt, and turn sample links into their text."""
+    """Drop front matter fields that are placeholders, and turn sample links into text."""
     document = Document(text)
     front_matter = document.front_matter
     if front_matter.problem:
@@ -192,4 +194,6 @@ def _is_sample(text: str, key: str, node: Node) -> bool:
     if key in _FILLED_IN:
         return False
     sources = (text[item.start : item.end].strip("\"' ") for item in node.items)
-    return key in _NOT_INHERITED or any(re.fullmatch(_PROMPT, each, re.DOTALL) for each in sources)
+    return key in _NOT_COPIED or any(
+        re.fullmatch(_PLACEHOLDER, each, re.DOTALL) for each in sources
+    )

@@ -4,8 +4,10 @@ import datetime
 import functools
 from collections.abc import Iterable
 
+from kmgen.authoring import prose
 from kmgen.authoring.compose import compose
 from kmgen.authoring.create import apply_checked
+from kmgen.authoring.nodes import Node, Relation, draft_for, relation_type, source_key
 from kmgen.authoring.placement import folder_for
 from kmgen.authoring.relations import front_matter_link
 from kmgen.core import paths
@@ -14,8 +16,6 @@ from kmgen.core.errors import KmgenError, RejectedError, UnsafeEditError
 from kmgen.core.yaml_writer import Value
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
-from kmgen.importers import prose
-from kmgen.importers.nodes import Node, Relation, draft_for, relation_type, source_key
 from kmgen.importers.report import Report
 from kmgen.notes.front_matter_edit import add_to_list
 from kmgen.sensitive.scanner import REDACTED, Patterns, mask

@@ -5,13 +5,14 @@ import glob
 import os
 from typing import NamedTuple
 
+from kmgen.authoring import prose
+from kmgen.authoring.note_writer import new_note
 from kmgen.authoring.scaffold import ignore_private_files
 from kmgen.core.edit import Edit, create, modify
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import NotTextError, Splice, decode
+from kmgen.core.text import NotTextError, Splice, decode, truncate
 from kmgen.generate import writer
 from kmgen.git.ignoring import ignored_among
-from kmgen.importers import prose
 from kmgen.importers.report import Report
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.front_matter_edit import editable_text, set_fields
@@ -128,14 +129,14 @@ class Session:
     def _new_part(self, number: int) -> tuple[str, bytes]:
         assert self._opening
         date = f"{_in_utc(self._opening.time) or datetime.date.today():%Y-%m-%d}"
-        title = " ".join(self._masked(self._opening.text).split()[:14])[:100]
+        title = truncate(" ".join(self._masked(self._opening.text).split()[:14]), 100)
         origin, _, session = self._source.partition(":")
         name = f"{FOLDER}/{date}-{origin}-{slugify(session[-12:])}"
         path = self._workspace.home.path(f"{name}{f'-part-{number}' if number > 1 else ''}.md")
         while os.path.lexists(self._workspace.absolute(path)):
             path = f"{path.removesuffix('.md')}_.md"
         fields = {"title": title, "created": date, "source": self._source, "part": str(number)}
-        return path, set_fields(b"", fields)
+        return path, new_note(fields)
 
 
 def _in_utc(time: str) -> datetime.datetime | None:

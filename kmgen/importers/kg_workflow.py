@@ -2,12 +2,12 @@
 
 import os
 
+from kmgen.authoring.nodes import Node, Relation, glob_for
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.importers import json_input
 from kmgen.importers.batch import write_nodes
 from kmgen.importers.json_input import Record, text, texts
-from kmgen.importers.nodes import Node, Relation, glob_for
 from kmgen.importers.report import Report
 from kmgen.workspace.workspace import Workspace
 

@@ -3,21 +3,18 @@
 import contextlib
 import datetime
 import os
-import re
-from collections.abc import Iterable
 
+from kmgen.authoring.nodes import ORIGIN, Node, Relation, globs_for, make_node, node_for_edge
 from kmgen.authoring.scaffold import set_up
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.yaml_writer import Value
-from kmgen.importers import json_input, prose
+from kmgen.importers import json_input
 from kmgen.importers.batch import write_nodes
 from kmgen.importers.json_input import Record, text, texts
-from kmgen.importers.nodes import Node, Relation, glob_for
 from kmgen.importers.report import Report
 from kmgen.workspace.choose import personal_workspace, register_personal
 from kmgen.workspace.workspace import Workspace
 
-ORIGIN = "knowledge-graph"
 _USER_FILE = "user.json"
 
 
@@ -62,33 +59,6 @@ def import_file(workspace: Workspace, path: str) -> Report:
             nodes[ends[0]] = nodes[ends[0]].plus([edge.sentence()], globs_for(workspace, others))
     write_nodes(report, ORIGIN, nodes, relations)
     return report
-
-
-def make_node(
-    workspace: Workspace, node_id: str, gist: str, notes: Iterable[str], touches: list[str]
-) -> Node:
-    """A touch that says more than its glob, or is no path of this repo, is kept as a note."""
-    # Masked first: split into words, a secret is no longer recognised.
-    name = prose.without_secrets(node_id, workspace.config.patterns)
-    words = re.sub(r"[-_\s]+", " ", name).strip() or name
-    wordy = [
-        f"Touches {each.replace(os.path.join(workspace.root, ''), '')}"
-        for each in touches
-        if not glob_for(workspace, each) or re.search(r"[\s:#]", each)
-    ]
-    title = words[:1].upper() + words[1:]
-    return Node(node_id, title, gist, (*notes, *wordy), globs_for(workspace, touches))
-
-
-def node_for_edge(workspace: Workspace, edge: Relation) -> Node:
-    """An edge between two files has no note to live in, so it gets its own."""
-    title = edge._replace(notes=()).sentence()
-    governs = globs_for(workspace, (edge.source, edge.target))
-    return Node(f"{edge.source}->{edge.target}:{edge.type}", title, title, edge.notes, governs)
-
-
-def globs_for(workspace: Workspace, pointers: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(None, (glob_for(workspace, each) for each in pointers)))
 
 
 def _read_node(workspace: Workspace, entry: Record) -> Node:

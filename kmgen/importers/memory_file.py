@@ -15,16 +15,19 @@ from kmgen.checks.scanning import scan_text
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.finding import ERROR, Finding
+from kmgen.core.text import truncate
 from kmgen.generate import writer
 from kmgen.git.ignoring import ignored_among
 from kmgen.graph.graph import Graph
-from kmgen.memory.entries import MemoryEntry, new_entries, shortened
+from kmgen.memory.entries import MemoryEntry, new_entries
 from kmgen.memory.links import carry_links
 from kmgen.memory.origin import Origin, read_origin
 from kmgen.notes.document import Document
 from kmgen.notes.names import slugify
 from kmgen.sensitive.scanner import find_sensitive, mask
 from kmgen.workspace.workspace import Workspace
+
+_LONGEST_TITLE = 80
 
 
 class Pulled(NamedTuple):
@@ -91,7 +94,7 @@ def _drafts(
     # The path of a file elsewhere would give away a home folder.
     name = mask(origin.path or os.path.basename(origin.shown), graph.config.patterns)
     for entry in entries:
-        title = shortened(mask(entry.title, graph.config.patterns))
+        title = truncate(mask(entry.title, graph.config.patterns), _LONGEST_TITLE)
         slug = slugify(title) or "memory"
         stems = itertools.chain([slug], (f"{slug}-{n}" for n in itertools.count(2)))
         stem = next(each for each in stems if each.casefold() not in taken)

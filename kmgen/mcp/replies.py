@@ -6,8 +6,8 @@ from typing import Any
 from mcp import types
 from pydantic import ValidationError
 
+from kmgen.authoring.prose import writable
 from kmgen.core.errors import KmgenError
-from kmgen.importers.prose import writable
 from kmgen.mcp.call import Call
 from kmgen.sensitive.scanner import Patterns, mask
 

@@ -54,6 +54,7 @@ def sort_key(line: str) -> tuple[int, str]:
 
 def _lines(graph: Graph, budget: int) -> list[str]:
     """In an order that has nothing to do with rank, so that a change of rank moves no line."""
+    # Imported here because every commit loads this module, and many repos have no MEMORY.md.
     from kmgen.memory.ranking import chosen_lines
 
     return sorted(chosen_lines(graph, budget), key=sort_key)

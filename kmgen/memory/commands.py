@@ -8,7 +8,7 @@ from kmgen.git.ignoring import ignored_among
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
 from kmgen.memory import block
-from kmgen.memory.ranking import is_replaced, line_for
+from kmgen.memory.ranking import is_superseded, line_for
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
@@ -67,14 +67,14 @@ def decide(workspace: Workspace, name: str, choice: str, warn: Warn) -> dict[str
 
 
 def _must_be_fit(graph: Graph, note: Note) -> None:
-    shown = graph.workspace.display_path
-    if note.editable and note.path not in graph.shared:
+    shown, view = graph.workspace.display_path, graph.view(note)
+    if note.editable and not view.shared:
         raise KmgenError(
             f"{shown(note.path)} is a draft or in the inbox, and no block lists those. "
             "Finish it first: remove `draft: true`, and move it out of the inbox."
         )
-    if is_replaced(graph, note):
-        successors = " or ".join(shown(each.path) for each in graph.live_successors(note))
+    if is_superseded(view):
+        successors = " or ".join(map(shown, view.current))
         raise KmgenError(
             f"{shown(note.path)} is superseded, so it would mislead. "
             f"Restore {successors or 'its successor'} instead."
@@ -83,10 +83,10 @@ def _must_be_fit(graph: Graph, note: Note) -> None:
 
 def _warn_of_overflow(graph: Graph, warn: Warn) -> None:
     lines = block.block_text(graph).split("\n")
-    for note in graph.shared.values():
-        wanted = note.memory == "pinned" and not is_replaced(graph, note)
-        if wanted and line_for(graph, note) not in lines:
+    pinned = (graph.view(note) for note in graph.shared.values() if note.memory == "pinned")
+    for view in pinned:
+        if not is_superseded(view) and line_for(graph, view) not in lines:
             warn(
-                f"{graph.workspace.display_path(note.path)} is pinned, but does not fit. "
+                f"{graph.workspace.display_path(view.path)} is pinned, but does not fit. "
                 "Archive another pinned note, or raise `memory.budget` in kmgen.toml."
             )

@@ -14,7 +14,6 @@ from kmgen.notes.markdown import Heading, plain_text
 from kmgen.notes.markup import escape
 from kmgen.notes.passages import HEADING, ITEM, PARAGRAPH, Passage, Section, read_sections
 
-_LONGEST_TITLE = 80
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?"
 _LABELLED = rf"{_BULLET}\*\*(?i:problem|symptom|(?:root )?cause|fix|solution|why|created)\b"
 
@@ -120,12 +119,6 @@ def _title(passage: Passage) -> str:
     )
     sentence = re.match(r".{12,}?(?=(?<!\be\.g)(?<!\bi\.e)[.!?;] |[。！？]| [—–] )", words)
     return (sentence[0] if sentence else words).rstrip(".:：。 ")
-
-
-def shortened(title: str) -> str:
-    if len(title) <= _LONGEST_TITLE:
-        return title
-    return (title[:_LONGEST_TITLE].rpartition(" ")[0] or title[:_LONGEST_TITLE]) + "…"
 
 
 def _unbulleted(passage: Passage) -> str:

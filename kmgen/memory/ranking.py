@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from kmgen.core.tokens import count_tokens
 from kmgen.graph.graph import Graph
+from kmgen.graph.view import NoteView
 from kmgen.memory.rules import rule_lines
 from kmgen.notes import markup
 from kmgen.notes.note import RETIRED, Note
@@ -36,17 +37,18 @@ def line_cost(line: str) -> int:
     return count_tokens(f"{line}\r\n")
 
 
-def line_for(graph: Graph, note: Note) -> str:
-    word = "decision" if note.kind == "adr" else note.kind
-    if note.status == "proposed" or note.status in RETIRED:
-        word = f"{note.status} {word}"
-    line = f"- {markup.link(note.label, note.path, graph.workspace.home.dir)} · {word}"
-    return f"{line} — {markup.escape(note.summary)}" if note.summary else line
+def line_for(graph: Graph, view: NoteView) -> str:
+    """Return a note's line in the memory block."""
+    word = "decision" if view.kind == "adr" else view.kind
+    if view.status == "proposed" or view.status in RETIRED:
+        word = f"{view.status} {word}"
+    line = f"- {markup.link(view.label, view.path, graph.workspace.home.dir)} · {word}"
+    return f"{line} — {markup.escape(view.summary)}" if view.summary else line
 
 
-def is_replaced(graph: Graph, note: Note) -> bool:
-    """Such a record stays out even when pinned: its successor speaks for it."""
-    return note.status == "superseded" or bool(graph.superseded_by(note))
+def is_superseded(view: NoteView) -> bool:
+    """Return whether a note is superseded, which keeps it out of the block even when pinned."""
+    return view.status == "superseded" or bool(view.superseded_by)
 
 
 def _serve(queues: list[Queue], chosen: dict[str, None], budget: int) -> tuple[int, bool]:
@@ -70,8 +72,8 @@ def _tiers(graph: Graph) -> Iterator[list[Queue]]:
     by_claim: defaultdict[str, list[Note]] = defaultdict(list)
     for note in graph.shared.values():
         by_claim[note.memory or note.kind].append(note)
-    pinned = [note for note in by_claim["pinned"] if not is_replaced(graph, note)]
-    yield [(1, (line_for(graph, note) for note in _newest_first(pinned)))]
+    pinned = map(graph.view, _newest_first(by_claim["pinned"]))
+    yield [(1, (line_for(graph, view) for view in pinned if not is_superseded(view)))]
     by_weight = _by_connectedness(graph)
 
     def queues(*kinds: str) -> list[Queue]:
@@ -85,7 +87,8 @@ def _tiers(graph: Graph) -> Iterator[list[Queue]]:
 
 
 def _lines(graph: Graph, notes: Iterable[Note]) -> Iterator[str]:
-    return (line_for(graph, note) for note in notes if graph.in_force(note))
+    # Lazy, so that a view is built only for a note that is about to be listed.
+    return (line_for(graph, graph.view(note)) for note in notes if graph.in_force(note))
 
 
 def _newest_first(notes: list[Note]) -> Iterator[Note]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from kmgen.core.text import decode, truncate
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup
+from kmgen.notes.document import Document
+from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
+from kmgen.sensitive.scanner import Patterns, find_sensitive
 
 FILE = "rules.md"
 _LONGEST_RULE = 300
 _LONGEST_TOPIC = 80
-
-Patterns = tuple[tuple[str, str], ...]
 
 
 def rule_lines(graph: Graph) -> list[str]:
@@ -24,11 +26,6 @@ def rule_lines(graph: Graph) -> list[str]:
 
 
 def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
-    from kmgen.core.text import decode
-    from kmgen.notes.document import Document
-    from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
-    from kmgen.sensitive.scanner import find_sensitive
-
     document = Document(decode(data).content)
     matches = find_sensitive(document.text, patterns)
     spans = [(match.line, document.line_of(match.end - 1)) for match in matches]
@@ -40,7 +37,7 @@ def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
     sections = read_sections(document)
     for heading, passages in sections:
         # "Never" or "Before a release" is half of the rules below it.
-        topic = _cut(heading.words, _LONGEST_TOPIC) if heading and is_safe(heading) else ""
+        topic = truncate(heading.words, _LONGEST_TOPIC) if heading and is_safe(heading) else ""
         link = markup.link(topic or "Rules", FILE, "")
         introduces = len(sections) > 1 and (heading is None or heading.level == 1)
         prose_counts = not introduces and all(each.kind != ITEM for each in passages)
@@ -49,13 +46,7 @@ def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
             if passage.kind == ITEM or (passage.kind == PARAGRAPH and prose_counts):
                 parts = [*lead, passage] if passage.kind == ITEM else [passage]
                 if passage.words and all(map(is_safe, parts)):
-                    words = _cut(" ".join(each.words for each in parts), _LONGEST_RULE)
+                    words = truncate(" ".join(each.words for each in parts), _LONGEST_RULE)
                     yield f"- {link} · rule — {markup.escape(words)}"
             if passage.kind != ITEM:
                 lead = [passage] if passage.leads_in else []
-
-
-def _cut(text: str, length: int) -> str:
-    if len(text) <= length:
-        return text
-    return (text[:length].rpartition(" ")[0] or text[:length]) + "…"

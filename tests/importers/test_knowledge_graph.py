@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmgen.importers import prose
+from kmgen.authoring import prose
 from kmgen.notes.document import Document
 from tests.tokens import github_token
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from kmgen.authoring.answers import invented
 from kmgen.authoring.answers.chatter import left_out, unwrap
+from kmgen.authoring.answers.dead_links import without_dead_links
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.placement import FOLDERS
 from kmgen.core.config import STATUSES
@@ -16,6 +17,7 @@ from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import Node, key_name
 from kmgen.notes.markdown import plain_text
+from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
 
 _LABELLED = re.compile(
@@ -62,8 +64,6 @@ def tidy_answer(
             draft = _with_field(draft, key, node)
     draft = _with_body(draft, document, [*stated, *stamps])
     if from_model:
-        from kmgen.authoring.answers.dead_links import without_dead_links
-
         draft, dead = without_dead_links(workspace, draft)
         dropped += (f"the link to {target}" for target in dead)
     _report(dropped, workspace, tell)
@@ -72,8 +72,6 @@ def tidy_answer(
 
 def _report(lines: list[str], workspace: Workspace, tell: Callable[[str], None]) -> None:
     if lines:
-        from kmgen.sensitive.scanner import mask
-
         listed = mask("".join(f"\n  {line.strip()}" for line in lines), workspace.config.patterns)
         tell(f"Left out, as a model's chatter or as what kmgen sets itself:{listed}")
 

@@ -5,19 +5,20 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.create import NoteExistsError, create_note
 from kmgen.authoring.governing import as_glob
+from kmgen.authoring.revising import revise
 from kmgen.core.config import STATUSES
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
-from kmgen.importers import prose
+from kmgen.generate import writer
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.locations import locate
 from kmgen.mcp.parameters import Fields, Texts, Unpacked, Writing
 from kmgen.mcp.replies import CodedError, Reply
-from kmgen.mcp.revising import revise
 from kmgen.notes.dialects.vocabulary import STATUS_WORDS, find_word, fold
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.search.similar import near_duplicates
@@ -87,7 +88,7 @@ def kg_capture(call: Call, args: Capture) -> Reply:
         draft = _draft(call, workspace, args, title, content)
         if args.metadata.existing_file:
             workspace, path = locate(call, args, args.metadata.existing_file, workspace)
-            revise(call, workspace, path, draft, overwrite=args.overwrite)
+            _update(call, workspace, path, draft, overwrite=args.overwrite)
             return _saved("updated", workspace, path)
         return _saved("created", workspace, _create(call, workspace, draft))
     except NoteExistsError as error:
@@ -107,6 +108,15 @@ def _create(call: Call, workspace: Workspace, draft: Draft) -> str:
     for other in filter(visible.__contains__, similar):
         call.notify(f"A similar note exists: {workspace.display_path(other)}")
     return path
+
+
+def _update(call: Call, workspace: Workspace, path: str, draft: Draft, *, overwrite: bool) -> None:
+    with writer.writing(workspace):
+        graph = graphs.load(call, workspace)
+        if path not in graph.notes:
+            shown = workspace.display_path(path)
+            raise KmgenError(f"{shown} is not a note. Leave out existingFile to create one.")
+        revise(graph, graph.notes[path], draft, call.notify, overwrite=overwrite)
 
 
 def _saved(status: str, workspace: Workspace, path: str) -> Reply:

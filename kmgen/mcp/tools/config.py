@@ -6,11 +6,8 @@ from typing import Literal
 from pydantic import Field, field_validator, model_validator
 
 from kmgen.authoring import scaffold
-from kmgen.authoring.placement import folder_for
-from kmgen.core.edit import Edit, create_if_missing
 from kmgen.core.errors import KmgenError
 from kmgen.generate import writer
-from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.gates import YES_OR_NO, Gate
@@ -22,7 +19,6 @@ from kmgen.sensitive.scanner import mask
 from kmgen.workspace import places, registry
 from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.named import entry_workspace
-from kmgen.workspace.workspace import Workspace
 
 _USUAL_CATEGORIES = ("architecture", "process", "patterns")
 
@@ -85,7 +81,7 @@ def kg_config_list(call: Call, args: Fields) -> str:
 def kg_config_add_category(call: Call, args: AddCategory) -> str:
     """Add a folder for a new category of lessons."""
     workspace = graphs.resolve(call, args)
-    made = writer.apply(workspace, _category_edits(workspace, [args]))
+    made = writer.apply(workspace, scaffold.category_edits(workspace, [args.for_registry()]))
     entry = graphs.entry_of(call, workspace)
     listed = entry and registry.add_category(entry.name, args.for_registry())
     state = "now has" if made or listed else "already has"
@@ -99,21 +95,12 @@ def kg_config_init(call: Call, args: Init) -> str:
     folder = real_path(call.cwd, args.kg_path)
     _check_content(call, folder)
     usual = [Category(name=name) for name in _USUAL_CATEGORIES]
-    categories = usual if args.categories is None else args.categories
-    entry = _register(call, args, folder, [each.for_registry() for each in categories])
+    given = usual if args.categories is None else args.categories
+    categories = [each.for_registry() for each in given]
+    entry = _register(call, args, folder, categories)
     os.makedirs(folder, exist_ok=True)
     workspace = entry_workspace(entry)
-    marker = create_if_missing(
-        workspace.home.path(registry.ID_FILE), f"{entry.graph_id}\n".encode()
-    )
-    edits = [
-        marker,
-        scaffold.ignore_private_files(workspace),
-        *_category_edits(workspace, categories),
-    ]
-    writer.apply(
-        workspace, edits if Graph.load(workspace).notes else [*edits, *scaffold.skeleton(workspace)]
-    )
+    scaffold.set_up_registered(workspace, entry.graph_id, categories)
     advice = (
         f" For the git hooks, run: kmgen init --dir {workspace.home.dir or '.'}"
         if workspace.repo
@@ -175,14 +162,3 @@ def _register(
         call.answers[gate.reason] = args.confirm_broad_registration
     call.confirm(gate, given=False)
     return register(confirmed=True)
-
-
-def _category_edits(workspace: Workspace, categories: list[Category]) -> list[Edit]:
-    graph, edits = Graph.load(workspace), []
-    for each in categories:
-        folder = folder_for(graph, "lesson", each.name, "")
-        if each.git == "ignore":
-            edits.append(create_if_missing(f"{folder}/.gitignore", b"*\n!.gitignore\n"))
-        elif not os.path.isdir(workspace.absolute(folder)):
-            edits.append(create_if_missing(f"{folder}/.gitkeep", b""))
-    return edits

@@ -4,13 +4,15 @@ import os
 
 from pydantic import Field
 
+from kmgen.authoring.node_edits import need_node
 from kmgen.core.errors import KmgenError
+from kmgen.core.text import truncate
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.parameters import InSession, Texts
 from kmgen.mcp.replies import Reply
-from kmgen.mcp.tools.nodes import graph_with, need_node
+from kmgen.mcp.tools.nodes import graph_with
 from kmgen.memory.block import memory_text
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sensitive.scanner import mask
@@ -78,8 +80,8 @@ def _digests(graph: Graph) -> dict[str, int]:
 
 
 def _mention(graph: Graph, path: str) -> dict[str, str]:
-    note = graph.notes.get(path)
-    about = {"title": note.title, "summary": note.summary} if note else {}
+    view = graph.view(graph.notes[path]) if path in graph.notes else None
+    about = {"title": view.title, "summary": view.summary} if view else {}
     return {"path": graph.workspace.display_path(path), **about}
 
 
@@ -94,11 +96,9 @@ def _whole_notes(call: Call, graph: Graph, ids: list[str]) -> str:
             continue
         if len(text) > room:
             # Masked first, since half a secret is no longer recognised.
-            text = mask(text, call.patterns, secrets_only=True)[:room]
+            text = truncate(mask(text, call.patterns, secrets_only=True), room)
             text += "\n[Cut short. Open the file for the rest.]"
-        successors = ", ".join(
-            graph.workspace.display_path(n.path) for n in graph.live_successors(note)
-        )
+        successors = ", ".join(map(graph.workspace.display_path, graph.view(note).current))
         standing = f" (superseded by {successors})" if successors else ""
         texts.append(f"File: {graph.workspace.display_path(note.path)}{standing}\n\n{text.strip()}")
     if not texts:

@@ -1,31 +1,15 @@
 """Making a file from one of the graph's templates."""
 
-import datetime
 import os
-import re
 from typing import Annotated
 
 from pydantic import Field
 
-from kmgen.authoring import templating
-from kmgen.authoring.create import NoteExistsError, apply_checked
-from kmgen.authoring.placement import FOLDERS
-from kmgen.core import paths
-from kmgen.core.edit import create
-from kmgen.core.errors import KmgenError
-from kmgen.core.yaml_writer import scalar
-from kmgen.generate import writer
-from kmgen.graph.graph import Graph
-from kmgen.importers import prose
+from kmgen.authoring.from_template import create_from_template
 from kmgen.mcp import graphs
 from kmgen.mcp.call import Call
 from kmgen.mcp.locations import locate
 from kmgen.mcp.parameters import Unpacked, Writing
-from kmgen.notes.dialects.vocabulary import fold
-from kmgen.notes.front_matter import read_front_matter
-from kmgen.notes.front_matter_edit import editable_text
-from kmgen.notes.note import TEMPLATE
-from kmgen.notes.reader import read_note
 
 
 class Scaffold(Writing):
@@ -39,72 +23,5 @@ def kg_scaffold(call: Call, args: Scaffold) -> str:
     by_path = os.path.isabs(args.output_path) and not args.names_a_graph()
     near = graphs.own_workspace(call) if by_path else graphs.resolve(call, args)
     workspace, path = locate(call, args, args.output_path, near)
-    with writer.writing(workspace):
-        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
-        if not graph.members.is_document(path):
-            raise KmgenError(f"{args.output_path} would be no note. Name a .md file in the graph.")
-        if os.path.lexists(workspace.absolute(path)):
-            raise NoteExistsError(workspace, path)
-        values = {k: prose.without_addresses(prose.writable(v)) for k, v in args.variables.items()}
-        text = _filled(_template(graph, args.template, path), path, values)
-        apply_checked(graph, [create(path, text.encode())], call.notify)
+    create_from_template(workspace, args.template, path, args.variables, call.notify)
     return f"Created {workspace.display_path(path)}."
-
-
-def _template(graph: Graph, name: str, output: str) -> str:
-    """One of the graph's by its path; else the graph's for the kind that KMGraph's name says."""
-    workspace, portable = graph.workspace, name.replace("\\", "/")
-    given = [workspace.home.path(f"templates/{portable}"), workspace.home.path(portable)]
-    for path in (*given, workspace.path_of(os.path.join(workspace.root, name.replace("\0", "")))):
-        if path in graph.documents and graph.documents[path].role == TEMPLATE:
-            return editable_text(graph.snapshot.content(path) or b"").content
-    stem = fold(paths.stem_of(portable)).replace("entry", "concept")
-    kind = stem.removesuffix(" template")
-    if kind not in FOLDERS or os.path.isabs(name) or ".." in portable:
-        own = [
-            paths.below(p, workspace.home.dir)
-            for p, n in graph.documents.items()
-            if n.role == TEMPLATE
-        ]
-        raise KmgenError(f"There is no template {name}. Use one of: {', '.join([*FOLDERS, *own])}.")
-    return templating.template_for(graph, kind, paths.folder_of(output), None)
-
-
-def _filled(template: str, path: str, values: dict[str, str]) -> str:
-    today = datetime.date.today().isoformat()
-    text = _substituted(template, {"date": today, "YYYY-MM-DD": today, **values})
-    if text != template and "title" in values and values["title"] in text:
-        return text
-    # A template such as kmgen's own marks no place for the title, but has a sample of one.
-    note = read_note(path, b"")
-    title = " ".join((values.get("title") or note.title).split())
-    heading = f"{note.label.partition(':')[0]}: {title}" if note.number is not None else title
-    return templating.fill(text, note.kind, heading, title, today)
-
-
-def _substituted(template: str, values: dict[str, str]) -> str:
-    """In one pass, so that a value stays text; in the header it is quoted as YAML needs."""
-    forms = {
-        form: value
-        for key, value in values.items()
-        for name in (key, key.upper())
-        for form in (f"{{{{{name}}}}}", f"{{{{ {name} }}}}", f"{{{name}}}", key.upper())
-        if key and (form[0] == "{" or key.lower() != key.upper())
-    }
-    longest_first = sorted(forms, key=len, reverse=True)
-    pattern = "|".join(
-        re.escape(f) if f[0] == "{" else rf"\b{re.escape(f)}\b" for f in longest_first
-    )
-
-    def fill(text: str) -> str:
-        return re.sub(pattern, lambda found: forms[found[0]], text)
-
-    def fill_field(line: re.Match[str]) -> str:
-        old = line[3]
-        if fill(old) == old or (old.startswith("[") and not line[2]):
-            return fill(line[0])
-        return line[1] + scalar(fill(old))
-
-    start = read_front_matter(template).body_start
-    head = re.sub(r"""(?m)^( *[\w-]+: +)(["']?)(.*)\2$""", fill_field, template[:start])
-    return head + fill(template[start:])

@@ -6,13 +6,14 @@ import zlib
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
 from kmgen.core import paths
 from kmgen.core.yaml_writer import Quoted, Value
-from kmgen.importers import prose
 from kmgen.notes.names import slugify
 from kmgen.workspace.workspace import Workspace
 
+ORIGIN = "knowledge-graph"
 GIST_CHECKSUM = "gist_checksum"
 """Tells a gist as a tool wrote it, which the tool may replace, from one that a person edited."""
 
@@ -90,3 +91,30 @@ def glob_for(workspace: Workspace, pointer: str) -> str | None:
         return None
     ending = "/" if pointer.endswith("/") else ""
     return (path if "*" in path else path.replace("[", "\\[")) + ending
+
+
+def make_node(
+    workspace: Workspace, node_id: str, gist: str, notes: Iterable[str], touches: list[str]
+) -> Node:
+    """A touch that says more than its glob, or is no path of this repo, is kept as a note."""
+    # Masked first: split into words, a secret is no longer recognised.
+    name = prose.without_secrets(node_id, workspace.config.patterns)
+    words = re.sub(r"[-_\s]+", " ", name).strip() or name
+    wordy = [
+        f"Touches {each.replace(os.path.join(workspace.root, ''), '')}"
+        for each in touches
+        if not glob_for(workspace, each) or re.search(r"[\s:#]", each)
+    ]
+    title = words[:1].upper() + words[1:]
+    return Node(node_id, title, gist, (*notes, *wordy), globs_for(workspace, touches))
+
+
+def node_for_edge(workspace: Workspace, edge: Relation) -> Node:
+    """An edge between two files has no note to live in, so it gets its own."""
+    title = edge._replace(notes=()).sentence()
+    governs = globs_for(workspace, (edge.source, edge.target))
+    return Node(f"{edge.source}->{edge.target}:{edge.type}", title, title, edge.notes, governs)
+
+
+def globs_for(workspace: Workspace, pointers: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, (glob_for(workspace, each) for each in pointers)))

@@ -1,4 +1,4 @@
-"""Text from another program, made fit for a note."""
+"""Clean up text from another program, and add it to a note."""
 
 import re
 from collections.abc import Iterable
@@ -16,18 +16,18 @@ _OPENS_A_BLOCK = r"(?m)^(\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-]))"
 
 
 def writable(text: str) -> str:
-    """With LF line ends, and nothing that UTF-8 or a terminal can't take."""
+    """Normalize line ends, and remove control characters and anything UTF-8 cannot encode."""
     text = re.sub(_COLOUR_CODE, "", re.sub(r"\r\n?", "\n", text))
     return plain(text).encode("utf-8", "replace").decode()
 
 
 def without_addresses(text: str) -> str:
-    """kmgen writes no e-mail address into a note."""
+    """Redact e-mail addresses, which kmgen never writes into a note."""
     return _redacted(text, (), secrets=False) if "@" in text else text
 
 
 def without_secrets(text: str, patterns: Patterns) -> str:
-    """Without e-mail addresses too. Other personal data stays, for `check` to point out."""
+    """Redact secrets and e-mail addresses. Other personal data is left for `check` to report."""
     return _redacted(text, patterns, secrets=True)
 
 
@@ -39,7 +39,7 @@ def _redacted(text: str, patterns: Patterns, *, secrets: bool) -> str:
 
 
 def paragraph(text: str) -> str:
-    """Plain text as one paragraph of Markdown. Only `code` keeps its meaning."""
+    """Escape plain text as one Markdown paragraph. Code spans are kept."""
     lines = "\n".join(filter(None, map(str.strip, writable(text).split("\n"))))
     pieces = re.split(_CODE_SPAN, lines)
     pieces[::2] = map(markup.escape, pieces[::2])
@@ -52,7 +52,7 @@ def bullet(text: str) -> str:
 
 
 def add_notes(data: bytes, notes: Iterable[str]) -> bytes:
-    """Append to `## Notes` the bullets that the file lacks."""
+    """Append bullets to the `## Notes` section, skipping any that the file already has."""
     text = editable_text(data)
     bullets = dict.fromkeys(bullet(each) for each in notes if each.strip())
     new = "\n".join(each for each in bullets if f"\n{each}\n" not in f"{text.content}\n")
@@ -62,28 +62,28 @@ def add_notes(data: bytes, notes: Iterable[str]) -> bytes:
     span = next((span for h, span in document.sections if h.text == "Notes"), None)
     if span is None:
         return append(data, f"## Notes\n\n{new}")
-    end = end_of_writing(document, *span)
+    end = end_of_user_text(document, *span)
     in_list = re.search(r"\n(?:- |  ).*\Z", text.content[:end])
     return text.splice([Splice(end, end, ("\n" if in_list else "\n\n") + new)])
 
 
 def remove_note(data: bytes, note: str) -> bytes:
-    """Take out the bullet that `add_notes` wrote, unless someone has added to it."""
+    """Remove a bullet that `add_notes` wrote, unless someone has added to it."""
     text = editable_text(data)
     found = re.search(rf"(?m)^{re.escape(bullet(note))}\n(?! )", text.content)
     return text.splice([Splice(*found.span(), "")]) if found else data
 
 
 def append(data: bytes, markdown: str) -> bytes:
-    """Add to the end of what a person wrote, above the generated blocks that close the file."""
+    """Append Markdown to a note, above any generated blocks at its end."""
     text = editable_text(data)
-    end = end_of_writing(Document(text.content), 0, len(text.content))
+    end = end_of_user_text(Document(text.content), 0, len(text.content))
     ending = "" if text.content[end:].startswith("\n") else "\n"
     return text.splice([Splice(end, end, f"\n\n{markdown}{ending}")])
 
 
-def end_of_writing(document: Document, start: int, end: int) -> int:
-    """The end of the last line in a span that is neither blank nor generated."""
+def end_of_user_text(document: Document, start: int, end: int) -> int:
+    """Return the end of the last line in a span that is neither blank nor generated."""
     for block in reversed(document.blocks):
         if start <= block.start < end and not document.text[block.end : end].strip():
             end = block.start

@@ -3,63 +3,56 @@
 import datetime
 from collections.abc import Callable
 
+from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
-from kmgen.authoring.create import apply_checked
+from kmgen.authoring.create import apply_checked, must_be_editable
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.statuses import set_status
 from kmgen.core.edit import modify
-from kmgen.core.errors import KmgenError
+from kmgen.core.errors import Warn
 from kmgen.core.text import Splice
-from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_place
-from kmgen.importers import prose
-from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.note import RELATED, Note
 from kmgen.notes.titles import title_heading
-from kmgen.workspace.workspace import Workspace
 
 _FOLLOW_THE_LATEST = ("version", "as_of_commit", "last_updated")
 
 
-def change_note(call: Call, graph: Graph, note: Note, change: Callable[[bytes], bytes]) -> bool:
-    """Whether it changed. Hold `writer.writing` from loading the graph."""
-    if not note.editable:
-        raise KmgenError(f"{note.path} was left as it is: it has a fault that `kmgen check` names.")
-    return bool(apply_checked(graph, [modify(note.path, change)], call.notify))
+def change_note(graph: Graph, note: Note, change: Callable[[bytes], bytes], warn: Warn) -> bool:
+    """Check and apply a change to one note, and return whether its bytes changed.
+
+    The caller must hold `writer.writing` from the time it loads the graph.
+    """
+    must_be_editable(note)
+    return bool(apply_checked(graph, [modify(note.path, change)], warn))
 
 
-def revise(call: Call, workspace: Workspace, path: str, draft: Draft, *, overwrite: bool) -> None:
-    with writer.writing(workspace):
-        graph = graphs.load(call, workspace)
-        if path not in graph.notes:
-            raise KmgenError(
-                f"{workspace.display_path(path)} is no note. Leave out existingFile to make one."
-            )
+def revise(graph: Graph, note: Note, draft: Draft, warn: Warn, *, overwrite: bool) -> None:
+    """Merge a draft's text, fields and links into an existing note."""
 
-        def change(data: bytes) -> bytes:
-            data = _with_text(call, data, draft.body or "", overwrite=overwrite)
-            return _with_fields(graph, path, data, draft)
+    def change(data: bytes) -> bytes:
+        data = _with_text(data, draft.body or "", warn, overwrite=overwrite)
+        return _with_fields(graph, note.path, data, draft)
 
-        change_note(call, graph, graph.notes[path], change)
+    change_note(graph, note, change, warn)
 
 
-def _with_text(call: Call, data: bytes, body: str, *, overwrite: bool) -> bytes:
+def _with_text(data: bytes, body: str, warn: Warn, *, overwrite: bool) -> bytes:
     """The new text takes the old one's place if it holds every line of it; else it is added."""
     text, new = editable_text(data), Document(body)
     old = Document(text.content)
     start = _text_start(old)
-    end = max(start, prose.end_of_writing(old, start, len(old.text)))
-    body = body[_text_start(new) : prose.end_of_writing(new, 0, len(body))].strip("\n")
+    end = max(start, prose.end_of_user_text(old, start, len(old.text)))
+    body = body[_text_start(new) : prose.end_of_user_text(new, 0, len(body))].strip("\n")
     current = old.text[start:end]
     if body.strip() in current and not overwrite:
         return data
     if overwrite or _lines(current) <= _lines(body):
         return text.splice([Splice(start, end, f"\n{body}")])
-    call.notify(
+    warn(
         "The note has text that `content` lacks, so it was kept, and `content` was added below. "
         "If the user wants it replaced, call again with overwrite: true."
     )
@@ -78,7 +71,7 @@ def _lines(text: str) -> set[str]:
 
 
 def _with_fields(graph: Graph, path: str, data: bytes, draft: Draft) -> bytes:
-    if draft.status and draft.status != graph.notes[path].status:
+    if draft.status and draft.status != graph.view(graph.notes[path]).status:
         data = set_status(data, draft.status)
     for key, value in {"tags": draft.tags, "governs": draft.governs, **draft.fields}.items():
         if isinstance(value, list | tuple):
