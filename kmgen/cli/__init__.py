@@ -1,1 +1,1 @@
-"""The command line: a thin door onto the library."""
+"""The command-line interface: a thin layer over the library."""

@@ -3,25 +3,61 @@
 import importlib
 
 import click
+from click.shell_completion import CompletionItem
 
 import kmgen
-from kmgen.cli.failures import exit_code_of
+from kmgen.cli.error_handler import run_with_error_handling
 from kmgen.core.errors import did_you_mean
 
+# The summaries are repeated here so that `--help` and completion import no command.
 SECTIONS = {
-    "Set up": ("init", "install", "uninstall", "status", "completion", "schema"),
-    "Write": ("new", "link", "mark", "supersede", "govern", "renumber", "mv"),
-    "Keep in order": ("check", "scan", "sync"),
-    "Read": ("list", "show", "recall", "brief", "build", "serve"),
-    "Assistants": ("setup", "prompt", "mcp", "memory", "import"),
-    "Other graphs": ("graphs",),
+    "Set up": {
+        "init": "Create a notes folder, or adopt an existing one.",
+        "install": "Install the git hooks and merge driver in this clone.",
+        "uninstall": "Remove the git hooks and merge driver from this clone.",
+        "status": "Show the state of the notes and of the setup.",
+        "completion": "Print a shell completion script.",
+        "schema": "Print the JSON Schema for front matter or for kmgen.toml.",
+    },
+    "Write": {
+        "new": "Create a note from a template and print its path.",
+        "link": "Link the first note to the second.",
+        "mark": "Set a decision's status.",
+        "supersede": "Mark one record as superseded by another, in both files.",
+        "govern": "Record which code a note applies to.",
+        "renumber": "Renumber an ADR and update the references to it.",
+        "mv": "Move or rename a note and update the links to it.",
+    },
+    "Maintain": {
+        "check": "Check the notes against every rule, including secrets.",
+        "scan": "Scan for secrets and personal data.",
+        "sync": "Stamp new notes and rebuild the generated blocks.",
+    },
+    "Read": {
+        "list": "List the notes.",
+        "show": "Show a note and its links.",
+        "recall": "Search the notes by symptom, error message or keywords.",
+        "brief": "Show the decisions and lessons that apply to some code.",
+        "build": "Build a searchable site from the notes.",
+        "serve": "Serve the site locally, with live reload.",
+    },
+    "Assistants": {
+        "setup": "Set up an AI assistant: rules, skills, hooks and MCP.",
+        "prompt": "Print a prompt for a model that has no tools.",
+        "mcp": "Serve the notes to assistants over MCP.",
+        "memory": "Manage MEMORY.md, which assistants read at startup.",
+        "import": "Import another tool's notes, or an assistant's transcripts.",
+    },
+    "Other knowledge bases": {"graphs": "List, register and compare knowledge bases."},
 }
-COMMANDS = [name for names in SECTIONS.values() for name in names]
+COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
+    """Imports a command only when it is used."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return COMMANDS
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
@@ -33,22 +69,23 @@ class _Commands(click.Group):
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
+        for title, section in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl(
-                    [
-                        (name.ljust(10), each.get_short_help_str(65))
-                        for name, each in commands.items()
-                        if each
-                    ]
-                )
+                formatter.write_dl([(name.ljust(10), summary) for name, summary in section.items()])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        commands = [
+            CompletionItem(name, help=summary)
+            for name, summary in COMMANDS.items()
+            if name.startswith(incomplete)
+        ]
+        return commands + click.Command.shell_complete(self, ctx, incomplete)
 
 
-@click.group("kmgen", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("kmgen", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(kmgen.__version__, message="kmgen %(version)s")
 def app() -> None:
-    """Keep a team's decision records and lessons in order, from git.
+    """Keep a team's decision records and lessons up to date, using git.
 
     \b
     Examples:
@@ -69,4 +106,4 @@ def main(arguments: list[str]) -> int:
             return 130
         return code if isinstance(code, int) else 0
 
-    return exit_code_of(run)
+    return run_with_error_handling(run)

@@ -1,5 +1,6 @@
-"""Options that commands share."""
+"""Options shared by several commands."""
 
+from kmgen.graph.graph import Graph
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -18,17 +19,16 @@ dir_option = click.option(
     "folder",
     metavar="PATH",
     type=click.Path(),
-    help="The graph's folder. By default `dir` in kmgen.toml, else knowledge/.",
+    help="The notes folder. Default: `dir` in kmgen.toml, or knowledge/.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 def note_argument(name: str, metavar: str = "NOTE") -> Callable[[Handler], Handler]:
-    return click.argument(name, metavar=metavar, shell_complete=_note_names)
+    return click.argument(name, metavar=metavar, shell_complete=_complete_note_names)
 
 
-def _note_names(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from kmgen.graph.graph import Graph
+def _complete_note_names(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
 
     given = context.params
     try:
@@ -43,19 +43,19 @@ def _note_names(context: click.Context, _: click.Parameter, typed: str) -> list[
 
 
 def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
-    """Adds --dir, --user, --project and --named, and passes the Scope as the first argument."""
+    """Add --dir, --user, --project and --named, and pass the Workspace as the first argument."""
 
     def decorate(handler: Handler) -> Handler:
         @dir_option
-        @click.option("--user", is_flag=True, help="Use your personal graph.")
-        @click.option("--project", is_flag=True, help="Use this project's graph (the default).")
-        @click.option("--named", metavar="NAME", help="Use a registered graph.")
+        @click.option("--user", is_flag=True, help="Use your personal notes.")
+        @click.option("--project", is_flag=True, help="Use this project's notes (the default).")
+        @click.option("--named", metavar="NAME", help="Use a registered knowledge base.")
         @functools.wraps(handler)
         def run(
             folder: str | None, user: bool, project: bool, named: str | None, **rest: Any
         ) -> Any:
             if sum((user, project or folder is not None, named is not None)) > 1:
-                raise click.UsageError("Choose one graph: --user, --named, or --project and --dir.")
+                raise click.UsageError("Use only one of --user, --named and --project or --dir.")
             workspace = choose_workspace(folder, user=user, named=named)
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
@@ -65,7 +65,7 @@ def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler
 
 
 def project_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
-    """Adds --dir alone, for what only a project's graph can do."""
+    """Add only --dir, for commands that need a project, and pass the Workspace."""
 
     def decorate(handler: Handler) -> Handler:
         @dir_option

@@ -1,5 +1,7 @@
 """Results go to stdout; warnings, hints and progress go to stderr."""
 
+from kmgen.checks.report import as_line
+import json
 import sys
 from collections.abc import Mapping, Sequence
 
@@ -23,13 +25,10 @@ def warn(text: str, severity: str = "warning") -> None:
 
 
 def print_json(value: Mapping[str, object]) -> None:
-    import json
-
     print(json.dumps(value, indent=2, ensure_ascii=False))
 
 
 def print_findings(findings: Sequence[Finding]) -> None:
-    from kmgen.checks.report import as_line
 
     if findings:
         print("\n".join(as_line(each, sys.stdout) for each in findings), flush=True)
@@ -37,11 +36,11 @@ def print_findings(findings: Sequence[Finding]) -> None:
 
 def print_changes(workspace: Workspace, changes: Mapping[str, Content]) -> None:
     if not changes:
-        say("Nothing needed to change.")
+        say("Nothing to change.")
     for path, data in sorted(changes.items()):
         say(f"{'removed' if data is None else 'updated'} {workspace.display_path(path)}")
 
 
-def at_a_terminal() -> bool:
-    """Whether someone is there to answer a question."""
+def is_interactive() -> bool:
+    """Return whether the user can be prompted."""
     return sys.stdin.isatty() and sys.stderr.isatty()

@@ -1,4 +1,4 @@
-"""What `build` and `serve` tell the user on the way."""
+"""Progress and warnings for `build` and `serve`."""
 
 import contextlib
 import sys
@@ -9,21 +9,21 @@ from kmgen.core.terminal import is_fancy
 from kmgen.site.compose import SHALLOW, Site
 from kmgen.site.progress import Progress
 
-_WORTH_TELLING = 200
+_MIN_ITEMS_TO_LOG = 200
 
 
 @contextlib.contextmanager
-def progress_shown() -> Iterator[Progress]:
-    """A bar on a terminal. In a log, a line for each step of a long build."""
+def show_progress() -> Iterator[Progress]:
+    """Show a progress bar on a terminal. Otherwise, log each step of a long build."""
     if not is_fancy(sys.stderr):
-        told = set()
+        reported = set()
 
-        def tell(step: str, done: int, total: int) -> None:
-            if total >= _WORTH_TELLING and step not in told:
-                told.add(step)
+        def log_step(step: str, done: int, total: int) -> None:
+            if total >= _MIN_ITEMS_TO_LOG and step not in reported:
+                reported.add(step)
                 hint(f"{step} ({total:,})")
 
-        yield tell
+        yield log_step
         return
     from rich.console import Console
     from rich.progress import Progress as Bars
@@ -35,11 +35,11 @@ def progress_shown() -> Iterator[Progress]:
         )
 
 
-def warn_of_problems(site: Site, known: Site | None = None) -> None:
-    """Those that the `known` site had are not repeated."""
-    told = {(each.path, each.rule, each.subject) for each in known.problems} if known else set()
+def print_problems(site: Site, previous: Site | None = None) -> None:
+    """Print the problems that the `previous` build did not already have."""
+    reported = {(each.path, each.rule, each.subject) for each in previous.problems} if previous else set()
     for each in site.problems:
-        if (each.path, each.rule, each.subject) not in told:
+        if (each.path, each.rule, each.subject) not in reported:
             warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")
-    if site.shallow and not known:
+    if site.shallow and not previous:
         warn(SHALLOW)

@@ -1,1 +1,1 @@
-"""One module a command, each with a click `command`. Only the one in use is imported."""
+"""One module per command, each with a click `command`. Only the one in use is imported."""

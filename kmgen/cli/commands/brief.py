@@ -1,22 +1,24 @@
 import click
 
-from kmgen.brief.briefing import DEFAULT_BUDGET
-from kmgen.cli.brief_output import print_brief
+import os
+from kmgen.brief import render
+from kmgen.brief.briefing import DEFAULT_BUDGET, brief
+from kmgen.cli.output import hint, print_json, say
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.workspace.workspace import Workspace
 
 
 @click.command("brief")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
-@click.option("--since", metavar="REF", help="All that changed since the merge base with REF.")
-@click.option("--about", metavar="TEXT", help="A plan in words, before any file has changed.")
+@click.option("--since", metavar="REF", help="Use the changes since the merge base with REF.")
+@click.option("--about", metavar="TEXT", help="Describe a change that you plan to make.")
 @click.option(
     "--budget",
     metavar="TOKENS",
     type=click.IntRange(min=1),
     default=DEFAULT_BUDGET,
     show_default=True,
-    help="The most to print.",
+    help="Maximum length of the output.",
 )
 @json_option
 @workspace_options()
@@ -28,9 +30,9 @@ def command(
     budget: int,
     as_json: bool,
 ) -> None:
-    """Show the decisions and lessons that bear on some code.
+    """Show the decisions and lessons that apply to some code.
 
-    By default, on the uncommitted change. A PATH is a file or a folder, and need not exist yet.
+    Uses the uncommitted changes by default. PATH is a file or folder, and need not exist yet.
 
     \b
     Examples:
@@ -39,5 +41,17 @@ def command(
       kmgen brief --about "poll the database for new jobs"
     """
     if about is not None and not about.strip():
-        raise click.UsageError("--about needs some words. Say what you plan to do.")
-    print_brief(workspace, paths, as_json=as_json, since=since, about=about, budget=budget)
+        raise click.UsageError("--about is empty. Describe what you plan to do.")
+    absolute = [os.path.join(os.getcwd(), path) for path in paths]
+    result = brief(workspace, paths=absolute, since=since, about=about, budget=budget)
+    if as_json:
+        print_json(render.as_json(result))
+        return
+    parts = [render.as_text(result)]
+    if not (result.notes or result.warnings or result.left_out):
+        subject = "this plan" if about else "these files" if paths else "this change"
+        parts.insert(0, f"No notes apply to {subject}.")
+        for path in paths:
+            if not os.path.lexists(path):
+                hint(f"{path} does not exist.")
+    say("\n".join(filter(None, parts)))

@@ -7,7 +7,7 @@ _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 @click.command("completion")
 @click.argument("shell", type=click.Choice(list(_SHELLS)))
 def command(shell: str) -> None:
-    """Print a script that completes commands, flags and notes.
+    """Print a shell completion script.
 
     \b
     Examples:

@@ -1,9 +1,11 @@
+from kmgen.authoring.governing import govern
+from kmgen.codelinks.suggest import globs_for_note
 import shlex
 
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
-from kmgen.cli.output import at_a_terminal, hint, print_changes, say, warn
+from kmgen.cli.output import is_interactive, hint, print_changes, say, warn
 from kmgen.core.terminal import plain
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
@@ -15,17 +17,16 @@ from kmgen.workspace.workspace import Workspace
 @click.argument("globs", metavar="[GLOB]...", nargs=-1)
 @workspace_options()
 def command(workspace: Workspace, name: str, globs: tuple[str, ...]) -> None:
-    """Say which code a note is about.
+    """Record which code a note applies to.
 
-    Globs start at the repo's root, as in .gitignore. With none, kmgen suggests some: to confirm at
-    a terminal, or else a line each, changing nothing.
+    Globs are relative to the repository root, as in .gitignore. Without GLOB, kmgen suggests some.
+    In a terminal it asks you to confirm each; otherwise it only prints them.
 
     \b
     Examples:
       kmgen govern ADR-7 "src/queue/**"
       kmgen govern ADR-7
     """
-    from kmgen.authoring.governing import govern
 
     chosen = list(globs) or _suggest(workspace, name)
     if chosen is not None:
@@ -33,25 +34,24 @@ def command(workspace: Workspace, name: str, globs: tuple[str, ...]) -> None:
 
 
 def _suggest(workspace: Workspace, name: str) -> list[str] | None:
-    """The globs that were confirmed: empty for a note about no code, None to change nothing."""
-    from kmgen.codelinks.suggest import globs_for_note
+    """Return the confirmed globs: empty if the note applies to no code, None for no change."""
 
     graph = Graph.load(workspace)
     note = find_note(graph, name)
-    suggestions, again = globs_for_note(graph, note), f"kmgen govern {shlex.quote(name)}"
+    suggestions, command_line = globs_for_note(graph, note), f"kmgen govern {shlex.quote(name)}"
     if not suggestions:
-        hint(f"There is nothing to suggest. Name the code yourself: {again} GLOB")
+        hint(f"No suggestions. Specify the code with: {command_line} GLOB")
         return None
-    if not at_a_terminal():
+    if not is_interactive():
         width = max(len(each.glob) for each in suggestions)
         for glob, reason in suggestions:
             say(f"{glob:<{width}}  ({reason})")
-        hint(f"To add them, run: {again} {shlex.join(each.glob for each in suggestions)}")
+        hint(f"To add them, run: {command_line} {shlex.join(each.glob for each in suggestions)}")
         return None
     hint(note.label)
     chosen = [glob for glob, reason in suggestions if _ask(f"Govern {glob} ({reason})?")]
     if chosen or (
-        note.governs is None and _ask("Record that it governs no code, to stop guesses?")
+        note.governs is None and _ask("Record that it governs no code, and stop suggesting?")
     ):
         return chosen
     return None

@@ -1,9 +1,10 @@
+from kmgen.workspace.compare import compare
 import os
 
 import click
 
 from kmgen.cli.options import json_option
-from kmgen.cli.output import at_a_terminal, hint, print_json, say
+from kmgen.cli.output import is_interactive, hint, print_json, say
 from kmgen.core.errors import KmgenError
 from kmgen.workspace import named, registry
 from kmgen.workspace.choose import choose_workspace
@@ -11,9 +12,9 @@ from kmgen.workspace.choose import choose_workspace
 
 @click.group("graphs")
 def command() -> None:
-    """List, register and compare graphs.
+    """List, register and compare knowledge bases.
 
-    A project's own graph needs no registering. A name lets you reach it from anywhere.
+    A project's own notes work without registering. Register them to use them from anywhere.
 
     \b
     Examples:
@@ -25,7 +26,7 @@ def command() -> None:
 @command.command("list")
 @json_option
 def list_graphs(as_json: bool) -> None:
-    """List the registered graphs.
+    """List the registered knowledge bases.
 
     \b
     Example:
@@ -39,7 +40,7 @@ def list_graphs(as_json: bool) -> None:
         print_json({"graphs": rows})
         return
     if not rows:
-        hint("No graph is registered. Run `kmgen graphs add NAME PATH` or `kmgen init --user`.")
+        hint("Nothing is registered. Run `kmgen graphs add NAME PATH` or `kmgen init --user`.")
     width = max((len(row["name"]) for row in rows), default=0)
     for row in rows:
         missing = "" if os.path.isdir(row["path"]) else "  (missing)"
@@ -51,33 +52,33 @@ def list_graphs(as_json: bool) -> None:
 @command.command("add")
 @click.argument("name")
 @click.argument("path", type=click.Path(), required=False)
-@click.option("--yes", is_flag=True, help="Register it even if it holds other graphs.")
+@click.option("--yes", is_flag=True, help="Register it even if it contains other knowledge bases.")
 def add(name: str, path: str | None, yes: bool) -> None:
-    """Register a graph under a name.
+    """Register a knowledge base under a name.
 
-    PATH is its folder, or the root of its project; by default, this project's graph.
+    PATH is the notes folder or its project's root. The default is the current project.
 
     \b
     Example:
       kmgen graphs add billing ~/src/billing/knowledge
     """
-    folder = _folder_of("project") if path is None else named.graph_folder(path)
+    folder = _resolve_folder("project") if path is None else named.graph_folder(path)
     if not os.path.isdir(folder):
-        raise KmgenError(f"{folder} is no folder. Name one with notes, or run `kmgen init` first.")
+        raise KmgenError(f"{folder} is not a folder. Specify a notes folder, or run `kmgen init` first.")
     if any((each.name, each.folder) == (name, folder) for each in registry.entries()):
         registry.activate(name)
     else:
         _register(name, folder, confirmed=yes)
-    say(f"'{name}' is {folder}. Reach it from anywhere with --named.")
+    say(f"'{name}' is {folder}. Use it from anywhere with --named.")
 
 
 def _register(name: str, folder: str, *, confirmed: bool) -> None:
     try:
         registry.register(name, folder, confirmed=confirmed)
     except registry.AncestorError as error:
-        if not at_a_terminal():
-            raise KmgenError(f"{error} To register it all the same, add --yes.") from None
-        click.confirm(f"{error} Register it all the same?", abort=True, err=True)
+        if not is_interactive():
+            raise KmgenError(f"{error} To register it anyway, add --yes.") from None
+        click.confirm(f"{error} Register it anyway?", abort=True, err=True)
         registry.register(name, folder, confirmed=True)
 
 
@@ -85,7 +86,7 @@ def _register(name: str, folder: str, *, confirmed: bool) -> None:
 @click.argument("a")
 @click.argument("b")
 def compare_graphs(a: str, b: str) -> None:
-    """Tell a copy or a worktree from a graph that has diverged.
+    """Show whether two knowledge bases are copies, worktrees or have diverged.
 
     A and B are each a registered name, `project`, `personal` or a folder.
 
@@ -93,19 +94,18 @@ def compare_graphs(a: str, b: str) -> None:
     Example:
       kmgen graphs compare knowledge ../other-clone/knowledge
     """
-    from kmgen.workspace.compare import compare
 
-    folders = _folder_of(a), _folder_of(b)
+    folders = _resolve_folder(a), _resolve_folder(b)
     say(f"{compare(*folders)}\nA is {folders[0]}\nB is {folders[1]}")
 
 
-def _folder_of(given: str) -> str:
-    """A name comes before a folder of that name, which `./` then reaches."""
+def _resolve_folder(given: str) -> str:
+    """Resolve a name or path. A name takes precedence, so use `./` to mean the folder."""
     if given in ("project", "personal"):
         workspace = choose_workspace(None, user=given == "personal", named=None)
         return workspace.absolute(workspace.home.dir)
     if os.path.basename(given) == given:
-        # An archived graph is just what one compares, so it stands for itself here.
+        # Use the entry directly, so that archived knowledge bases can be compared too.
         known = {each.name: each for each in registry.entries()}
         if given in known:
             return named.entry_folder(known[given])

@@ -1,5 +1,7 @@
+from kmgen.importers.report import Report
+from kmgen.importers import kg_workflow, knowledge_graph
+from kmgen.importers import claude_code, codex
 import os
-from typing import TYPE_CHECKING
 
 import click
 
@@ -8,11 +10,9 @@ from kmgen.cli.output import say, warn
 from kmgen.core.terminal import pluralize
 from kmgen.workspace.workspace import Workspace
 
-if TYPE_CHECKING:
-    from kmgen.importers.report import Report
 
 _SOURCES = ("knowledge-graph", "kg-workflow", "claude-code", "codex")
-_LISTED = 10
+_MAX_LISTED = 10
 
 
 @click.command("import")
@@ -20,7 +20,7 @@ _LISTED = 10
 @click.argument("path", required=False, type=click.Path(exists=True))
 @workspace_options(must_exist=False)
 def command(workspace: Workspace, source: str, path: str | None) -> int:
-    """Bring in another tool's graph, or an assistant's transcripts.
+    """Import another tool's notes, or an assistant's transcripts.
 
     SOURCE is knowledge-graph, kg-workflow, claude-code or codex. PATH is a file or a folder, by
     default where that tool keeps its data. Secrets are masked, and nothing is imported twice.
@@ -32,43 +32,41 @@ def command(workspace: Workspace, source: str, path: str | None) -> int:
     """
     if source in ("claude-code", "codex"):
         return _import_transcripts(workspace, source, path)
-    from kmgen.importers import kg_workflow, knowledge_graph
 
     if source == "kg-workflow":
-        return _show(kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path)))
+        return _print_report(kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path)))
     codes = [
-        _show(knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file))
+        _print_report(knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file))
         for file in knowledge_graph.find_files(workspace, path)
     ]
     return max(codes)
 
 
 def _import_transcripts(workspace: Workspace, source: str, path: str | None) -> int:
-    from kmgen.importers import claude_code, codex
 
     if workspace.home.name != "project":
-        raise click.UsageError("Transcripts go into the graph of the project that they are about.")
+        raise click.UsageError("Transcripts can only be imported into the project they are about.")
     report = (codex if source == "codex" else claude_code).import_transcripts(workspace, path)
-    code = _show(report, "file", "session")
+    code = _print_report(report, "file", "session")
     if report.created or report.updated:
         say("Git ignores them. Search them with: kmgen recall QUERY --transcripts")
     elif not report.known:
-        say(f"No session there ran in {os.path.basename(workspace.root)}.")
+        say(f"No sessions found for {os.path.basename(workspace.root)}.")
     return code
 
 
-def _show(report: "Report", made: str = "note", read: str = "node") -> int:
-    """Exits with 1 only when there were faults and nothing else."""
+def _print_report(report: Report, output_noun: str = "note", input_noun: str = "node") -> int:
+    """Print the report and return the exit code: 1 if everything was skipped."""
     for lines, label in ((report.warnings, ""), (report.skipped, "Skipped: ")):
         for line in lines:
             warn(label + line)
     for verb, files in (("created", report.created), ("updated", report.updated)):
-        for file in files[:_LISTED]:
+        for file in files[:_MAX_LISTED]:
             say(f"{verb} {report.workspace.display_path(file)}")
-        if len(files) > _LISTED:
-            say(f"{verb} {len(files) - _LISTED:,} more")
+        if len(files) > _MAX_LISTED:
+            say(f"{verb} {len(files) - _MAX_LISTED:,} more")
     say(
-        f"{pluralize(len(report.created), made)} created, {len(report.updated):,} updated, "
-        f"{pluralize(report.known, read)} imported before, {len(report.skipped):,} skipped."
+        f"{pluralize(len(report.created), output_noun)} created, {len(report.updated):,} updated, "
+        f"{pluralize(report.known, input_noun)} imported before, {len(report.skipped):,} skipped."
     )
     return int(bool(report.skipped) and not (report.created or report.updated or report.known))

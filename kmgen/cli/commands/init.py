@@ -1,3 +1,9 @@
+from kmgen.authoring.scaffold import set_up
+from kmgen.workspace.choose import register_personal
+from kmgen.authoring.scaffold import other_record_folders, set_up
+from kmgen.github.workflows import workflow_edits
+from kmgen.hooks.install import install
+from kmgen.site.mkdocs_file import site_config_edits
 import os
 
 import click
@@ -13,14 +19,14 @@ from kmgen.workspace.workspace import Workspace
 @click.option(
     "--publish", is_flag=True, help="Also write the workflow that deploys the site to GitHub Pages."
 )
-@click.option("--source", metavar="SPEC", help="Where CI gets kmgen: a git URL, with @COMMIT.")
-@click.option("--user", is_flag=True, help="Make your personal graph in ~/.kmgraph instead.")
+@click.option("--source", metavar="SPEC", help="Where CI installs kmgen from: a git URL, with @COMMIT.")
+@click.option("--user", is_flag=True, help="Create your personal knowledge base in ~/.kmgraph instead.")
 @dir_option
 def command(publish: bool, source: str | None, user: bool, folder: str | None) -> None:
-    """Start a graph, or adopt a folder of notes.
+    """Create a notes folder, or adopt an existing one.
 
-    Writes what is missing, builds the generated blocks and installs the hooks. It overwrites,
-    stamps and commits nothing, so it is safe to run again.
+    Creates missing files, builds the generated blocks and installs the hooks. It does not
+    overwrite, stamp or commit anything, so it is safe to run again.
 
     \b
     Examples:
@@ -28,7 +34,7 @@ def command(publish: bool, source: str | None, user: bool, folder: str | None) -
       kmgen init --dir docs/adr
     """
     if user and (publish or source or folder):
-        raise click.UsageError("--user takes no other option: a personal graph has no site or CI.")
+        raise click.UsageError("--user takes no other option: personal notes have no site or CI.")
     if user:
         _init_personal()
     else:
@@ -36,46 +42,40 @@ def command(publish: bool, source: str | None, user: bool, folder: str | None) -
 
 
 def _init_personal() -> None:
-    from kmgen.authoring.scaffold import set_up
-    from kmgen.workspace.choose import register_personal
 
     workspace = register_personal()
     done = set_up(workspace, [], warn)
-    _report(done.workspace, done.created, done.updated)
+    _print_files(done.workspace, done.created, done.updated)
     say('\nNext: kmgen new lesson "TITLE" --user')
 
 
 def _init_project(workspace: Workspace, source: str | None, *, publish: bool) -> None:
-    from kmgen.authoring.scaffold import other_record_folders, set_up
-    from kmgen.github.workflows import workflow_edits
-    from kmgen.hooks.install import install
-    from kmgen.site.mkdocs_file import site_config_edits
 
-    workflows, remarks = (
+    workflows, messages = (
         workflow_edits(workspace, source, publish=publish) if workspace.repo else ([], [])
     )
     done = set_up(workspace, [*site_config_edits(workspace), *workflows], warn)
     if done.adopted and done.created:
         say(f"Adopted {pluralize(done.adopted, 'note')} in {workspace.home.dir or '.'}.")
-    _report(workspace, done.created, done.updated)
+    _print_files(workspace, done.created, done.updated)
     no_repo = [
-        "This is no git repository, so there are no hooks. Run `git init`, then `kmgen init`."
+        "Not a git repository, so no hooks were installed. Run `git init`, then `kmgen init`."
     ]
-    for line in [*(install(done.workspace) if workspace.repo else no_repo), *remarks]:
+    for line in [*(install(done.workspace) if workspace.repo else no_repo), *messages]:
         say(line)
     for other in [] if done.adopted else other_record_folders(workspace):
-        say(f"{other} holds records too. To use it instead, set `dir` in kmgen.toml.")
+        say(f"{other} also contains records. To use it instead, set `dir` in kmgen.toml.")
     say("\nNext:")
     if done.adopted:
-        say("  kmgen check                 see what needs mending; old faults block no commit")
+        say("  kmgen check                 list problems; existing ones don't block commits")
     else:
         say('  kmgen new adr "TITLE"       write a decision; or `new lesson`')
     say("  git add -A && git commit    the hook checks, stamps and indexes")
-    say("  kmgen serve                 read it all as a site")
+    say("  kmgen serve                 browse the notes as a site")
     say("Each teammate runs `kmgen install` once in their clone.")
 
 
-def _report(workspace: Workspace, created: list[str], updated: list[str]) -> None:
+def _print_files(workspace: Workspace, created: list[str], updated: list[str]) -> None:
     for path in created:
         if os.path.basename(path) != ".gitkeep":
             say(f"created {workspace.display_path(path)}")
@@ -84,6 +84,5 @@ def _report(workspace: Workspace, created: list[str], updated: list[str]) -> Non
     if len(updated) > 10:
         say(f"updated {pluralize(len(updated) - 10, 'more file')}")
     if not created and not updated:
-        say(
-            f"{workspace.display_path(workspace.home.dir) or '.'} is set up already; no file changed."
-        )
+        folder = workspace.display_path(workspace.home.dir) or "."
+        say(f"{folder} is already set up; no files changed.")

@@ -1,3 +1,4 @@
+from kmgen.hooks.install import install
 import click
 
 from kmgen.cli.options import project_options
@@ -8,16 +9,15 @@ from kmgen.workspace.workspace import Workspace
 @click.command("install")
 @project_options(must_exist=False)
 def command(workspace: Workspace) -> None:
-    """Install this clone's hooks and merge driver.
+    """Install the git hooks and merge driver in this clone.
 
-    A hook that is there keeps running. Where another tool owns the hooks, this prints the line
-    to add. Run it once in each clone, and again if kmgen moves.
+    Existing hooks keep running. If another tool manages the hooks, this prints the line to add
+    to its config. Run it once in each clone, and again if kmgen moves.
 
     \b
     Example:
       kmgen install
     """
-    from kmgen.hooks.install import install
 
     for line in install(workspace):
         say(line)

@@ -1,3 +1,4 @@
+from kmgen.authoring.lifecycle import link
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
@@ -9,7 +10,7 @@ from kmgen.workspace.workspace import Workspace
 @note_argument("source")
 @note_argument("target")
 @click.option(
-    "--as", "relation", metavar="TYPE", default="related", help="Such as caused-by or amends."
+    "--as", "relation", metavar="TYPE", default="related", help="The relation, such as caused-by."
 )
 @workspace_options()
 def command(workspace: Workspace, source: str, target: str, relation: str) -> None:
@@ -19,6 +20,5 @@ def command(workspace: Workspace, source: str, target: str, relation: str) -> No
     Example:
       kmgen link cap-the-retries ADR-1 --as caused-by
     """
-    from kmgen.authoring.lifecycle import link
 
     print_changes(workspace, link(workspace, source, target, relation, warn))

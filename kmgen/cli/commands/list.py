@@ -2,6 +2,7 @@ import sys
 from typing import Any
 
 import click
+from kmgen.graph.view import NoteView
 
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json
@@ -25,30 +26,31 @@ def command(workspace: Workspace, as_json: bool) -> None:
     if as_json:
         print_json({"notes": [describe(graph, note) for note in graph.notes.values()]})
     elif graph.notes:
-        click.echo("\n".join(_row(workspace, note) for note in graph.notes.values()))
+        click.echo("\n".join(_row(workspace, graph.view(note)) for note in graph.notes.values()))
     else:
         hint('No notes yet. Write one with `kmgen new lesson "TITLE"`.')
 
 
 def describe(graph: Graph, note: Note) -> dict[str, Any]:
-    shown = graph.workspace.display_path
+    """Return a note as `list --json` and `show --json` print it."""
+    view, shown = graph.view(note), graph.workspace.display_path
     return {
-        "path": shown(note.path),
-        "kind": note.kind,
-        "title": note.title,
-        "number": note.number,
-        "status": note.status,
+        "path": shown(view.path),
+        "kind": view.kind,
+        "title": view.title,
+        "number": view.number,
+        "status": view.status,
         "status_text": note.status_text,
-        "date": note.date,
-        "tags": note.tags,
+        "date": view.date,
+        "tags": view.tags,
         "links": sorted({shown(edge.target) for edge in graph.edges_from(note)}),
         "backlinks": sorted({shown(edge.source) for edge in graph.edges_to(note)}),
-        "supersedes": [shown(path) for path in graph.supersedes(note)],
-        "superseded_by": [shown(path) for path in graph.superseded_by(note)],
+        "supersedes": [shown(path) for path in view.supersedes],
+        "superseded_by": [shown(path) for path in view.superseded_by],
     }
 
 
-def _row(workspace: Workspace, note: Note) -> str:
+def _row(workspace: Workspace, note: NoteView) -> str:
     status = "draft" if note.draft else note.status or "-"
     path = paint(workspace.display_path(note.path), "dim", sys.stdout)
     return f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"

@@ -1,3 +1,4 @@
+from kmgen.authoring.lifecycle import mark
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
@@ -11,15 +12,14 @@ from kmgen.workspace.workspace import Workspace
 @click.argument("status", metavar="STATUS", type=click.Choice(STATUSES, case_sensitive=False))
 @workspace_options()
 def command(workspace: Workspace, name: str, status: str) -> None:
-    """Set a decision's status, in the record's own dialect.
+    """Set a decision's status.
 
-    STATUS is proposed, accepted, rejected, deprecated or superseded. To name a successor too,
-    use `kmgen supersede`.
+    STATUS is proposed, accepted, rejected, deprecated or superseded. The record keeps its own
+    format. To name a successor too, use `kmgen supersede`.
 
     \b
     Example:
       kmgen mark ADR-1 accepted
     """
-    from kmgen.authoring.lifecycle import mark
 
     print_changes(workspace, mark(workspace, name, status, warn))

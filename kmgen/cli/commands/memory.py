@@ -1,3 +1,7 @@
+from kmgen.memory.block import FILE
+from kmgen.memory.commands import start
+from kmgen.memory.commands import decide
+from kmgen.importers.memory_file import pull
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
@@ -8,7 +12,7 @@ from kmgen.workspace.workspace import Workspace
 
 @click.group("memory")
 def command() -> None:
-    """Keep MEMORY.md: what an assistant should know at the start.
+    """Manage MEMORY.md, which assistants read at startup.
 
     \b
     Examples:
@@ -20,19 +24,17 @@ def command() -> None:
 @command.command("init")
 @workspace_options()
 def init(workspace: Workspace) -> None:
-    """Add the block to MEMORY.md in the graph's folder.
+    """Add the block to MEMORY.md in the notes folder.
 
-    It lists the rules, the decisions in force and the weightiest lessons, within a budget of
-    tokens. From then on the hook and `kmgen sync` keep it current.
+    It lists the rules, the decisions in force and the most important lessons, within a token
+    budget. The hook and `kmgen sync` then keep it up to date.
 
     \b
     Example:
       kmgen memory init
     """
-    from kmgen.memory.block import FILE
-    from kmgen.memory.commands import start
 
-    state = "written" if start(workspace, warn) else "current already"
+    state = "written" if start(workspace, warn) else "already up to date"
     say(f"{workspace.display_path(workspace.home.path(FILE))} is {state}.")
 
 
@@ -46,24 +48,23 @@ def archive(workspace: Workspace, note: str) -> None:
     Example:
       kmgen memory archive cap-the-retries
     """
-    _decide(workspace, note, "archived")
+    _set_memory_field(workspace, note, "archived")
 
 
 @command.command("restore")
 @note_argument("note")
 @workspace_options()
 def restore(workspace: Workspace, note: str) -> None:
-    """Pin a note in MEMORY.md, whether you or the budget left it out.
+    """Pin a note in MEMORY.md, even if it was archived or over the budget.
 
     \b
     Example:
       kmgen memory restore cap-the-retries
     """
-    _decide(workspace, note, "pinned")
+    _set_memory_field(workspace, note, "pinned")
 
 
-def _decide(workspace: Workspace, note: str, choice: str) -> None:
-    from kmgen.memory.commands import decide
+def _set_memory_field(workspace: Workspace, note: str, choice: str) -> None:
 
     changes = decide(workspace, note, choice, warn)
     print_changes(workspace, changes)
@@ -75,27 +76,27 @@ def _decide(workspace: Workspace, note: str, choice: str) -> None:
 def pull_entries(workspace: Workspace, file: str | None) -> None:
     """Turn the entries of a memory file into draft notes, and print their paths.
 
-    By default it reads what stands outside the block in MEMORY.md. Entries from outside the repo
-    land in inbox/, which git ignores. None is pulled twice, and FILE is left as it is.
+    By default it reads the text outside the generated block in MEMORY.md. Entries from outside
+    the repository go to inbox/, which git ignores. No entry is pulled twice. FILE is not changed.
 
     \b
     Example:
       kmgen memory pull ~/.claude/CLAUDE.md
     """
-    from kmgen.importers.memory_file import pull
 
-    created, refusals = pull(workspace, file, warn)
+    created, errors = pull(workspace, file, warn)
     for path in created:
         say(workspace.display_path(path))
-    for refusal in refusals:
-        warn(refusal, "error")
+    for error in errors:
+        warn(error, "error")
     if created:
         private = created[0].startswith(workspace.home.path("inbox") + "/")
         step = ", and `kmgen mv` it out of the inbox" if private else ""
         hint(
-            f"Made {pluralize(len(created), 'draft')}. To keep one, remove its `draft: true`{step}."
+            f"Created {pluralize(len(created), 'draft')}. "
+            f"To keep one, remove its `draft: true`{step}."
         )
-    elif not refusals:
+    elif not errors:
         hint("Nothing new to pull.")
-    if refusals:
+    if errors:
         raise click.exceptions.Exit(1)

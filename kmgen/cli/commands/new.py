@@ -1,3 +1,10 @@
+from kmgen.authoring.answers.tidy import tidy_answer
+from kmgen.authoring.compose import Draft
+from kmgen.authoring.create import create_note
+from kmgen.authoring.governing import as_glob
+from kmgen.codelinks.suggest import globs_for_uncommitted_change
+from kmgen.search.similar import near_duplicates
+from kmgen.sync.update import refresh
 import os
 import shlex
 from typing import BinaryIO
@@ -23,12 +30,12 @@ from kmgen.workspace.workspace import Workspace
 @click.option("--category", metavar="NAME", help="The subfolder to put it in.")
 @click.option("--tag", "tags", metavar="TAG", multiple=True, help="Add a tag. Repeatable.")
 @click.option("--link", "links", metavar="NOTE", multiple=True, help="Link to a note. Repeatable.")
-@click.option("--governs", metavar="GLOB", multiple=True, help="Code that it is about. Repeatable.")
+@click.option("--governs", metavar="GLOB", multiple=True, help="Code it applies to. Repeatable.")
 @click.option(
     "--body",
     type=click.File("rb"),
     metavar="FILE",
-    help="Its text, in place of the template's; - reads stdin.",
+    help="Use this text instead of the template's. Use - for stdin.",
 )
 @workspace_options(must_exist=False)
 def command(
@@ -41,7 +48,7 @@ def command(
     governs: tuple[str, ...],
     body: BinaryIO | None,
 ) -> None:
-    """Start a note from its template, and print its path.
+    """Create a note from a template and print its path.
 
     KIND is lesson, adr, concept or session. The note follows the folder's own numbering, file
     names and template.
@@ -51,22 +58,15 @@ def command(
       kmgen new adr "Use a queue" --governs "src/queue/**"
       kmgen new lesson "Cap the retries" --category queue --link ADR-1
     """
-    from kmgen.authoring.answers.tidy import tidy_answer
-    from kmgen.authoring.compose import Draft
-    from kmgen.authoring.create import create_note
-    from kmgen.authoring.governing import as_glob
-    from kmgen.codelinks.suggest import globs_for_uncommitted_change
-    from kmgen.search.similar import near_duplicates
-    from kmgen.sync.update import refresh
 
     globs = tuple(as_glob(workspace, each) for each in governs)
     draft = Draft(kind, title, category, tags, links, globs or None)
     if body:
         piped = not os.path.isfile(getattr(body, "name", ""))
-        draft = tidy_answer(draft._replace(body=_read(body)), workspace, hint, piped=piped)
+        draft = tidy_answer(draft._replace(body=_read_body(body)), workspace, hint, piped=piped)
     similar = near_duplicates(workspace, draft.title, draft.body or "")
     path = create_note(workspace, draft, warn)
-    if workspace.repo is None:  # No hook will come to index it.
+    if workspace.repo is None:  # Outside git, no hook will index it.
         refresh(Graph.load(workspace), warn)
     say(workspace.display_path(path))
     for other in similar:
@@ -76,14 +76,14 @@ def command(
         and kind in ("adr", "lesson")
         and (found := globs_for_uncommitted_change(workspace))
     ):
-        hint(f"If it is about the code you changed, run: kmgen govern {shlex.join([path, *found])}")
+        hint(f"If it applies to the code you changed, run: kmgen govern {shlex.join([path, *found])}")
 
 
-def _read(file: BinaryIO) -> str:
+def _read_body(file: BinaryIO) -> str:
     data = file.read(MAX_FILE_BYTES + 1)
     try:
         if len(data) > MAX_FILE_BYTES:
             raise NotTextError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MB")
         return decode(data).content
     except NotTextError as error:
-        raise KmgenError(f"--body can't be used: {error}. Give Markdown text.") from None
+        raise KmgenError(f"--body can't be used: {error}. Provide Markdown text.") from None

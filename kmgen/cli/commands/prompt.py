@@ -1,3 +1,4 @@
+from kmgen.assistants.prompt import build_prompt
 import click
 
 from kmgen.cli.options import workspace_options
@@ -13,13 +14,13 @@ from kmgen.workspace.workspace import Workspace
     default=2000,
     show_default=True,
     metavar="TOKENS",
-    help="The most that the prompt may take.",
+    help="Maximum length of the prompt.",
 )
 @workspace_options()
 def command(workspace: Workspace, question: str, budget: int) -> None:
     """Print a prompt for a model that has no tools.
 
-    It holds the conventions, the templates and the notes that bear on QUESTION. Drafts and
+    It contains the conventions, the templates and the notes relevant to QUESTION. Drafts and
     private notes are left out, and sensitive data is masked.
 
     \b
@@ -27,6 +28,5 @@ def command(workspace: Workspace, question: str, budget: int) -> None:
       kmgen prompt "Why do we use a queue?" | ollama run llama3.2
       kmgen prompt --budget 1000 > system-prompt.md
     """
-    from kmgen.assistants.prompt import build_prompt
 
     say(build_prompt(workspace, question, budget))

@@ -15,8 +15,8 @@ from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 
-class _AnyText(click.Command):
-    """Takes `--force-with-lease`, or `-bash: not found`, for the query and not for an option."""
+class _FreeTextCommand(click.Command):
+    """Treats text such as `--force-with-lease` as the query, not as an unknown option."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = (each for each in self.get_params(ctx) if isinstance(each, click.Option))
@@ -32,7 +32,7 @@ class _AnyText(click.Command):
         return super().parse_args(ctx, [" " * (n in text) + arg for n, arg in enumerate(args)])
 
 
-@click.command("recall", cls=_AnyText)
+@click.command("recall", cls=_FreeTextCommand)
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @click.option(
     "--limit",
@@ -40,7 +40,7 @@ class _AnyText(click.Command):
     type=click.IntRange(min=1),
     default=10,
     show_default=True,
-    help="The most hits to print.",
+    help="Maximum number of results.",
 )
 @click.option(
     "--kind",
@@ -64,7 +64,7 @@ class _AnyText(click.Command):
     default=None,
     help="Match by meaning too. The first use downloads a small model.",
 )
-@click.option("--all", "all_graphs", is_flag=True, help="Search your personal graph too.")
+@click.option("--all", "all_graphs", is_flag=True, help="Search your personal notes too.")
 @click.option("--transcripts", is_flag=True, help="Search the chats in chat-history/ too.")
 @json_option
 @workspace_options(must_exist=False)
@@ -80,9 +80,9 @@ def command(
     transcripts: bool,
     as_json: bool,
 ) -> None:
-    """Find notes from a symptom, an error or a few words.
+    """Search the notes by symptom, error message or keywords.
 
-    Any text is a valid QUERY. No word is required, and typos are corrected.
+    Any text is a valid QUERY. Not every word has to match, and typos are corrected.
 
     \b
     Examples:
@@ -104,7 +104,7 @@ def command(
         transcripts=transcripts,
     )
     for word, meant in corrections.items():
-        (hint if as_json else say)(f"No note has '{word}', so '{meant}' was searched for.")
+        (hint if as_json else say)(f"No note has '{word}'. Searched for '{meant}' instead.")
     if as_json:
         print_json({"results": [_as_json(hit) for hit in hits]})
     elif hits:
@@ -115,13 +115,13 @@ def command(
 
 
 def _preferences(*, needed: bool) -> Preferences:
-    """A fault in the personal graph's config doesn't stop a plain search of the project."""
+    """Load the personal defaults. An error in them is only a warning unless `needed`."""
     try:
         return load_preferences()
     except (KmgenError, OSError) as error:
         if needed:
             raise
-        warn(f"Your own defaults were not used. {error}")
+        warn(f"Your personal defaults were not used. {error}")
         return Preferences()
 
 
@@ -129,14 +129,14 @@ def _workspaces(chosen: Workspace, *, asked: bool, by_default: bool) -> list[Wor
     flags = click.get_current_context().params
     only_one = flags["user"] or flags["project"]
     if asked and only_one:
-        raise click.UsageError("--all searches both graphs. Leave out --user and --project.")
+        raise click.UsageError("--all searches project and personal notes. Omit --user and --project.")
     named_one = flags["named"] is not None or flags["folder"] is not None
     personal = (
         personal_workspace() if asked or (by_default and not (only_one or named_one)) else None
     )
     if personal is None:
         if asked:
-            hint("You have no personal graph yet. Make it with `kmgen init --user`.")
+            hint("You have no personal knowledge base yet. Create it with `kmgen init --user`.")
         return [require_notes_folder(chosen)]
     folder = chosen.absolute(chosen.home.dir)
     if folder == personal.absolute("") or not (named_one or os.path.isdir(folder)):
@@ -158,12 +158,12 @@ def _as_json(hit: Hit) -> dict[str, object]:
 def _as_text(hit: Hit) -> str:
     out = sys.stdout
     status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.status
-    standing = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft]))
+    details = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft]))
     in_force = hit.status in (None, "accepted") and not hit.draft
     heading = (
         paint(f"[{hit.workspace}]", "cyan", out),
         paint(hit.title, "bold", out),
-        paint(f"({standing})", "dim" if in_force else "yellow", out),
+        paint(f"({details})", "dim" if in_force else "yellow", out),
     )
     lines = (" ".join(heading), paint(f"{hit.path}:{hit.line}", "dim", out), plain(hit.snippet))
     return "\n  ".join(filter(None, lines))

@@ -1,3 +1,4 @@
+from kmgen.authoring.moving import renumber_note
 import click
 
 from kmgen.cli.commands.mv import print_move
@@ -11,15 +12,14 @@ from kmgen.workspace.workspace import Workspace
 @click.argument("number", metavar="[N]", type=click.IntRange(0, 999_999), required=False)
 @workspace_options()
 def command(workspace: Workspace, name: str, number: int | None) -> None:
-    """Give an ADR another number, and repair all that names it.
+    """Renumber an ADR and update the references to it.
 
-    Without N it takes the next number that no branch has. It lists what it left alone, such as a
-    bare number that could mean either of two records.
+    Without N it uses the next number that is free on every branch. It lists references that it
+    did not update, such as a bare number that could mean either of two records.
 
     \b
     Example:
       kmgen renumber knowledge/decisions/ADR-001-use-a-queue.md
     """
-    from kmgen.authoring.moving import renumber_note
 
     print_move(workspace, renumber_note(workspace, name, number, warn))

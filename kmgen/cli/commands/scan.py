@@ -22,9 +22,9 @@ from kmgen.workspace.workspace import Workspace
 @json_option
 @workspace_options(must_exist=False)
 def command(workspace: Workspace, given: tuple[str, ...], as_json: bool) -> int:
-    """Look for secrets and personal data.
+    """Scan for secrets and personal data.
 
-    Scans the graph, or else the files and folders given. Exits with 1 when there are errors.
+    Scans each PATH, or the notes folder by default. Exits with 1 when there are errors.
 
     \b
     Example:
@@ -42,19 +42,19 @@ def command(workspace: Workspace, given: tuple[str, ...], as_json: bool) -> int:
     else:
         print_findings(findings)
         binary = sum(map(is_binary, files))
-        left = f" Not scanned: {pluralize(binary, 'binary file')}." if binary else ""
-        say(f"Scanned {pluralize(len(files) - binary, 'file')}: {report.tally(findings)}.{left}")
+        skipped = f" Not scanned: {pluralize(binary, 'binary file')}." if binary else ""
+        say(f"Scanned {pluralize(len(files) - binary, 'file')}: {report.tally(findings)}.{skipped}")
     return int(engine.has_errors(findings))
 
 
 def _files_at(workspace: Workspace, given: str) -> list[str]:
     if places.strays_into_personal(given):
-        raise KmgenError(f"{given} is a symlink into your personal graph. Scan that with --user.")
+        raise KmgenError(f"{given} is a symlink into your personal notes. Scan them with --user.")
     path = workspace.path_of(os.path.realpath(given))
     if os.path.isfile(given):
         return [path]
     if not os.path.isdir(given):
-        raise KmgenError(f"There is no file or folder {given}. Check the name.")
+        raise KmgenError(f"File or folder {given} not found. Check the name.")
     tree = WorkTree(workspace.root, [path], workspace.repo if paths.is_within(path, "") else None)
-    # A folder that git ignores as a whole was still asked for by name.
+    # Scan a folder that was named explicitly even if git ignores all of it.
     return list(tree.listing.versions or WorkTree(workspace.root, [path], None).listing.versions)

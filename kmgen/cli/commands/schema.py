@@ -6,7 +6,7 @@ import click
 @click.command("schema")
 @click.argument("name", type=click.Choice(["header", "config"]))
 def command(name: str) -> None:
-    """Print the JSON Schema of a note's header or of kmgen.toml.
+    """Print the JSON Schema for front matter or for kmgen.toml.
 
     Editors use it to complete and check keys as you type.
 

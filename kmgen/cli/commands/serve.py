@@ -1,3 +1,5 @@
+from kmgen.cli.site_output import show_progress, print_problems
+from kmgen.site.serving.session import session
 import contextlib
 import signal
 
@@ -16,11 +18,11 @@ from kmgen.workspace.workspace import Workspace
     metavar="N",
     type=click.IntRange(0, 65535),
     default=8000,
-    help="The port, by default 8000. With 0, any that is free.",
+    help="The port. Default: 8000. Use 0 for any free port.",
 )
 @project_options()
 def command(workspace: Workspace, port: int) -> None:
-    """Show the site on this machine, and reload it at each edit.
+    """Serve the site locally, with live reload.
 
     It listens on loopback only, and writes nothing into the project.
 
@@ -28,23 +30,21 @@ def command(workspace: Workspace, port: int) -> None:
     Example:
       kmgen serve --dir docs/adr --port 8001
     """
-    from kmgen.cli.site_output import progress_shown, warn_of_problems
-    from kmgen.site.serving.session import session
 
-    # So that its scratch folder is removed, however it is stopped.
+    # Treat SIGTERM like Ctrl-C, so that the temporary folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.suppress(KeyboardInterrupt), session(workspace, port) as served:
-        with progress_shown() as progress:
+        with show_progress() as progress:
             site = served.build(progress)
-        warn_of_problems(site)
+        print_problems(site)
         served.listen()
         say(f"Serving {pluralize(site.notes, 'note')} at {served.url} (Ctrl-C stops it)")
         while True:
             served.wait_for_change()
             try:
-                known, site = site, served.build()
+                previous, site = site, served.build()
             except (KmgenError, OSError) as error:
-                warn(f"{error}\nThe last site is still served.", "error")
+                warn(f"{error}\nStill serving the previous build.", "error")
             else:
-                warn_of_problems(site, known)
+                print_problems(site, previous)
                 hint("Reloaded.")

@@ -1,3 +1,10 @@
+from kmgen.assistants.platforms import NAMES
+from kmgen.assistants.wiring import SERVER
+from kmgen.assistants.platforms import NAMES
+from kmgen.assistants.setup import is_detected, wired_platforms
+from kmgen.assistants.setup import preview
+from kmgen.assistants.platforms import PERSONAL, platform
+from kmgen.assistants.setup import set_up, take_back
 import json
 import shutil
 
@@ -12,15 +19,15 @@ from kmgen.workspace.workspace import Workspace
 @click.command("setup")
 @click.argument("name", metavar="PLATFORM")
 @click.option("--print", "only_print", is_flag=True, help="Show what it adds, and write nothing.")
-@click.option("--remove", is_flag=True, help="Take back what it added.")
+@click.option("--remove", is_flag=True, help="Remove what it added.")
 @project_options(must_exist=False)
 def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> None:
-    """Wire up an AI assistant: rules, skills, hooks and MCP.
+    """Set up an AI assistant: rules, skills, hooks and MCP.
 
     \b
     PLATFORM is aider, claude-code, claude-desktop, codex, continue, copilot,
     cursor, gemini, jetbrains, lm-studio, ollama, opencode or windsurf.
-    `list` shows which are installed and wired up.
+    `list` shows which are installed and set up.
 
     \b
     Examples:
@@ -28,8 +35,6 @@ def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> 
       kmgen setup list
       kmgen setup another-assistant --print
     """
-    from kmgen.assistants.platforms import NAMES
-    from kmgen.assistants.wiring import SERVER
 
     name = name.lower()
     if only_print and remove:
@@ -40,35 +45,30 @@ def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> 
         _print(workspace, name) if only_print else _change(workspace, name, remove)
     elif only_print:
         say(json.dumps({"mcpServers": {"kmgen": SERVER}}, indent=2))
-        hint(f"kmgen has no set-up for '{name}'.{did_you_mean(name, NAMES)} Most take the above.")
+        hint(f"kmgen has no setup for '{name}'.{did_you_mean(name, NAMES)} Most accept the above.")
     else:
         raise KmgenError(
-            f"kmgen has no set-up for '{name}'.{did_you_mean(name, NAMES)} `kmgen setup list` "
+            f"kmgen has no setup for '{name}'.{did_you_mean(name, NAMES)} `kmgen setup list` "
             "names the platforms, and --print gives MCP settings that suit most others."
         )
 
 
 def _list(workspace: Workspace) -> None:
-    from kmgen.assistants.platforms import NAMES
-    from kmgen.assistants.setup import is_detected, wired_platforms
 
     wired = wired_platforms(workspace)
-    say(f"{'PLATFORM':16}{'DETECTED':10}WIRED UP")
+    say(f"{'PLATFORM':16}{'DETECTED':10}SET UP")
     for name in NAMES:
         detected = "yes" if is_detected(workspace, name) else "no"
         say(f"{name:16}{detected:10}{'yes' if name in wired else 'no'}")
 
 
 def _print(workspace: Workspace, name: str) -> None:
-    from kmgen.assistants.setup import preview
 
     for path, data in preview(workspace, name).items():
         say(f"==> {path} <==\n{(data or b'').decode()}")
 
 
 def _change(workspace: Workspace, name: str, remove: bool) -> None:
-    from kmgen.assistants.platforms import PERSONAL, platform
-    from kmgen.assistants.setup import set_up, take_back
 
     before, after, warnings = (take_back if remove else set_up)(workspace, name)
     for path, data in sorted(after.items()):
@@ -77,10 +77,10 @@ def _change(workspace: Workspace, name: str, remove: bool) -> None:
     for warning in warnings:
         warn(warning)
     if not after:
-        say(f"Nothing to remove for {name}." if remove else f"{name} is set up already.")
+        say(f"Nothing to remove for {name}." if remove else f"{name} is already set up.")
     elif not remove:
         hint(platform(name).NEXT)
         if name not in PERSONAL:
-            hint("Commit these files to give the whole team the same set-up.")
+            hint("Commit these files to give the whole team the same setup.")
             if not shutil.which("kmgen"):
                 warn("`kmgen` is not on PATH, where the assistant will look for it. Add it.")

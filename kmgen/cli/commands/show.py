@@ -1,3 +1,5 @@
+from kmgen.notes.document import Document
+from kmgen.sensitive.scanner import mask
 import click
 
 from kmgen.cli.commands.list import describe
@@ -15,7 +17,7 @@ from kmgen.workspace.workspace import Workspace
 @json_option
 @workspace_options()
 def command(workspace: Workspace, name: str, as_json: bool) -> None:
-    """Show one note, with its links.
+    """Show a note and its links.
 
     NOTE is a path, a file stem or ADR-7. `patterns#retry` is one entry of a concept file.
 
@@ -25,18 +27,18 @@ def command(workspace: Workspace, name: str, as_json: bool) -> None:
     """
     graph = Graph.load(workspace, workspace.work_tree(ignored=True))
     note, entry = find_place(graph, name)
-    described = describe(graph, note)
+    view, described = graph.view(note), describe(graph, note)
     if as_json:
         print_json(described)
         return
-    say(f"{note.label}\n")
-    facts = {
+    say(f"{view.label}\n")
+    fields = {
         "Path": described["path"],
-        "Kind": f"{note.kind} (draft)" if note.draft else note.kind,
-        "Status": _status(note),
-        "Date": note.date or (note.date_choices and f"unclear: {' or '.join(note.date_choices)}"),
+        "Kind": f"{view.kind} (draft)" if view.draft else view.kind,
+        "Status": _status(view.status, note.status_text),
+        "Date": view.date or (note.date_choices and f"unclear: {' or '.join(note.date_choices)}"),
         "Authors": ", ".join(note.authors),
-        "Tags": ", ".join(note.tags),
+        "Tags": ", ".join(view.tags),
         "Governs": ", ".join(note.governs or ()),
     }
     linked = {
@@ -45,21 +47,19 @@ def command(workspace: Workspace, name: str, as_json: bool) -> None:
         "Links to": "links",
         "Linked from": "backlinks",
     }
-    facts.update({label: f"\n{'':15}".join(described[key]) for label, key in linked.items()})
-    for label, value in facts.items():
+    fields.update({label: f"\n{'':15}".join(described[key]) for label, key in linked.items()})
+    for label, value in fields.items():
         if value:
             say(f"{label + ':':<15}{value}")
     say(f"\n{_text(graph, note, entry)}")
 
 
-def _status(note: Note) -> str | None:
-    stated = note.status_text or note.status or ""
-    return note.status if stated.casefold() == (note.status or "") else f"{note.status} ({stated})"
+def _status(status: str | None, stated: str | None) -> str | None:
+    """Return the status, followed by the note's own wording if that differs."""
+    return f"{status} ({stated})" if stated and stated.casefold() != status else status
 
 
 def _text(graph: Graph, note: Note, entry: Entry | None) -> str:
-    from kmgen.notes.document import Document
-    from kmgen.sensitive.scanner import mask
 
     if unreadable := [each.message for each in note.findings if each.rule == "unreadable-file"]:
         return unreadable[0]

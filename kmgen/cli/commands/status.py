@@ -1,3 +1,8 @@
+from kmgen.codelinks.stated import governing_nothing
+from kmgen.assistants.setup import wired_platforms
+from kmgen.github.workflows import CHECK, PAGES
+from kmgen.hooks.install import wiring
+from kmgen.memory import block
 import os
 import sys
 from collections import Counter
@@ -12,32 +17,31 @@ from kmgen.core.terminal import paint, plain, pluralize
 from kmgen.graph.graph import Graph
 from kmgen.workspace.workspace import Workspace
 
-Part = tuple[str, bool, str]
-"""A name, whether it is in place, and where or else how to get it."""
+SetupItem = tuple[str, bool, str]
+"""A name, whether it is installed, and either its location or how to install it."""
 
 
 @click.command("status")
 @workspace_options()
 def command(workspace: Workspace) -> None:
-    """Show the health of the graph, and what is wired up.
+    """Show the state of the notes and of the setup.
 
     \b
     Example:
       kmgen status
     """
     graph = Graph.load(workspace)
-    say(f"Graph in {workspace.display_path(workspace.home.dir) or '.'}")
+    say(f"Notes in {workspace.display_path(workspace.home.dir) or '.'}")
     for line in _health(graph):
         say(f"  {line}")
     if workspace.home.name == "project":
-        say("\nSet-up")
-        for name, wired, detail in _set_up(graph):
-            mark = paint("yes" if wired else "no ", "green" if wired else "yellow", sys.stdout)
+        say("\nSetup")
+        for name, installed, detail in _setup_items(graph):
+            mark = paint("yes" if installed else "no ", "green" if installed else "yellow", sys.stdout)
             click.echo(f"  {mark}  {name:<22} {plain(detail)}")
 
 
 def _health(graph: Graph) -> list[str]:
-    from kmgen.codelinks.stated import governing_nothing
 
     notes = graph.notes.values()
     kinds = Counter(note.kind for note in notes)
@@ -49,32 +53,28 @@ def _health(graph: Graph) -> list[str]:
     if stale := sum(each.rule == "stale-generated" for each in findings):
         lines.append(f"{pluralize(stale, 'file')} with stale generated text. Run `kmgen sync`.")
     if proposed := sum(note.kind == "adr" and note.status == "proposed" for note in notes):
-        lines.append(f"{pluralize(proposed, 'decision')} proposed. Answer with `kmgen mark`.")
-    if graph.workspace.home.name == "project" and (idle := len(governing_nothing(graph))):
-        verb = "governs" if idle == 1 else "govern"
+        lines.append(f"{pluralize(proposed, 'decision')} proposed. Accept or reject with `kmgen mark`.")
+    if graph.workspace.home.name == "project" and (unlinked := len(governing_nothing(graph))):
+        verb = "governs" if unlinked == 1 else "govern"
         advice = "`kmgen govern NOTE` suggests globs."
-        lines.append(f"{pluralize(idle, 'decision')} in force {verb} nothing. {advice}")
+        lines.append(f"{pluralize(unlinked, 'decision')} in force {verb} nothing. {advice}")
     return lines
 
 
-def _set_up(graph: Graph) -> list[Part]:
-    from kmgen.assistants.setup import wired_platforms
-    from kmgen.github.workflows import CHECK, PAGES
-    from kmgen.hooks.install import wiring
-    from kmgen.memory import block
+def _setup_items(graph: Graph) -> list[SetupItem]:
 
     workspace = graph.workspace
 
-    def file_part(name: str, path: str, how: str) -> Part:
+    def file_item(name: str, path: str, how: str) -> SetupItem:
         present = os.path.exists(workspace.absolute(path))
         return name, present, path if present else f"Run `kmgen {how}`."
 
     assistants = ", ".join(wired_platforms(workspace))
     return [
-        file_part("config", CONFIG_FILE, "init"),
+        file_item("config", CONFIG_FILE, "init"),
         *wiring(workspace),
-        file_part("pull-request check", CHECK, "init"),
-        file_part("published site", PAGES, "init --publish"),
-        file_part("memory file", workspace.home.path(block.FILE), "memory init"),
+        file_item("pull-request check", CHECK, "init"),
+        file_item("published site", PAGES, "init --publish"),
+        file_item("memory file", workspace.home.path(block.FILE), "memory init"),
         ("assistants", bool(assistants), assistants or "`kmgen setup list` shows them."),
     ]

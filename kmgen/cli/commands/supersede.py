@@ -1,3 +1,4 @@
+from kmgen.authoring.lifecycle import supersede
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
@@ -10,12 +11,11 @@ from kmgen.workspace.workspace import Workspace
 @note_argument("new", "NEW")
 @workspace_options()
 def command(workspace: Workspace, old: str, new: str) -> None:
-    """Retire one record in favour of another, and say so in both.
+    """Mark one record as superseded by another, in both files.
 
     \b
     Example:
       kmgen supersede ADR-1 ADR-2
     """
-    from kmgen.authoring.lifecycle import supersede
 
     print_changes(workspace, supersede(workspace, old, new, warn))

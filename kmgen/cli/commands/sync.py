@@ -1,3 +1,4 @@
+from kmgen.sync.update import sync
 import click
 
 from kmgen.cli.options import workspace_options
@@ -15,13 +16,12 @@ from kmgen.workspace.workspace import Workspace
 def command(workspace: Workspace, only_check: bool, backfill: bool) -> int:
     """Stamp new notes and rebuild the generated blocks.
 
-    The hook does this at each commit. This does it in the work tree, and stages nothing.
+    The hook does this at each commit. This command changes the work tree and stages nothing.
 
     \b
     Example:
       kmgen sync --check
     """
-    from kmgen.sync.update import sync
 
     changes = sync(workspace, warn, write=not only_check, backfill=backfill)
     if not changes:

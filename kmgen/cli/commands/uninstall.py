@@ -1,3 +1,4 @@
+from kmgen.hooks.install import uninstall
 import os
 
 import click
@@ -13,17 +14,16 @@ from kmgen.workspace.workspace import Workspace
 @click.command("uninstall")
 @dir_option
 def command(folder: str | None) -> None:
-    """Remove this clone's hooks and merge driver.
+    """Remove the git hooks and merge driver from this clone.
 
-    Puts back the hooks that were there before. The notes stay as they are.
+    Restores the previous hooks. The notes are not changed.
 
     \b
     Example:
       kmgen uninstall
     """
-    from kmgen.hooks.install import uninstall
 
-    # The way out must work with any kmgen.toml, so none is read.
+    # Don't read kmgen.toml, so that uninstalling works even if it is invalid.
     repo = find_repo(os.getcwd())
     for line in uninstall(
         Workspace(repo.root if repo else os.getcwd(), (Collection(""),), Config(), repo)

@@ -1,5 +1,6 @@
-"""The one place where errors become exit codes."""
+"""Converts exceptions to error messages and exit codes."""
 
+from kmgen.cli.output import warn
 import os
 import sys
 from collections.abc import Callable
@@ -7,7 +8,7 @@ from collections.abc import Callable
 from kmgen.core.errors import KmgenError
 
 
-def exit_code_of(command: Callable[[], int]) -> int:
+def run_with_error_handling(command: Callable[[], int]) -> int:
     try:
         code = command()
         sys.stdout.flush()
@@ -20,19 +21,18 @@ def exit_code_of(command: Callable[[], int]) -> int:
         return _fail(str(error), error.exit_code)
     except OSError as error:
         return _fail(
-            f"{error.filename or 'kmgen'}: {error.strerror or error}. Mend that, and try again."
+            f"{error.filename or 'kmgen'}: {error.strerror or error}. Fix this and try again."
         )
     except Exception as error:
         if isinstance(error, UnicodeError) and sys.getfilesystemencoding() != "utf-8":
-            return _fail("A file's name does not fit this locale's encoding. Set PYTHONUTF8=1.")
+            return _fail("A file name can't be encoded in this locale. Set PYTHONUTF8=1.")
         if os.environ.get("KMGEN_DEBUG"):
             raise
-        return _fail(f"This is a bug in kmgen: {error!r}. Set KMGEN_DEBUG=1 to see where.")
+        return _fail(f"This is a bug in kmgen: {error!r}. Set KMGEN_DEBUG=1 for a traceback.")
     return code
 
 
 def _fail(message: str, code: int = 2) -> int:
-    from kmgen.cli.output import warn
 
     warn(message, "error")
     return code
