@@ -1,10 +1,10 @@
 """Converts exceptions to error messages and exit codes."""
 
-from kmgen.cli.output import warn
 import os
 import sys
 from collections.abc import Callable
 
+from kmgen.cli.output import warn
 from kmgen.core.errors import KmgenError
 
 

@@ -1,6 +1,5 @@
 """Options shared by several commands."""
 
-from kmgen.graph.graph import Graph
 import functools
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +8,7 @@ import click
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
+from kmgen.graph.graph import Graph
 from kmgen.workspace.choose import choose_workspace
 from kmgen.workspace.project import project_workspace, require_notes_folder
 

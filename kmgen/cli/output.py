@@ -1,10 +1,10 @@
 """Results go to stdout; warnings, hints and progress go to stderr."""
 
-from kmgen.checks.report import as_line
 import json
 import sys
 from collections.abc import Mapping, Sequence
 
+from kmgen.checks.report import as_line
 from kmgen.core.edit import Content
 from kmgen.core.finding import Finding
 from kmgen.core.terminal import paint, plain

@@ -37,7 +37,9 @@ def show_progress() -> Iterator[Progress]:
 
 def print_problems(site: Site, previous: Site | None = None) -> None:
     """Print the problems that the `previous` build did not already have."""
-    reported = {(each.path, each.rule, each.subject) for each in previous.problems} if previous else set()
+    reported = (
+        {(each.path, each.rule, each.subject) for each in previous.problems} if previous else set()
+    )
     for each in site.problems:
         if (each.path, each.rule, each.subject) not in reported:
             warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")

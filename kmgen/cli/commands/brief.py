@@ -1,10 +1,11 @@
+import os
+
 import click
 
-import os
 from kmgen.brief import render
 from kmgen.brief.briefing import DEFAULT_BUDGET, brief
-from kmgen.cli.output import hint, print_json, say
 from kmgen.cli.options import json_option, workspace_options
+from kmgen.cli.output import hint, print_json, say
 from kmgen.workspace.workspace import Workspace
 
 

@@ -1,19 +1,16 @@
-from kmgen.cli.site_output import show_progress, print_problems
-from kmgen.site.build import build_site
 import os
 
 import click
 
 from kmgen.cli.options import project_options
 from kmgen.cli.output import say
+from kmgen.cli.site_output import print_problems, show_progress
 from kmgen.core.terminal import pluralize
 from kmgen.workspace.workspace import Workspace
 
 
 @click.command("build")
-@click.option(
-    "--out", metavar="DIR", type=click.Path(), help="The output folder. Default: site/."
-)
+@click.option("--out", metavar="DIR", type=click.Path(), help="The output folder. Default: site/.")
 @click.option(
     "--engine",
     type=click.Choice(["mkdocs", "zensical"]),
@@ -31,6 +28,9 @@ def command(workspace: Workspace, out: str | None, engine: str) -> None:
       kmgen build
       kmgen build --dir docs/adr --out public
     """
+
+    # MkDocs is slow to import, and help and completion don't need it.
+    from kmgen.site.build import build_site
 
     with show_progress() as progress:
         site, folder = build_site(workspace, out, engine, progress)

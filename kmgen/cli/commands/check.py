@@ -1,21 +1,27 @@
 import click
 
 from kmgen.checks import engine, report
-from kmgen.core.terminal import pluralize
-from kmgen.github.formats import render
-from kmgen.graph.graph import Graph
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_findings, print_json, say, warn
+from kmgen.core.terminal import pluralize
 from kmgen.git.change import Change
+from kmgen.github.formats import render
+from kmgen.graph.graph import Graph
 from kmgen.workspace.workspace import Workspace
 
 
 @click.command("check")
 @click.option(
-    "--since", metavar="REF", help="Report only findings that are new since the merge base with REF."
+    "--since",
+    metavar="REF",
+    help="Report only findings that are new since the merge base with REF.",
 )
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--fix", is_flag=True, help="Fix links to moved files, one-sided supersedes and legacy encodings.")
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="Fix links to moved files, one-sided supersedes and legacy encodings.",
+)
 @json_option
 @click.option(
     "--format",

@@ -1,11 +1,11 @@
-from kmgen.authoring.governing import govern
-from kmgen.codelinks.suggest import globs_for_note
 import shlex
 
 import click
 
+from kmgen.authoring.governing import govern
 from kmgen.cli.options import note_argument, workspace_options
-from kmgen.cli.output import is_interactive, hint, print_changes, say, warn
+from kmgen.cli.output import hint, is_interactive, print_changes, say, warn
+from kmgen.codelinks.suggest import globs_for_note
 from kmgen.core.terminal import plain
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note

@@ -1,13 +1,13 @@
-from kmgen.workspace.compare import compare
 import os
 
 import click
 
 from kmgen.cli.options import json_option
-from kmgen.cli.output import is_interactive, hint, print_json, say
+from kmgen.cli.output import hint, is_interactive, print_json, say
 from kmgen.core.errors import KmgenError
 from kmgen.workspace import named, registry
 from kmgen.workspace.choose import choose_workspace
+from kmgen.workspace.compare import compare
 
 
 @click.group("graphs")
@@ -64,7 +64,9 @@ def add(name: str, path: str | None, yes: bool) -> None:
     """
     folder = _resolve_folder("project") if path is None else named.graph_folder(path)
     if not os.path.isdir(folder):
-        raise KmgenError(f"{folder} is not a folder. Specify a notes folder, or run `kmgen init` first.")
+        raise KmgenError(
+            f"{folder} is not a folder. Specify a notes folder, or run `kmgen init` first."
+        )
     if any((each.name, each.folder) == (name, folder) for each in registry.entries()):
         registry.activate(name)
     else:

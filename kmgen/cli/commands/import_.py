@@ -1,6 +1,3 @@
-from kmgen.importers.report import Report
-from kmgen.importers import kg_workflow, knowledge_graph
-from kmgen.importers import claude_code, codex
 import os
 
 import click
@@ -8,8 +5,9 @@ import click
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say, warn
 from kmgen.core.terminal import pluralize
+from kmgen.importers import claude_code, codex, kg_workflow, knowledge_graph
+from kmgen.importers.report import Report
 from kmgen.workspace.workspace import Workspace
-
 
 _SOURCES = ("knowledge-graph", "kg-workflow", "claude-code", "codex")
 _MAX_LISTED = 10
@@ -34,9 +32,13 @@ def command(workspace: Workspace, source: str, path: str | None) -> int:
         return _import_transcripts(workspace, source, path)
 
     if source == "kg-workflow":
-        return _print_report(kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path)))
+        return _print_report(
+            kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path))
+        )
     codes = [
-        _print_report(knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file))
+        _print_report(
+            knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file)
+        )
         for file in knowledge_graph.find_files(workspace, path)
     ]
     return max(codes)

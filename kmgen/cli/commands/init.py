@@ -1,16 +1,15 @@
-from kmgen.authoring.scaffold import set_up
-from kmgen.workspace.choose import register_personal
-from kmgen.authoring.scaffold import other_record_folders, set_up
-from kmgen.github.workflows import workflow_edits
-from kmgen.hooks.install import install
-from kmgen.site.mkdocs_file import site_config_edits
 import os
 
 import click
 
+from kmgen.authoring.scaffold import other_record_folders, set_up
 from kmgen.cli.options import dir_option
 from kmgen.cli.output import say, warn
 from kmgen.core.terminal import pluralize
+from kmgen.github.workflows import workflow_edits
+from kmgen.hooks.install import install
+from kmgen.site.mkdocs_file import site_config_edits
+from kmgen.workspace.choose import register_personal
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
 
@@ -19,8 +18,12 @@ from kmgen.workspace.workspace import Workspace
 @click.option(
     "--publish", is_flag=True, help="Also write the workflow that deploys the site to GitHub Pages."
 )
-@click.option("--source", metavar="SPEC", help="Where CI installs kmgen from: a git URL, with @COMMIT.")
-@click.option("--user", is_flag=True, help="Create your personal knowledge base in ~/.kmgraph instead.")
+@click.option(
+    "--source", metavar="SPEC", help="Where CI installs kmgen from: a git URL, with @COMMIT."
+)
+@click.option(
+    "--user", is_flag=True, help="Create your personal knowledge base in ~/.kmgraph instead."
+)
 @dir_option
 def command(publish: bool, source: str | None, user: bool, folder: str | None) -> None:
     """Create a notes folder, or adopt an existing one.

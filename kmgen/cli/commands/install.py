@@ -1,8 +1,8 @@
-from kmgen.hooks.install import install
 import click
 
 from kmgen.cli.options import project_options
 from kmgen.cli.output import say
+from kmgen.hooks.install import install
 from kmgen.workspace.workspace import Workspace
 
 

@@ -1,6 +1,6 @@
-from kmgen.authoring.lifecycle import link
 import click
 
+from kmgen.authoring.lifecycle import link
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, warn
 from kmgen.workspace.workspace import Workspace

@@ -2,12 +2,12 @@ import sys
 from typing import Any
 
 import click
-from kmgen.graph.view import NoteView
 
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json
 from kmgen.core.terminal import paint, plain
 from kmgen.graph.graph import Graph
+from kmgen.graph.view import NoteView
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
 
@@ -37,7 +37,7 @@ def describe(graph: Graph, note: Note) -> dict[str, Any]:
     return {
         "path": shown(view.path),
         "kind": view.kind,
-        "title": view.title,
+        "title": note.title,  # Unlike the view's, it keeps personal data, as programs expect.
         "number": view.number,
         "status": view.status,
         "status_text": note.status_text,

@@ -1,6 +1,6 @@
-from kmgen.authoring.lifecycle import mark
 import click
 
+from kmgen.authoring.lifecycle import mark
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, warn
 from kmgen.core.config import STATUSES

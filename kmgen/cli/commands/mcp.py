@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from kmgen.cli.options import dir_option
-from kmgen.cli.output import is_interactive, hint
+from kmgen.cli.output import hint, is_interactive
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
@@ -14,7 +14,9 @@ _HOST, _PORT = "127.0.0.1", 8765
 
 
 @click.command("mcp")
-@click.option("--http", "use_http", is_flag=True, help="Serve streamable HTTP at /mcp instead of stdio.")
+@click.option(
+    "--http", "use_http", is_flag=True, help="Serve streamable HTTP at /mcp instead of stdio."
+)
 @click.option(
     "--host",
     metavar="H",

@@ -1,12 +1,11 @@
-from kmgen.memory.block import FILE
-from kmgen.memory.commands import start
-from kmgen.memory.commands import decide
-from kmgen.importers.memory_file import pull
 import click
 
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import hint, print_changes, say, warn
 from kmgen.core.terminal import pluralize
+from kmgen.importers.memory_file import pull
+from kmgen.memory.block import FILE
+from kmgen.memory.commands import decide, start
 from kmgen.workspace.workspace import Workspace
 
 

@@ -1,12 +1,9 @@
-
-from kmgen.authoring.moving import Moved
-from kmgen.authoring.moving import move_note
 import click
 
+from kmgen.authoring.moving import Moved, move_note
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, say, warn
 from kmgen.workspace.workspace import Workspace
-
 
 
 @click.command("mv")

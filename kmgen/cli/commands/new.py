@@ -1,22 +1,22 @@
-from kmgen.authoring.answers.tidy import tidy_answer
-from kmgen.authoring.compose import Draft
-from kmgen.authoring.create import create_note
-from kmgen.authoring.governing import as_glob
-from kmgen.codelinks.suggest import globs_for_uncommitted_change
-from kmgen.search.similar import near_duplicates
-from kmgen.sync.update import refresh
 import os
 import shlex
 from typing import BinaryIO
 
 import click
 
+from kmgen.authoring.answers.tidy import tidy_answer
+from kmgen.authoring.compose import Draft
+from kmgen.authoring.create import create_note
+from kmgen.authoring.governing import as_glob
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import hint, say, warn
+from kmgen.codelinks.suggest import globs_for_uncommitted_change
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
 from kmgen.graph.graph import Graph
+from kmgen.search.similar import near_duplicates
+from kmgen.sync.update import refresh
 from kmgen.workspace.workspace import Workspace
 
 
@@ -76,7 +76,9 @@ def command(
         and kind in ("adr", "lesson")
         and (found := globs_for_uncommitted_change(workspace))
     ):
-        hint(f"If it applies to the code you changed, run: kmgen govern {shlex.join([path, *found])}")
+        hint(
+            f"If it applies to the code you changed, run: kmgen govern {shlex.join([path, *found])}"
+        )
 
 
 def _read_body(file: BinaryIO) -> str:

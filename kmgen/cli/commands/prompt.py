@@ -1,6 +1,6 @@
-from kmgen.assistants.prompt import build_prompt
 import click
 
+from kmgen.assistants.prompt import build_prompt
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say
 from kmgen.workspace.workspace import Workspace

@@ -129,7 +129,9 @@ def _workspaces(chosen: Workspace, *, asked: bool, by_default: bool) -> list[Wor
     flags = click.get_current_context().params
     only_one = flags["user"] or flags["project"]
     if asked and only_one:
-        raise click.UsageError("--all searches project and personal notes. Omit --user and --project.")
+        raise click.UsageError(
+            "--all searches project and personal notes. Omit --user and --project."
+        )
     named_one = flags["named"] is not None or flags["folder"] is not None
     personal = (
         personal_workspace() if asked or (by_default and not (only_one or named_one)) else None

@@ -1,6 +1,6 @@
-from kmgen.authoring.moving import renumber_note
 import click
 
+from kmgen.authoring.moving import renumber_note
 from kmgen.cli.commands.mv import print_move
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import warn

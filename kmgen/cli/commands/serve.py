@@ -1,5 +1,3 @@
-from kmgen.cli.site_output import show_progress, print_problems
-from kmgen.site.serving.session import session
 import contextlib
 import signal
 
@@ -7,6 +5,7 @@ import click
 
 from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
+from kmgen.cli.site_output import print_problems, show_progress
 from kmgen.core.errors import KmgenError
 from kmgen.core.terminal import pluralize
 from kmgen.workspace.workspace import Workspace
@@ -30,6 +29,9 @@ def command(workspace: Workspace, port: int) -> None:
     Example:
       kmgen serve --dir docs/adr --port 8001
     """
+
+    # MkDocs is slow to import, and help and completion don't need it.
+    from kmgen.site.serving.session import session
 
     # Treat SIGTERM like Ctrl-C, so that the temporary folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

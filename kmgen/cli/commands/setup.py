@@ -1,15 +1,11 @@
-from kmgen.assistants.platforms import NAMES
-from kmgen.assistants.wiring import SERVER
-from kmgen.assistants.platforms import NAMES
-from kmgen.assistants.setup import is_detected, wired_platforms
-from kmgen.assistants.setup import preview
-from kmgen.assistants.platforms import PERSONAL, platform
-from kmgen.assistants.setup import set_up, take_back
 import json
 import shutil
 
 import click
 
+from kmgen.assistants.platforms import NAMES, PERSONAL, platform
+from kmgen.assistants.setup import is_detected, preview, set_up, take_back, wired_platforms
+from kmgen.assistants.wiring import SERVER
 from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.errors import KmgenError, did_you_mean

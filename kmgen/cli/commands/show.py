@@ -1,5 +1,3 @@
-from kmgen.notes.document import Document
-from kmgen.sensitive.scanner import mask
 import click
 
 from kmgen.cli.commands.list import describe
@@ -8,7 +6,9 @@ from kmgen.cli.output import print_json, say
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_place
+from kmgen.notes.document import Document
 from kmgen.notes.note import Entry, Note
+from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
 
 

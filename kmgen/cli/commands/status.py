@@ -1,20 +1,20 @@
-from kmgen.codelinks.stated import governing_nothing
-from kmgen.assistants.setup import wired_platforms
-from kmgen.github.workflows import CHECK, PAGES
-from kmgen.hooks.install import wiring
-from kmgen.memory import block
 import os
 import sys
 from collections import Counter
 
 import click
 
+from kmgen.assistants.setup import wired_platforms
 from kmgen.checks import engine, report
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say
+from kmgen.codelinks.stated import governing_nothing
 from kmgen.core.config import CONFIG_FILE, KINDS
 from kmgen.core.terminal import paint, plain, pluralize
+from kmgen.github.workflows import CHECK, PAGES
 from kmgen.graph.graph import Graph
+from kmgen.hooks.install import wiring
+from kmgen.memory import block
 from kmgen.workspace.workspace import Workspace
 
 SetupItem = tuple[str, bool, str]
@@ -37,7 +37,9 @@ def command(workspace: Workspace) -> None:
     if workspace.home.name == "project":
         say("\nSetup")
         for name, installed, detail in _setup_items(graph):
-            mark = paint("yes" if installed else "no ", "green" if installed else "yellow", sys.stdout)
+            mark = paint(
+                "yes" if installed else "no ", "green" if installed else "yellow", sys.stdout
+            )
             click.echo(f"  {mark}  {name:<22} {plain(detail)}")
 
 
@@ -53,7 +55,8 @@ def _health(graph: Graph) -> list[str]:
     if stale := sum(each.rule == "stale-generated" for each in findings):
         lines.append(f"{pluralize(stale, 'file')} with stale generated text. Run `kmgen sync`.")
     if proposed := sum(note.kind == "adr" and note.status == "proposed" for note in notes):
-        lines.append(f"{pluralize(proposed, 'decision')} proposed. Accept or reject with `kmgen mark`.")
+        advice = "Accept or reject with `kmgen mark`."
+        lines.append(f"{pluralize(proposed, 'decision')} proposed. {advice}")
     if graph.workspace.home.name == "project" and (unlinked := len(governing_nothing(graph))):
         verb = "governs" if unlinked == 1 else "govern"
         advice = "`kmgen govern NOTE` suggests globs."

@@ -1,6 +1,6 @@
-from kmgen.authoring.lifecycle import supersede
 import click
 
+from kmgen.authoring.lifecycle import supersede
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, warn
 from kmgen.workspace.workspace import Workspace

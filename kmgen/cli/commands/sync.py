@@ -1,9 +1,9 @@
-from kmgen.sync.update import sync
 import click
 
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import print_changes, say, warn
 from kmgen.core.terminal import pluralize
+from kmgen.sync.update import sync
 from kmgen.workspace.workspace import Workspace
 
 

@@ -1,4 +1,3 @@
-from kmgen.hooks.install import uninstall
 import os
 
 import click
@@ -7,6 +6,7 @@ from kmgen.cli.options import dir_option
 from kmgen.cli.output import say
 from kmgen.core.config import Config
 from kmgen.git.repo import find_repo
+from kmgen.hooks.install import uninstall
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
