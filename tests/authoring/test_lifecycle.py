@@ -171,7 +171,7 @@ def test_renumber_repairs_what_names_the_note_and_lists_the_rest(repo):
         repo.read(OLD)
         == "---\nrelated_adrs: [11]\n---\nADR-011, [ADR-11: New](0011-new.md), ADR-20\n"
     )
-    assert "left alone src/a.py:1" in out
+    assert "not updated: src/a.py:1" in out
     assert "has the number 1" in kmgen(repo, "renumber", "ADR-11", "1", code=2).err
 
 
@@ -180,7 +180,7 @@ def test_renumbering_a_twin_leaves_bare_numbers_alone(folder):
     folder.write(NEW, "# New")
     folder.write("adr/0002-twin.md", "# Twin")
     assert NEW in kmgen(folder, "renumber", "ADR-2", code=2).err
-    assert f"left alone {OLD}:1: `ADR-2`" in kmgen(folder, "renumber", "0002-twin").out
+    assert f"not updated: {OLD}:1: `ADR-2`" in kmgen(folder, "renumber", "0002-twin").out
     assert folder.read(OLD) == "ADR-2 and [it](0003-twin.md)\n"
 
 

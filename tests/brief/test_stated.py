@@ -27,7 +27,7 @@ def test_a_decision_comes_with_its_terms_and_its_reason(repo, queue):
     ]
     text = repo.kmgen("brief", WORKER).out
     assert "Acceptance: No job runs twice" in text and "Contract: Jobs are JSON" in text
-    assert repo.kmgen("brief", "src/web/app.py").out == "No note bears on these files.\n"
+    assert repo.kmgen("brief", "src/web/app.py").out == "No notes apply to these files.\n"
     assert repo.files() == before
 
 
@@ -199,7 +199,7 @@ def test_a_lost_or_damaged_cache_changes_nothing(repo, queue):
     [
         (["../elsewhere.py"], "outside the project"),
         (["--since", "nowhere"], "names no commit"),
-        (["--about", " "], "needs some words"),
+        (["--about", " "], "--about is empty"),
         (["--budget", "0"], "--budget"),
     ],
 )

@@ -12,7 +12,7 @@ HEAVY = {"mkdocs", "mcp", "git", "detect_secrets", "frontmatter", "rich"}
 
 def imported_modules(project, *statements):
     program = ["import sys", "from kmgen.cli.app import *", *statements, "print(*sys.modules)"]
-    return set(project.run(sys.executable, "-c", "\n".join(program)).text.split())
+    return set(project.run(sys.executable, "-c", "\n".join(program)).out.splitlines()[-1].split())
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -8,7 +8,7 @@ def test_init_says_what_it_did_and_a_second_run_changes_nothing(repo):
     assert "created kmgen.toml" in out
     assert "kmgen new adr" in out
     before = repo.files()
-    assert "no file changed" in repo.kmgen("init").out
+    assert "no files changed" in repo.kmgen("init").out
     assert repo.files() == before
     assert (
         repo.git(

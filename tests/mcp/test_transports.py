@@ -151,5 +151,5 @@ def test_what_stops_a_start_is_named(project):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "another --port" in project.kmgen("mcp", "--http", "--port", port, code=2).err
-    assert "go with --http" in project.kmgen("mcp", "--port", "0", code=2).err
+    assert "require --http" in project.kmgen("mcp", "--port", "0", code=2).err
     assert "no folder" in project.kmgen("mcp", "--dir", project.root / "a/b", code=2).err

@@ -21,7 +21,7 @@ def test_it_lists_rules_then_decisions_then_lessons(folder):
         "- [ADR-001: Use a queue](decisions/ADR-001-choice.md) · decision — We take way 1.",
         "- [About pools](lessons-learned/pools.md) · lesson — It broke at pools.",
     ]
-    assert "current already" in folder.kmgen("memory", "init").out
+    assert "already up to date" in folder.kmgen("memory", "init").out
 
 
 def test_only_what_is_in_force_and_shared_is_listed(repo):
@@ -81,7 +81,7 @@ def test_the_budget_holds_with_either_line_end(folder, budget):
     folder.kmgen("memory", "init")
     limit = budget or 2000
     assert limit - 200 < count_tokens(block(folder.read(MEMORY))) <= limit
-    assert folder.kmgen("memory", "init").out.endswith("current already.\n")
+    assert folder.kmgen("memory", "init").out.endswith("already up to date.\n")
 
 
 def test_no_kind_crowds_out_another(folder):

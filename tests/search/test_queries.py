@@ -78,7 +78,7 @@ def test_a_number_finds_the_record_then_its_mentions(notes, query):
 
 @pytest.mark.parametrize("typo", ["conection", "connetcion", "connextion", "ocnnection"])
 def test_a_typo_is_corrected_and_shown(notes, typo):
-    notice = f"No note has '{typo}', so 'connection' was searched for."
+    notice = f"No note has '{typo}'. Searched for 'connection' instead."
     assert notice in notes.text(typo)
     result = notes.project.kmgen("recall", typo, "--json")
     assert result.json["results"][0]["title"] == "Size the connection pool"

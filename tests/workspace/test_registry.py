@@ -147,7 +147,7 @@ def test_an_ancestor_of_other_graphs_needs_confirming(user, billing):
         (["again"], "Use its name, 'billing'"),
         (["personal", "docs"], "that of a scope"),
         (["", "docs"], "can't name a graph"),
-        (["x", "missing"], "is no folder"),
+        (["x", "missing"], "is not a folder"),
         (["x", "~/.kmgraph"], "--user"),
     ],
 )
