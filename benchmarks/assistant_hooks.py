@@ -69,7 +69,7 @@ def _after_a_change(repo: Path, case: Callable[[], Cost]) -> Cost:
 
 
 def _hook(repo: Path, moment: str, fields: dict[str, object]) -> Callable[[], Cost]:
-    """A new session each time, since a hook that has spoken once has less to do."""
+    """Use a new session each time, since a hook that has replied once has less to do."""
 
     def call() -> Cost:
         event = json.dumps({"session_id": str(next(_SESSIONS)), "cwd": str(repo), **fields})

@@ -96,7 +96,7 @@ def _against_material(repo: Path) -> float:
 
 
 def _reload(repo: Path, cold: float) -> None:
-    """From saving a note until its page, as served, holds the new text."""
+    """Measure the time from saving a note until the served page has the new text."""
     note = sorted((repo / "knowledge").glob("*/*.md"))[0]
     page, times = note.relative_to(repo / "knowledge").with_suffix("").as_posix(), []
     with _serving(repo) as url:
@@ -126,7 +126,7 @@ def _serving(repo: Path) -> Iterator[str]:
 
 
 def _first_hit(site: Path) -> None:
-    """All that a browser with an empty cache fetches, from the home page to the results."""
+    """Measure what a browser with an empty cache fetches, from the home page to the results."""
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
         print("Search is not measured: Chromium is not on PATH.\n")

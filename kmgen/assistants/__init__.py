@@ -1,1 +1,1 @@
-"""AI assistants: one module a platform, their hooks, prompts and importers."""
+"""Support for AI assistants: setup for each platform, hooks and prompts."""

@@ -8,7 +8,7 @@ import json
 import os
 import sys
 
-from kmgen.assistants.hook_protocol import Call
+from kmgen.assistants.hook_protocol import HookInput
 
 EVENTS = {
     "start": "SessionStart",
@@ -16,46 +16,40 @@ EVENTS = {
     "edit": "PreToolUse",
     "stop": "Stop",
 }
-_LEAST_WORDS = 3
-_MAX_CHARACTERS = 9000
+_MIN_WORDS = 3
 
 
 def main(arguments: list[str]) -> int:
     try:
         # cmd.exe passes the `; exit 0` of the configured command along as arguments.
-        moment = arguments[0].rstrip(";") if arguments else ""
-        if moment in EVENTS and not sys.stdin.isatty():
-            _answer(moment, Call(dict(json.loads(sys.stdin.buffer.read().strip() or "{}"))))
+        trigger = arguments[0].rstrip(";") if arguments else ""
+        if trigger in EVENTS and not sys.stdin.isatty():
+            _respond(trigger, HookInput(dict(json.loads(sys.stdin.buffer.read().strip() or "{}"))))
     except (Exception, KeyboardInterrupt) as error:
         if os.environ.get("KMGEN_DEBUG"):
             print(f"kmgen assistant-hook: {error!r}", file=sys.stderr)
     return 0
 
 
-def _answer(moment: str, call: Call) -> None:
-    if not call.would_be_heard(moment) or _is_trivial(moment, call):
+def _respond(trigger: str, hook_input: HookInput) -> None:
+    if not hook_input.accepts_reply(trigger) or _is_trivial(trigger, hook_input):
         return
     from kmgen.assistants import hook_context
-    from kmgen.assistants.hook_session import Session
-    from kmgen.workspace.project import project_workspace
 
-    workspace = project_workspace(start=call.folder)
-    if not os.path.isdir(workspace.absolute(workspace.home.dir)):
-        return
-    if text := hook_context.MOMENTS[moment](workspace, call, Session(workspace, call.session)):
-        event = call.text("hook_event_name") or EVENTS[moment]
-        reply = json.dumps(call.reply(moment, event, text[:_MAX_CHARACTERS]))
+    if text := hook_context.context_for(trigger, hook_input):
+        event = hook_input.text("hook_event_name") or EVENTS[trigger]
+        reply = json.dumps(hook_input.reply(trigger, event, text))
         # Unbuffered, so that a closed pipe fails here and not as Python exits.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
             output.write(f"{reply}\n".encode())
 
 
-def _is_trivial(moment: str, call: Call) -> bool:
-    """Decided before git is run or anything more is imported."""
-    if moment == "prompt":
-        prompt = call.prompt
-        is_short = len(prompt.split()) < _LEAST_WORDS and (prompt.isascii() or len(prompt) < 8)
+def _is_trivial(trigger: str, hook_input: HookInput) -> bool:
+    """Return whether the event can be ignored, without running git or importing more."""
+    if trigger == "prompt":
+        prompt = hook_input.prompt
+        is_short = len(prompt.split()) < _MIN_WORDS and (prompt.isascii() or len(prompt) < 8)
         return is_short or prompt.startswith(("/", "!"))
-    if moment == "edit":
-        return not call.files
-    return moment == "stop" and bool(call.fields.get("stop_hook_active"))
+    if trigger == "edit":
+        return not hook_input.files
+    return trigger == "stop" and bool(hook_input.fields.get("stop_hook_active"))

@@ -1,59 +1,57 @@
-"""What an assistant is told at each moment. Each imports only what its moment needs."""
+"""The context that each hook gives an assistant.
+
+Search, briefs and the note parser are imported only by the hook that needs them, for speed.
+"""
 
 import os
 from typing import TYPE_CHECKING
 
-from kmgen.assistants.hook_protocol import Call
-from kmgen.assistants.hook_session import Session
+from kmgen.assistants.hook_protocol import HookInput
+from kmgen.assistants.hook_session import SessionState
 from kmgen.core import paths
 from kmgen.core.terminal import pluralize
+from kmgen.core.text import truncate
+from kmgen.git.status import status_of
+from kmgen.graph.derived import derived
+from kmgen.workspace.membership import Membership
+from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
 
-_MEMORY_TOKENS = 2400
+_MAX_CHARACTERS = 9000
 _BRIEF_TOKENS = 1200
-_RECENT_LESSONS = 3
 _MATCHES = 3
 _QUERY_CHARACTERS = 500
 _NAMED_NOTES = 5
 
 
-def _at_start(workspace: Workspace, call: Call, session: Session) -> str:
-    from kmgen.graph.derived import derived
-
-    if not session.begin(call.text("source")):
+def context_for(trigger: str, hook_input: HookInput) -> str:
+    """Return the text to give the assistant, or nothing."""
+    workspace = project_workspace(start=hook_input.folder)
+    if not os.path.isdir(workspace.absolute(workspace.home.dir)):
         return ""
-    return derived(workspace, workspace.work_tree(), "assistant-start", _opening)
+    text = _HANDLERS[trigger](workspace, hook_input, SessionState(workspace, hook_input.session))
+    return truncate(text, _MAX_CHARACTERS)
 
 
-def _opening(graph: "Graph") -> str:
-    from kmgen.memory.block import memory_text
-    from kmgen.notes import markup
-
-    folder = graph.workspace.home.dir
-    memory = memory_text(graph, min(graph.config.memory_budget, _MEMORY_TOKENS))
-    lessons = [
-        note
-        for note in graph.shared.values()
-        if note.kind == "lesson" and note.memory != "archived" and graph.in_force(note)
-    ]
-    latest = sorted(lessons, key=lambda note: (note.recency, note.path))[::-1][:_RECENT_LESSONS]
-    recent = "\n".join(f"- {markup.link(note.label, note.path, folder)}" for note in latest)
-    if not (memory or recent):
+def _at_start(workspace: Workspace, hook_input: HookInput, session: SessionState) -> str:
+    if not session.begin(hook_input.text("source")):
         return ""
-    lead = (
-        f"From this team's notes. Links start from {folder or '.'}/. "
-        'Search for more with `kmgen recall "WORDS"`.'
-    )
-    return "\n\n".join(filter(None, [lead, memory, recent and f"Recent lessons:\n{recent}"]))
+    return derived(workspace, workspace.work_tree(), "assistant-start", _load_start_context)
 
 
-def _on_prompt(workspace: Workspace, call: Call, session: Session) -> str:
+def _load_start_context(graph: "Graph") -> str:
+    from kmgen.assistants.start_context import start_context
+
+    return start_context(graph)
+
+
+def _on_prompt(workspace: Workspace, hook_input: HookInput, session: SessionState) -> str:
     from kmgen.search.search import is_strong, search
 
-    query = call.prompt[:_QUERY_CHARACTERS]
+    query = truncate(hook_input.prompt, _QUERY_CHARACTERS).removesuffix("…")
     found = search([workspace], query, limit=_MATCHES, shared_only=True).hits
     strong = {
         f"match {hit.path}": hit
@@ -70,32 +68,28 @@ def _on_prompt(workspace: Workspace, call: Call, session: Session) -> str:
     return "\n".join([lead, *lines]) if lines else ""
 
 
-def _before_edit(workspace: Workspace, call: Call, session: Session) -> str:
-    from kmgen.brief.briefing import brief
-    from kmgen.brief.render import as_text
+def _before_edit(workspace: Workspace, hook_input: HookInput, session: SessionState) -> str:
+    from kmgen.brief import briefing, render
 
-    given = (workspace.path_of(file) for file in call.files if not os.path.isdir(file))
+    given = (workspace.path_of(file) for file in hook_input.files if not os.path.isdir(file))
     files = [path for path in given if paths.is_within(path, "")]
     if not files:
         return ""
-    found = brief(workspace, paths=files, budget=_BRIEF_TOKENS, stated_only=True)
+    found = briefing.brief(workspace, paths=files, budget=_BRIEF_TOKENS, stated_only=True)
     notes = {f"brief {note.path}": note for note in found.notes}
     warnings = {f"{each.rule} {each.note}": each for each in found.warnings}
     new = session.claim([*notes, *warnings]) if notes or warnings else set()
     if not new:
         return ""
-    untold = found._replace(
+    unsent = found._replace(
         notes=tuple(note for topic, note in notes.items() if topic in new),
         warnings=tuple(each for topic, each in warnings.items() if topic in new),
         unknown=(),
     )
-    return f"This team's notes on {', '.join(files[:_NAMED_NOTES])}:\n\n{as_text(untold)}"
+    return f"This team's notes on {', '.join(files[:_NAMED_NOTES])}:\n\n{render.as_text(unsent)}"
 
 
-def _at_stop(workspace: Workspace, call: Call, session: Session) -> str:
-    from kmgen.git.status import status_of
-    from kmgen.workspace.membership import Membership
-
+def _at_stop(workspace: Workspace, hook_input: HookInput, session: SessionState) -> str:
     members = Membership(workspace)
     changed = status_of(workspace.repo, workspace.dirs).changed if workspace.repo else []
     notes = [
@@ -113,4 +107,4 @@ def _at_stop(workspace: Workspace, call: Call, session: Session) -> str:
     return f"kmgen: {pluralize(len(notes), 'note')} not committed yet: {named}"
 
 
-MOMENTS = {"start": _at_start, "prompt": _on_prompt, "edit": _before_edit, "stop": _at_stop}
+_HANDLERS = {"start": _at_start, "prompt": _on_prompt, "edit": _before_edit, "stop": _at_stop}

@@ -15,7 +15,7 @@ _ADDED_CONTEXT = r"(?s)\A(?:\s*<([a-z]+[_-][\w-]+)>.*?</\1>)+"
 _PATCHED = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$"
 
 
-class Call(NamedTuple):
+class HookInput(NamedTuple):
     fields: dict[str, Any]
 
     def text(self, *keys: str) -> str:
@@ -39,7 +39,7 @@ class Call(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        """Those that a tool reads or changes."""
+        """The files that the tool reads or changes."""
         given = self.fields.get("tool_input", self.fields.get("toolArgs"))
         if isinstance(given, str) and given.startswith("{"):
             given = json.loads(given)
@@ -49,17 +49,17 @@ class Call(NamedTuple):
     def _from_cursor(self) -> bool:
         return "cursor_version" in self.fields or "conversation_id" in self.fields
 
-    def would_be_heard(self, moment: str) -> bool:
-        """A note is told only once, so it must not be spent on a hook whose reply is dropped."""
+    def accepts_reply(self, trigger: str) -> bool:
+        """Return whether the caller uses the reply. A note is sent only once, so this matters."""
         before_tool = self.text("hook_event_name").lower() == "pretooluse"
         if self._from_cursor:
-            return moment == "start" or (moment == "edit" and not before_tool)
+            return trigger == "start" or (trigger == "edit" and not before_tool)
         return not (before_tool and "DEVIN_PROJECT_DIR" in os.environ)
 
-    def reply(self, moment: str, event: str, text: str) -> dict[str, Any]:
-        """Codex refuses a reply with a key that it does not know, so each gets only its own."""
+    def reply(self, trigger: str, event: str, text: str) -> dict[str, Any]:
+        """Build the reply in the caller's format. Codex rejects a reply with unknown keys."""
         is_copilot = "timestamp" in self.fields and not event.startswith(("Before", "After"))
-        if moment == "stop":
+        if trigger == "stop":
             # A message for the user. Context here would make the assistant take another turn.
             progress = {"type": "progress", "message": text} if is_copilot else {}
             return {"systemMessage": text, **progress}

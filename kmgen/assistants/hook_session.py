@@ -1,4 +1,4 @@
-"""What a session has been told, so that nothing is said twice, even by two hooks at once."""
+"""Record what a session was sent, so that even concurrent hooks send nothing twice."""
 
 import contextlib
 import json
@@ -15,45 +15,45 @@ _SAME_EVENT_SECONDS = 15
 _UNNAMED_SECONDS = 60
 
 
-class Session:
+class SessionState:
     def __init__(self, workspace: Workspace, name: str) -> None:
         self._cache, self._is_named = workspace.cache_folder(), bool(name)
         self._name = f"session-{zlib.crc32(name.encode(errors='replace')):08x}"
 
     def begin(self, source: str) -> bool:
-        """False when the assistant still has what it was told at the start."""
+        """Record the session's start. Return False if the assistant still has its context."""
         self._forget_old_sessions()
-        with self._told() as told:
-            just_now = time.time() - told.get(f"start {source}", 0) < _SAME_EVENT_SECONDS
-            if just_now or ("start" in told and source not in ("compact", "clear")):
+        with self._state() as sent:
+            just_now = time.time() - sent.get(f"start {source}", 0) < _SAME_EVENT_SECONDS
+            if just_now or ("start" in sent and source not in ("compact", "clear")):
                 return False
-            if "start" in told:
-                told.clear()
-            told["start"] = told[f"start {source}"] = time.time()
+            if "start" in sent:
+                sent.clear()
+            sent["start"] = sent[f"start {source}"] = time.time()
         return True
 
     def claim(self, topics: Iterable[str]) -> set[str]:
-        """Those of the topics that are new. From now on they are not."""
-        with self._told() as told:
-            new = set(topics).difference(told)
-            told.update(dict.fromkeys(new, time.time()))
+        """Mark the topics as sent, and return those that were new."""
+        with self._state() as sent:
+            new = set(topics).difference(sent)
+            sent.update(dict.fromkeys(new, time.time()))
         return new
 
     @contextlib.contextmanager
-    def _told(self) -> Iterator[dict[str, float]]:
+    def _state(self) -> Iterator[dict[str, float]]:
         if self._cache is None:
             yield {}
             return
         path = os.path.join(self._cache, self._name)
         with locked(os.path.join(self._cache, "sessions-lock")):
-            told = {}
+            sent = {}
             with contextlib.suppress(OSError, ValueError), open(path, "rb") as file:
                 if self._is_named or time.time() - os.path.getmtime(path) < _UNNAMED_SECONDS:
-                    told = json.load(file)
-            before = dict(told)
-            yield told
-            if told != before:
-                write_atomically(path, json.dumps(told).encode(), mode=0o600, durable=False)
+                    sent = json.load(file)
+            before = dict(sent)
+            yield sent
+            if sent != before:
+                write_atomically(path, json.dumps(sent).encode(), mode=0o600, durable=False)
 
     def _forget_old_sessions(self) -> None:
         for entry in os.scandir(self._cache) if self._cache else ():

@@ -1,8 +1,8 @@
-"""The block that tells an assistant about the graph."""
+"""The block of instructions that tells an assistant about the notes."""
 
 import os
 
-from kmgen.assistants.settings.parts import Block
+from kmgen.assistants.settings.additions import Block
 from kmgen.generate.blocks import Layout
 from kmgen.notes.markup import code
 from kmgen.workspace.workspace import Workspace
@@ -34,7 +34,7 @@ def instruction_lines(workspace: Workspace) -> tuple[str, ...]:
 
 
 def instructions(workspace: Workspace, *files: str, default: str = "") -> list[Block]:
-    """For a platform that reads only the first of these files that exists."""
+    """Return the blocks for a platform that reads only the first of `files` that exists."""
     existing = (name for name in files if os.path.isfile(workspace.absolute(name)))
     chosen = next(existing, default or files[0])
     names = dict.fromkeys([chosen, *files])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kmgen.authoring import placement, templating
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import NotTextError, decode, truncate
 from kmgen.core.tokens import count_tokens
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_text
@@ -28,33 +28,41 @@ _ASKS_FOR_A_NOTE = (
     r"(?i)(?:please |can you )?(?:write|draft|record|capture) (?:up )?an? (?:\w+ )??"
     r"(?:(?P<lesson>lesson)|(?P<adr>adr|decision))\b"
 )
-_LEAST_FOR_A_NOTE = 80
+_MIN_NOTE_TOKENS = 80
 
 
 def conventions() -> str:
-    """With kmgen's own templates, for a model that serves no project in particular."""
+    """Return the conventions with the built-in templates, for use outside any project."""
     return "\n\n".join([_CONVENTIONS, *(_outline(k, templating.built_in(k)) for k in _KINDS)])
 
 
 def build_prompt(workspace: Workspace, question: str, budget: int) -> str:
-    """Within `budget` tokens. It may be pasted anywhere, so nothing private is in it."""
+    """Build a prompt within `budget` tokens. It may be pasted anywhere, so it is masked."""
     graph = Graph.load(workspace)
     question = _masked(graph, question.strip())
     ending = [f"# Request\n\n{question}"] if question else []
-    room = budget - sum(map(_cost, [_CONVENTIONS, *ending]))
-    if room < 0:
-        raise KmgenError(f"The conventions and the question need --budget {budget - room} or more.")
-    # Asked to write, a small model copies out whatever else it is shown. So it is shown little.
+    available = budget - sum(map(_cost, [_CONVENTIONS, *ending]))
+    if available < 0:
+        raise KmgenError(
+            f"The conventions and the question need --budget {budget - available} or more."
+        )
+    # When asked to write, a small model copies whatever else it sees, so show it little.
     asked = re.match(_ASKS_FOR_A_NOTE, question)
     to_write = asked.lastgroup if asked else None
-    outlines = _outlines(graph, room // 2, to_write)
-    room -= sum(map(_cost, outlines))
-    notes = list(_relevant(graph, question, room * 3 // 4, bool(to_write))) if question else []
-    room -= sum(map(_cost, notes))
+    outlines = _outlines(graph, available // 2, to_write)
+    available -= sum(map(_cost, outlines))
+    notes = (
+        list(_relevant_notes(graph, question, available * 3 // 4, bool(to_write)))
+        if question
+        else []
+    )
+    available -= sum(map(_cost, notes))
     heading = "# What the team knows\n\n"
-    memory = "" if to_write else _masked(graph, memory_text(graph, max(0, room - _cost(heading))))
-    known = [heading + memory] if memory and _cost(heading + memory) <= room else []
-    # Small models mind the end of a prompt most.
+    memory = (
+        "" if to_write else _masked(graph, memory_text(graph, max(0, available - _cost(heading))))
+    )
+    known = [heading + memory] if memory and _cost(heading + memory) <= available else []
+    # Small models pay most attention to the end of a prompt.
     return "\n\n".join([_CONVENTIONS, *known, *notes, *outlines, *ending])
 
 
@@ -66,8 +74,8 @@ def _masked(graph: Graph, text: str) -> str:
     return mask(text, graph.config.patterns)
 
 
-def _outlines(graph: Graph, room: int, to_write: str | None) -> list[str]:
-    """The project's templates, or only their headings where room is short."""
+def _outlines(graph: Graph, available: int, to_write: str | None) -> list[str]:
+    """Return the project's templates, or only their headings if the budget is tight."""
     templates = {}
     for kind in [to_write] if to_write else _KINDS:
         folder = placement.folder_for(graph, kind, None, "")
@@ -75,7 +83,7 @@ def _outlines(graph: Graph, room: int, to_write: str | None) -> list[str]:
         templates[kind] = templating.template_for(graph, kind, folder, example)
     for bare in (bool(to_write), True):
         outlines = [_masked(graph, _outline(k, text, bare=bare)) for k, text in templates.items()]
-        if sum(map(_cost, outlines)) <= room:
+        if sum(map(_cost, outlines)) <= available:
             return outlines
     return []
 
@@ -86,7 +94,9 @@ def _outline(kind: str, template: str, *, bare: bool = False) -> str:
     return f"{_KINDS[kind]} has these sections:\n\n{(bare and headings) or _body(document)}"
 
 
-def _relevant(graph: Graph, question: str, room: int, strong_only: bool) -> Iterator[str]:
+def _relevant_notes(
+    graph: Graph, question: str, available: int, strong_only: bool
+) -> Iterator[str]:
     hits = search([graph.workspace], question, limit=_MAX_NOTES, shared_only=True).hits
     if strong_only:
         hits = [hit for hit in hits if is_strong(hit, question)]
@@ -94,33 +104,40 @@ def _relevant(graph: Graph, question: str, room: int, strong_only: bool) -> Iter
     best = max((hit.coverage for hit in hits), default=0)
     paths = list(dict.fromkeys(hit.path for hit in hits if hit.coverage >= best / 2))
     for index, path in enumerate(paths):
-        share = room if index == len(paths) - 1 else max(room * 2 // 3, _LEAST_FOR_A_NOTE)
-        if path in by_shown and (section := _quoted(graph, by_shown[path], min(room, share))):
-            room -= _cost(section)
+        share = available if index == len(paths) - 1 else max(available * 2 // 3, _MIN_NOTE_TOKENS)
+        if path in by_shown and (section := _quoted(graph, by_shown[path], min(available, share))):
+            available -= _cost(section)
             yield section
 
 
-def _quoted(graph: Graph, note: Note, room: int) -> str:
+def _quoted(graph: Graph, note: Note, available: int) -> str:
     try:
         body = _body(Document(decode(graph.snapshot.content(note.path) or b"").content))
     except NotTextError:
         return ""
-    status = "superseded" if graph.superseded_by(note) else note.status
-    # Small models copy this form when asked for a note, so within its tags it is a valid one.
-    state = f' status="{status}"' if status else ""
-    head = f'<note file="{html.escape(note.path)}"{state}>\n# {note.label}\n\n'
+    view = graph.view(note)
+    facts = {
+        "file": view.path,
+        "status": view.status,
+        "retired": "true" if view.retired else None,
+        "superseded_by": ", ".join(view.current),
+    }
+    attributes = " ".join(f'{key}="{html.escape(value)}"' for key, value in facts.items() if value)
+    # Small models copy this layout when asked for a note, so the body must be a valid note.
+    head = f"<note {attributes}>\n# {view.label}\n\n"
     # Masked before it is cut, since half a secret is not recognised.
     head, body = _masked(graph, head), _masked(graph, body).replace("</note>", "<\\/note>")
-    if _cost(whole := f"{head}{body}\n</note>") <= room:
+    if _cost(whole := f"{head}{body}\n</note>") <= available:
         return whole
-    tail = " […]\n</note>"
-    size = (room - _cost(head + tail)) * 3
-    start = body.encode(errors="replace")[: max(size, 0)].decode(errors="ignore")
-    return f"{head}{start.rpartition(' ')[0] or start}{tail}" if size > 60 else ""
+    tail = "\n</note>"
+    size = (available - _cost(f"{head}…{tail}")) * 3
+    # The budget is in bytes, and `truncate` counts characters.
+    limit = len(body.encode(errors="replace")[: max(size, 0)].decode(errors="ignore"))
+    return f"{head}{truncate(body, limit)}{tail}" if size > 60 else ""
 
 
 def _body(document: Document) -> str:
-    """What a person wrote, without header or title."""
+    """Return the hand-written text, without front matter or title."""
     written = Document(document.written)
     title = titles.title_heading(written)
     if title is None or title.level > 1:

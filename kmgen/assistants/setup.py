@@ -1,4 +1,4 @@
-"""Wiring a platform up and taking that back. Either every file is changed or none is."""
+"""Set up a platform, or remove its setup. Either every file is changed or none is."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kmgen.assistants.platforms import NAMES, PERSONAL, platform
 from kmgen.assistants.settings import originals
-from kmgen.assistants.settings.parts import Block, Part, WholeFile
+from kmgen.assistants.settings.additions import Addition, Block, WholeFile
 from kmgen.core import paths
 from kmgen.core.cache import user_cache_folder
 from kmgen.core.config import CONFIG_FILE
@@ -22,10 +22,10 @@ from kmgen.graph.graph import Graph
 from kmgen.workspace import places
 from kmgen.workspace.workspace import Workspace
 
-ByFile = dict[str, list[Part]]
+ByFile = dict[str, list[Addition]]
 
 
-class Outcome(NamedTuple):
+class SetupResult(NamedTuple):
     before: dict[str, Content]
     after: dict[str, Content]
     """The files that change."""
@@ -33,133 +33,138 @@ class Outcome(NamedTuple):
 
 
 def wired_platforms(workspace: Workspace) -> list[str]:
-    return [name for name in NAMES if _is_wired(workspace, name)]
+    return [name for name in NAMES if _is_configured(workspace, name)]
 
 
 def is_detected(workspace: Workspace, name: str) -> bool:
     return any(
-        os.path.isdir(workspace.absolute(os.path.expanduser(sign)))
-        if "/" in sign
-        else shutil.which(sign)
-        for sign in platform(name).SIGNS
+        os.path.isdir(workspace.absolute(os.path.expanduser(indicator)))
+        if "/" in indicator
+        else shutil.which(indicator)
+        for indicator in platform(name).DETECTED_BY
     )
 
 
 def preview(workspace: Workspace, name: str) -> dict[str, Content]:
-    """What each file would hold if it did not exist yet, so that nobody's settings are printed."""
-    files = _by_file(workspace, _parts(workspace, name))
-    edits = [Edit(path, part.add) for path in files for part in files[path]]
+    """Return each file as if it were new, so that the user's settings are never printed."""
+    files = _by_file(workspace, _additions(workspace, name))
+    edits = [Edit(path, addition.add) for path in files for addition in files[path]]
     if name in FORMATS and workspace.repo:
         edits += rules_in(Graph.load(workspace), [FORMATS[name]])
     return plan(edits, {})
 
 
-def set_up(workspace: Workspace, name: str) -> Outcome:
-    # There, a project's settings files are the user's own, which hold for every project.
-    if places.is_home_or_root(workspace.root) and not (name in PERSONAL and _has_graph(workspace)):
-        raise KmgenError(f"{workspace.root} is no project. Run `kmgen setup {name}` in one.")
+def set_up(workspace: Workspace, name: str) -> SetupResult:
+    # In the home folder, the project's settings files would be the user's global ones.
+    if places.is_home_or_root(workspace.root) and not (
+        name in PERSONAL and _has_notes_folder(workspace)
+    ):
+        raise KmgenError(f"{workspace.root} is not a project. Run `kmgen setup {name}` in one.")
     if workspace.home.dir != paths.join("", workspace.config.dir) and name not in PERSONAL:
         raise KmgenError(
             f"Assistants run kmgen without --dir, so they would not find {workspace.home.dir}. "
             f'Put `dir = "{workspace.home.dir or "."}"` in {CONFIG_FILE} first.'
         )
     with writer.writing(workspace):
-        files = _by_file(workspace, _parts(workspace, name))
-        edits = [Edit(path, part.add) for path in files for part in files[path]]
+        files = _by_file(workspace, _additions(workspace, name))
+        edits = [Edit(path, addition.add) for path in files for addition in files[path]]
         before, after = _prepare(workspace, name, edits)
         _write(workspace, name, before, after)
         for path in after:
             old = before[path]
             stripped = _without(files[path], after[path])
             if old is not None and stripped != old and _without(files[path], old) == old:
-                originals.remember(_memory(workspace, name), path, stripped, old)
+                originals.remember(_backup_folder(workspace, name), path, stripped, old)
         warnings: list[str] = []
         if name in FORMATS:
             rules = _write_rules(workspace, name, warnings)
             before, after = rules[0] | before, rules[1] | after
-    return Outcome(before, after, warnings)
+    return SetupResult(before, after, warnings)
 
 
-def take_back(workspace: Workspace, name: str) -> Outcome:
+def take_back(workspace: Workspace, name: str) -> SetupResult:
     with writer.writing(workspace):
         others = (each for each in wired_platforms(workspace) if each != name)
-        needed = _by_file(workspace, (part for each in others for part in _parts(workspace, each)))
+        needed = _by_file(
+            workspace, (addition for each in others for addition in _additions(workspace, each))
+        )
         files = {
-            path: [part for part in parts if not _is_needed(part, needed.get(path, []))]
-            for path, parts in _by_file(workspace, _parts(workspace, name)).items()
+            path: [
+                addition for addition in additions if not _is_needed(addition, needed.get(path, []))
+            ]
+            for path, additions in _by_file(workspace, _additions(workspace, name)).items()
         }
-        edits = [_removal(path, parts) for path, parts in files.items() if parts]
+        edits = [_removal(path, additions) for path, additions in files.items() if additions]
         if name in FORMATS and workspace.repo:
             edits += withdraw_all(Graph.load(workspace), FORMATS[name])
         before, stripped = _prepare(workspace, name, edits)
-        memory = _memory(workspace, name)
-        after = {path: originals.restored(memory, path, data) for path, data in stripped.items()}
+        backups = _backup_folder(workspace, name)
+        after = {path: originals.restored(backups, path, data) for path, data in stripped.items()}
         _write(workspace, name, before, after)
         for path, data in stripped.items():
-            originals.forget(memory, path, data)
+            originals.forget(backups, path, data)
     left = before | after
     warnings = [
-        f"{path} keeps an entry for kmgen that is not as kmgen wrote it. Delete that by hand."
-        for path, parts in files.items()
-        if (data := left.get(path)) and any(part.is_in(data) for part in parts)
+        f"{path} still has a kmgen entry, because it was edited. Delete it by hand."
+        for path, additions in files.items()
+        if (data := left.get(path)) and any(addition.is_in(data) for addition in additions)
     ]
-    return Outcome(before, after, warnings)
+    return SetupResult(before, after, warnings)
 
 
-def _has_graph(workspace: Workspace) -> bool:
+def _has_notes_folder(workspace: Workspace) -> bool:
     return os.path.isdir(workspace.absolute(workspace.home.dir))
 
 
-def _parts(workspace: Workspace, name: str) -> list[Part]:
-    parts = list(platform(name).parts(workspace))
+def _additions(workspace: Workspace, name: str) -> list[Addition]:
+    additions = list(platform(name).additions(workspace))
     if name in FORMATS and workspace.repo:
         text = "kmgen writes the kmgen-* files here from the notes' `governs`. Edit the notes.\n"
-        parts.append(WholeFile(FORMATS[name].witness, text))
+        additions.append(WholeFile(FORMATS[name].witness, text))
     if name not in PERSONAL:
         text = f"Written by `kmgen setup {name}`. Commit it, so that every clone knows.\n"
-        parts.append(WholeFile(workspace.home.path(marker(name)), text))
-    return parts
+        additions.append(WholeFile(workspace.home.path(marker(name)), text))
+    return additions
 
 
-def _by_file(workspace: Workspace, parts: Iterable[Part]) -> ByFile:
-    """By the file that each path leads to: dotfiles and CLAUDE.md are often symlinks."""
+def _by_file(workspace: Workspace, additions: Iterable[Addition]) -> ByFile:
+    """Group additions by their real file: dotfiles and CLAUDE.md are often symlinks."""
     files: ByFile = {}
-    for part in parts:
-        real = os.path.realpath(workspace.absolute(part.path))
-        files.setdefault(real if os.path.isabs(part.path) else workspace.path_of(real), []).append(
-            part
-        )
+    for addition in additions:
+        real = os.path.realpath(workspace.absolute(addition.path))
+        path = real if os.path.isabs(addition.path) else workspace.path_of(real)
+        files.setdefault(path, []).append(addition)
     return files
 
 
-def _is_wired(workspace: Workspace, name: str) -> bool:
+def _is_configured(workspace: Workspace, name: str) -> bool:
     if name not in PERSONAL:
         return os.path.isfile(workspace.absolute(workspace.home.path(marker(name))))
     try:
-        parts = platform(name).parts(workspace)
-        return all(part.is_in(read_if_present(part.path) or b"") for part in parts)
+        additions = platform(name).additions(workspace)
+        return all(addition.is_in(read_if_present(addition.path) or b"") for addition in additions)
     except (UnsafeEditError, OSError):
         return False
 
 
-def _is_needed(part: Part, others: Sequence[Part]) -> bool:
-    if isinstance(part, Block):
+def _is_needed(addition: Addition, others: Sequence[Addition]) -> bool:
+    if isinstance(addition, Block):
         return any(isinstance(other, Block) and other.wanted for other in others)
-    # Two names may lead to one file, so parts are compared by what they write.
-    return any(other.add(None) == part.add(None) for other in others)
+    # Two paths may lead to one file, so additions are compared by what they write.
+    return any(other.add(None) == addition.add(None) for other in others)
 
 
-def _without(parts: Sequence[Part], data: Content) -> Content:
-    for part in reversed(parts):
-        data = None if data is None else part.remove(data)
+def _without(additions: Sequence[Addition], data: Content) -> Content:
+    for addition in reversed(additions):
+        data = None if data is None else addition.remove(data)
     return data
 
 
-def _removal(path: str, parts: Sequence[Part]) -> Edit:
-    return Edit(path, lambda old: _without(parts, old))
+def _removal(path: str, additions: Sequence[Addition]) -> Edit:
+    return Edit(path, lambda old: _without(additions, old))
 
 
-def _memory(workspace: Workspace, name: str) -> str:
+def _backup_folder(workspace: Workspace, name: str) -> str:
     return (None if name in PERSONAL else workspace.cache_folder()) or user_cache_folder()
 
 
@@ -173,7 +178,7 @@ def _prepare(
         return before, plan(edits, before)
     except UnsafeEditError as error:
         raise KmgenError(
-            f"{error} Nothing was changed. Mend that and try again, or edit it by hand: "
+            f"{error} Nothing was changed. Fix the file and try again, or edit it by hand: "
             f"`kmgen setup {name} --print` shows kmgen's entries."
         ) from None
 

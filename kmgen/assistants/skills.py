@@ -1,12 +1,13 @@
-"""Skills: a few lines each, which leave the work to the command line."""
+"""The skill files. Each is a few lines that call kmgen's commands."""
 
-from kmgen.assistants.settings.parts import WholeFile
+from kmgen.assistants.settings.additions import WholeFile
+from kmgen.core.yaml_writer import scalar
 
 _SKILLS = {
     "recall": (
         "Search the team's decisions and lessons. Use before debugging, before choosing a design, "
         "or when asked why something is as it is.",
-        'Run `kmgen recall "QUERY"` with a few telling words or the exact error.',
+        'Run `kmgen recall "QUERY"` with a few keywords or the exact error.',
         "Read the best hits with `kmgen show NOTE`. For a superseded one, read its successor.",
         "Answer from them and name each note's path. If none fits, say so.",
     ),
@@ -38,9 +39,9 @@ _SKILLS = {
         "Keep to the notes in force, and tell the user of each warning.",
     ),
     "maintain": (
-        "Tidy the knowledge graph. Use when asked to check or clean up the notes.",
+        "Tidy the knowledge base. Use when asked to check or clean up the notes.",
         "Run `kmgen sync`, then `kmgen check --fix`.",
-        "Mend what is left as each finding says. Use `kmgen mv NOTE PATH` and "
+        "Fix what is left as each finding says. Use `kmgen mv NOTE PATH` and "
         "`kmgen renumber NOTE`, which repair links.",
         "Ask before you retire a note or reword an accepted decision.",
     ),
@@ -60,11 +61,21 @@ _SKILLS = {
     ),
 }
 
+# Today's phrases with those of release 0.1, so that `setup --remove` recognises its files.
+_EARLIER_WORDING = {
+    "a few keywords": "a few telling words",
+    "the knowledge base": "the knowledge graph",
+    "Fix what is left": "Mend what is left",
+}
+
 
 def skills(folder: str = ".agents/skills") -> list[WholeFile]:
     files = []
     for name, (description, *steps) in _SKILLS.items():
-        front_matter = f"---\nname: kmgen-{name}\ndescription: {description}\n---\n\n"
+        front_matter = f"---\nname: kmgen-{name}\ndescription: {scalar(description)}\n---\n\n"
         body = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
-        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", front_matter + body))
+        text = earlier = front_matter + body
+        for new, old in _EARLIER_WORDING.items():
+            earlier = earlier.replace(new, old)
+        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", text, (earlier,)))
     return files

@@ -1,4 +1,4 @@
-"""The entries for kmgen's MCP server and hooks that most platforms have in common."""
+"""The MCP server and hook settings that most platforms share."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from typing import Any
 
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.settings import json_edit
-from kmgen.assistants.settings.parts import JsonEntry
+from kmgen.assistants.settings.additions import JsonEntry
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.files import read_if_present
 from kmgen.notes.front_matter_edit import editable_text
@@ -24,7 +24,7 @@ def server(path: str, **more: Any) -> JsonEntry:
 
 
 def personal_server(workspace: Workspace, path: str) -> JsonEntry:
-    """For an app that has neither the shell's PATH nor a current project."""
+    """Return the server entry for an app with no shell PATH and no current project."""
     program = shutil.which("kmgen", path=sysconfig.get_path("scripts")) or shutil.which("kmgen")
     command, *arguments = [program] if program else [sys.executable, "-m", "kmgen"]
     folder = workspace.absolute(workspace.home.dir)
@@ -61,15 +61,15 @@ def app_settings_folder() -> str:
     return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
 
 
-def hook_command(moment: str) -> str:
-    """Exits 0 in sh and PowerShell even without kmgen, or Copilot would block the tool."""
-    return f"kmgen assistant-hook {moment}; exit 0"
+def hook_command(trigger: str) -> str:
+    """Return the command. It exits 0 even without kmgen, or Copilot would block the tool."""
+    return f"kmgen assistant-hook {trigger}; exit 0"
 
 
 def hook(
-    path: str, keys: tuple[str, ...], moment: str, value: Any, blank: str = "{}\n"
+    path: str, keys: tuple[str, ...], trigger: str, value: Any, blank: str = "{}\n"
 ) -> JsonEntry:
-    return JsonEntry(path, keys, value, f"kmgen assistant-hook {moment}", blank)
+    return JsonEntry(path, keys, value, f"kmgen assistant-hook {trigger}", blank)
 
 
 def grouped_hooks(
@@ -80,22 +80,22 @@ def grouped_hooks(
     under: tuple[str, ...] = ("hooks",),
     timeout: int = HOOK_SECONDS,
 ) -> list[JsonEntry]:
-    """Hooks in Claude Code's shape, which others have adopted."""
+    """Return hooks in Claude Code's format, which other platforms have adopted."""
     entries = []
-    for moment, event in events.items():
-        handler = {"type": "command", "command": hook_command(moment), "timeout": timeout}
-        matcher = {"matcher": edit_tools} if moment == "edit" else {}
-        entries.append(hook(path, (*under, event), moment, {**matcher, "hooks": [handler]}))
+    for trigger, event in events.items():
+        handler = {"type": "command", "command": hook_command(trigger), "timeout": timeout}
+        matcher = {"matcher": edit_tools} if trigger == "edit" else {}
+        entries.append(hook(path, (*under, event), trigger, {**matcher, "hooks": [handler]}))
     return entries
 
 
 def flat_hooks(path: str, events: Mapping[str, str], edit_tools: str) -> list[JsonEntry]:
-    """Hooks in the versioned shape of Cursor and Copilot."""
+    """Return hooks in the versioned format of Cursor and Copilot."""
     entries = []
-    for moment, event in events.items():
-        matcher = {"matcher": edit_tools} if moment == "edit" else {}
-        value = {"type": "command", "command": hook_command(moment), "timeout": HOOK_SECONDS}
+    for trigger, event in events.items():
+        matcher = {"matcher": edit_tools} if trigger == "edit" else {}
+        value = {"type": "command", "command": hook_command(trigger), "timeout": HOOK_SECONDS}
         entries.append(
-            hook(path, ("hooks", event), moment, value | matcher, '{\n  "version": 1\n}\n')
+            hook(path, ("hooks", event), trigger, value | matcher, '{\n  "version": 1\n}\n')
         )
     return entries

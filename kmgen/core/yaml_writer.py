@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-Value = str | bool | Sequence["Value"] | Mapping[str, "Value"]
+Value = str | bool | float | Sequence["Value"] | Mapping[str, "Value"]
 
 _PLAIN = re.compile(r"[^\W\d_][\w ./()'+-]*(?<! )")
 _KEYWORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
@@ -17,6 +17,8 @@ def inline(value: Value | None, encoding: str = "utf-8") -> str:
     """Return a value as one line of YAML, in flow style."""
     if isinstance(value, bool) or value is None:
         return "null" if value is None else str(value).lower()
+    if isinstance(value, int | float):
+        return str(value)
     if isinstance(value, str):
         return scalar(value, encoding)
     if isinstance(value, Mapping):
@@ -43,7 +45,8 @@ def scalar(text: str, encoding: str = "utf-8") -> str:
         code = ord(character)
         return "\\n" if code == 10 else f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
-    return '"' + "".join(map(escape, text)) + '"'
+    escapes = {ord(character): escape(character) for character in set(text)}
+    return f'"{text.translate(escapes)}"'
 
 
 def _is_date(text: str) -> bool:

@@ -1,1 +1,1 @@
-"""The site: staging, rendering and search."""
+"""Build and serve the static site."""

@@ -1,4 +1,4 @@
-"""`kmgen build`: compose the site, have an engine frame it, index it, and put it in place."""
+"""`kmgen build`: compose the pages, apply the theme, index them and replace the output."""
 
 import os
 from pathlib import Path
@@ -18,22 +18,22 @@ def build_site(
 ) -> tuple[Site, Path]:
     settings, root = read_settings(workspace), Path(workspace.root)
     folder = Path(os.path.realpath(out or root / str(settings.get("site_dir") or "site")))
-    _refuse_among_notes(workspace, folder)
+    _refuse_notes_folder(workspace, folder)
     with workspace.lock("site.lock"), output.replacing(folder) as build_dir:
         site = Composer(workspace).compose(settings, root / str(settings["docs_dir"]), progress)
         chosen = zensical_engine if engine == "zensical" else mkdocs_engine
-        # An engine empties its folder, so the index is made beside it.
+        # An engine empties its output folder, so the index is built next to it.
         with search.indexing(site.searchable, site.language, build_dir):
-            chosen.frame(site, settings, root, build_dir, progress)
+            chosen.write_pages(site, settings, root, build_dir, progress)
             output.write_files(build_dir / "site", site.files)
             progress("Indexing for search", site.notes, site.notes)
         (build_dir / search.FOLDER).rename(build_dir / "site" / search.FOLDER)
     return site, folder
 
 
-def _refuse_among_notes(workspace: Workspace, folder: Path) -> None:
-    """Its Markdown copies would be read as notes, unless git hides them."""
+def _refuse_notes_folder(workspace: Workspace, folder: Path) -> None:
+    """Refuse an output folder where the site's Markdown copies would be read as notes."""
     graph = Path(workspace.absolute(workspace.home.dir))
     inside = folder.is_relative_to(graph) and (workspace.home.dir or not workspace.repo)
     if inside and Membership(workspace).is_document(workspace.path_of(str(folder / "copy.md"))):
-        raise KmgenError(f"{folder} lies among the notes. Name another folder with --out.")
+        raise KmgenError(f"{folder} is inside the notes folder. Choose another folder with --out.")

@@ -10,7 +10,6 @@ from kmgen.generate.indexes import folder_heading, natural_order
 from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.history import NoteHistory, note_histories
 from kmgen.graph.sequences import home_folder
-from kmgen.graph.view import status_word
 from kmgen.notes.names import slugify
 from kmgen.notes.note import RETIRED, Note
 from kmgen.site.routes import Route, Routes
@@ -35,22 +34,35 @@ class Card(NamedTuple):
     kind: str
     status: str
     status_word: str
+    retired: bool
     date: str
-    """As stated, else the day that it landed, else empty."""
-    moment: str
+    """The date that the note states, or empty."""
+    time: str
+    landed: str
+    """The day that the note was first committed, or empty."""
     tags: tuple[str, ...]
     summary: str
     folder: str
     category: str
-    """Its folder's title; empty at the graph's root."""
+    """The title of its folder. Empty at the top of the notes folder."""
 
     @property
     def kind_name(self) -> str:
         return KIND_NAMES[self.kind]
 
     @property
-    def retired(self) -> bool:
-        return self.status in RETIRED
+    def retired_as(self) -> str:
+        """The reason for retirement. A successor retires a note whatever status it states."""
+        return self.status if self.status in RETIRED else "superseded"
+
+    @property
+    def sort_date(self) -> str:
+        """The date that orders lists, and that the files for programs give."""
+        return self.date or self.landed
+
+    @property
+    def date_label(self) -> str:
+        return self.date or (self.landed and f"Landed {self.landed}")
 
 
 class Group(NamedTuple):
@@ -61,8 +73,8 @@ class Group(NamedTuple):
     cards: list[Card]
 
 
-class Summary(NamedTuple):
-    """A folder as a tile shows it."""
+class FolderSummary(NamedTuple):
+    """A folder's title, size and latest notes, for its tile."""
 
     title: str
     url: str
@@ -70,7 +82,7 @@ class Summary(NamedTuple):
     latest: list[Card]
 
 
-class Catalog:
+class SiteCatalog:
     def __init__(self, graph: Graph, routes: Routes) -> None:
         self.graph, self.routes, self.root = graph, routes, graph.workspace.home.dir
         self.selection = Selection(graph)
@@ -85,16 +97,18 @@ class Catalog:
             path: self._card(notes[path], homes[path]) for path in sorted(notes, key=natural_order)
         }
         self.own_cards: dict[str, list[Card]] = {}
-        """By folder, without those of its subfolders."""
+        """The cards of each folder, excluding its subfolders."""
         for card in self.cards.values():
             self.own_cards.setdefault(card.folder, []).append(card)
-            for folder in self.trail(card.folder):
+            for folder in self.ancestors(card.folder):
                 self.folders[folder].cards.append(card)
         self.explorer = routes.page("graph")
 
-    def trail(self, folder: str) -> list[str]:
-        """The folders from the graph's root down to this one."""
-        return [*self.trail(paths.folder_of(folder)), folder] if folder != self.root else [folder]
+    def ancestors(self, folder: str) -> list[str]:
+        """Return the folders from the notes folder down to this one."""
+        return (
+            [*self.ancestors(paths.folder_of(folder)), folder] if folder != self.root else [folder]
+        )
 
     def page_for(self, path: str) -> Route:
         inner = paths.below(path, self.root)
@@ -109,20 +123,20 @@ class Catalog:
 
     @cached_property
     def introductions(self) -> dict[str, str]:
-        """For each folder that has one, its README or else its index."""
+        """The README, or else the index, of each folder that has one."""
         names = r"(?i)(readme|index)\.\w+"
         found = (path for path in self.graph.documents if re.fullmatch(names, paths.name_of(path)))
         return {
             paths.folder_of(path): path
             for path in sorted(found, key=str.lower)
-            if paths.folder_of(path) in self.folders and self.selection.is_side_page(path)
+            if paths.folder_of(path) in self.folders and self.selection.is_supporting_page(path)
         }
 
     @cached_property
     def decisions(self) -> Group:
-        """The folder at the top that holds every ADR, or else a page of their own."""
+        """The top-level folder that holds every ADR, or else a separate page for them."""
         cards = [card for card in self.cards.values() if card.kind == "adr"]
-        tops = {(self.trail(card.folder)[1:] or [self.root])[0] for card in cards}
+        tops = {(self.ancestors(card.folder)[1:] or [self.root])[0] for card in cards}
         if len(tops) == 1 and self.root not in tops:
             return self.folders[tops.pop()]
         return Group("Decisions", self.routes.section("decisions"), cards)
@@ -144,49 +158,42 @@ class Catalog:
         cards = self.cards
         return [edge for edge in self.graph.edges if edge.source in cards and edge.target in cards]
 
-    def summary(self, folder: str) -> Summary:
+    def summary(self, folder: str) -> FolderSummary:
         title, route, cards = self.folders[folder]
-        return Summary(title, route.url, len(cards), newest_first(cards)[:3])
+        return FolderSummary(title, route.url, len(cards), newest_first(cards)[:3])
 
     def history(self, path: str) -> NoteHistory:
         return self.histories.get(path) or NoteHistory(None, None)
 
     def _add_folder(self, folder: str) -> None:
-        for each in self.trail(folder):
+        for each in self.ancestors(folder):
             if each not in self.folders:
                 route = self.routes.section(paths.below(each, self.root))
                 self.folders[each] = Group(folder_heading(each), route, [])
 
     def _card(self, note: Note, folder: str) -> Card:
-        numbered = note.number is not None
-        code, _, title = note.label.partition(": ") if numbered else ("", "", note.label)
-        replaced = note.status != "deprecated" and self.graph.superseded_by(note)
-        # A lesson's "Status: Workaround found" is prose, and no stage of a life.
-        status = note.status if note.kind == "adr" or note.status != "other" else None
-        landed = self.history(note.path).landed
-        tags = (self._spellings.setdefault(tag.casefold(), tag) for tag in note.tags)
+        view, landed = self.graph.view(note), self.history(note.path).landed
+        tags = (self._spellings.setdefault(tag.casefold(), tag) for tag in view.tags)
         return Card(
-            note.path,
-            self.page_for(note.path),
-            note.label,
-            code,
-            title,
-            note.kind,
-            status="superseded" if replaced else status or "",
-            status_word="superseded" if replaced else _status_word(note) if status else "",
-            date=note.date or (landed.date if landed else ""),
-            moment=note.moment,
+            path=view.path,
+            route=self.page_for(view.path),
+            label=view.label,
+            code=view.code,
+            title=view.title,
+            kind=view.kind,
+            status=view.status or "",
+            status_word=view.status_word or view.status or "",
+            retired=view.retired,
+            date=view.date or "",
+            time=note.moment,
+            landed=landed.date if landed else "",
             tags=tuple(dict.fromkeys(tags)),
-            summary=note.summary,
+            summary=view.summary,
             folder=folder,
             category=self.folders[folder].title if folder != self.root else "",
         )
 
 
 def newest_first(cards: Iterable[Card]) -> list[Card]:
-    """Ties keep their order, which is that of their paths."""
-    return sorted(cards, key=lambda card: (card.date, card.moment), reverse=True)
-
-
-def _status_word(note: Note) -> str:
-    return status_word(note) or note.status or ""
+    """Sort cards by date, newest first. Cards with equal dates keep their order."""
+    return sorted(cards, key=lambda card: (card.sort_date, card.time), reverse=True)

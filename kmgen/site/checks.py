@@ -1,4 +1,4 @@
-"""What stops a build, and what it only warns of."""
+"""The checks that run before the site is built."""
 
 from collections.abc import Collection
 
@@ -7,18 +7,20 @@ from kmgen.checks.context import CheckContext
 from kmgen.checks.scanning import scan_files
 from kmgen.core.errors import RejectedError
 from kmgen.core.finding import ERROR, Finding, finding
-from kmgen.site.catalog import Catalog
+from kmgen.site.catalog import SiteCatalog
 
 _LINK_RULES = ("broken-link", "broken-anchor")
 _READING_RULES = ("invalid-frontmatter", "invalid-block", "unreadable-file")
 
 
-def vet(catalog: Catalog, published: Collection[str]) -> list[Finding]:
-    """The faults to warn of. Raises when a published file holds a secret, or can't be scanned."""
+def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding]:
+    """Return the warnings. Raise if a published file has a secret or can't be scanned."""
     graph = catalog.graph
     scanned = engine.finish(scan_files(graph.workspace, graph.snapshot, published), graph.config)
-    if grave := [f for f in scanned if f.severity == ERROR and f.rule != "personal-data"]:
-        raise RejectedError("The site was not built, as it would have published this.", grave)
+    if errors := [f for f in scanned if f.severity == ERROR and f.rule != "personal-data"]:
+        raise RejectedError(
+            "The site was not built, because it would publish this.", errors
+        )
     links = engine.run(CheckContext(graph, documents=published), _LINK_RULES)
     # A note that can't be read counts as a draft, which its author may not know.
     ignored = graph.snapshot.listing.ignored
@@ -38,6 +40,6 @@ def vet(catalog: Catalog, published: Collection[str]) -> list[Finding]:
     return [*left_out, *links, *scanned]
 
 
-def unusable_drawing(path: str) -> Finding:
-    message = "It is no well-formed SVG, so the site leaves it out. Export it again."
+def invalid_svg(path: str) -> Finding:
+    message = "The file is not well-formed SVG, so the site leaves it out. Export it again."
     return finding("unreadable-file", path, 1, message)

@@ -1,4 +1,4 @@
-"""From a graph to everything that its site holds, before any engine puts a theme around it."""
+"""Compose the site's pages and files, before an engine applies the theme."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -10,10 +10,9 @@ from kmgen.git import refs
 from kmgen.git.remotes import host_of
 from kmgen.graph.graph import Graph
 from kmgen.site import feeds, search, theme_settings
-from kmgen.site.catalog import Catalog
-from kmgen.site.checks import unusable_drawing, vet
+from kmgen.site.catalog import SiteCatalog
+from kmgen.site.checks import check_site, invalid_svg
 from kmgen.site.destinations import Destinations
-from kmgen.site.memo import Memo
 from kmgen.site.pages.code import code_pages
 from kmgen.site.pages.home import home_page
 from kmgen.site.pages.lists import list_pages
@@ -21,6 +20,7 @@ from kmgen.site.pages.notes import note_pages
 from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.pages.sidebar import Sidebar
 from kmgen.site.progress import Progress, silent
+from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body, render_body
 from kmgen.site.rendering.svg import safe_svg
 from kmgen.site.routes import Routes
@@ -28,7 +28,7 @@ from kmgen.workspace.workspace import Workspace
 
 SHALLOW = (
     "This clone is shallow, so pages may lack the dates and commits of their notes. "
-    "`git fetch --unshallow` brings them."
+    "`git fetch --unshallow` fetches them."
 )
 _ASSETS = Path(__file__).with_name("assets")
 
@@ -38,8 +38,8 @@ File = bytes | Path
 class Site(NamedTuple):
     pages: list[Page]
     files: dict[str, File]
-    """All that is no page, by its place in the site."""
-    searchable: dict[str, search.Entry]
+    """Every file that is not a page, by its path in the site."""
+    searchable: dict[str, search.SearchPage]
     language: str
     notes: int
     problems: list[Finding]
@@ -47,41 +47,47 @@ class Site(NamedTuple):
 
 
 class Composer:
-    """Composes a site again and again, redoing only what changed."""
+    """Composes the site. Later calls redo only what changed."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self._host, self._memo = workspace, host_of(workspace.repo), Memo()
+        self.workspace, self._host, self._rebuild_cache = (
+            workspace,
+            host_of(workspace.repo),
+            RebuildCache(),
+        )
 
-    def suits(self, workspace: Workspace) -> bool:
-        """Scopes of one graph still differ in the environment that they hand to git."""
+    def matches(self, workspace: Workspace) -> bool:
+        """Return whether this is the same workspace, ignoring git's environment."""
         return workspace._replace(repo=None) == self.workspace._replace(repo=None)
 
     def compose(
         self, settings: Mapping[str, Any], docs_dir: Path, progress: Progress = silent
     ) -> Site:
-        """`settings` are those of mkdocs.yml, whose logo and styles lie in `docs_dir`."""
+        """Compose the site from mkdocs.yml's `settings`. Its logo and styles are in `docs_dir`."""
         graph, about = Graph.load(self.workspace), theme_settings.about(settings)
-        catalog = Catalog(graph, Routes(directory_urls=settings.get("use_directory_urls", True)))
-        destinations = Destinations(catalog, self._host)
-        problems = vet(catalog, {*destinations.pages, *destinations.attachments})
-        press = PageRenderer(
-            catalog, self._bodies(graph, destinations, progress), self._host, self._memo
+        catalog = SiteCatalog(
+            graph, Routes(directory_urls=settings.get("use_directory_urls", True))
         )
-        drafts = [
-            home_page(press, about),
-            *list_pages(press),
-            *code_pages(press),
-            *note_pages(press, destinations),
+        destinations = Destinations(catalog, self._host)
+        problems = check_site(catalog, {*destinations.pages, *destinations.attachments})
+        renderer = PageRenderer(
+            catalog, self._bodies(graph, destinations, progress), self._host, self._rebuild_cache
+        )
+        bare_pages = [
+            home_page(renderer, about),
+            *list_pages(renderer),
+            *code_pages(renderer),
+            *note_pages(renderer, destinations),
         ]
-        sidebar = Sidebar(catalog, drafts)
-        pages = [page._replace(sidebar=sidebar.html(page)) for page in drafts]
+        sidebar = Sidebar(catalog, bare_pages)
+        pages = [page._replace(sidebar=sidebar.html(page)) for page in bare_pages]
         files = _own_assets(pages) | self._attachments(destinations, problems)
-        files |= theme_settings.users_assets(settings, docs_dir)
+        files |= theme_settings.user_assets(settings, docs_dir)
         texts = {page.route.source: page.markdown for page in pages}
         texts |= feeds.files(catalog, about)
-        files |= {place: text.encode("utf-8", "replace") for place, text in texts.items()}
+        files |= {site_path: text.encode("utf-8", "replace") for site_path, text in texts.items()}
         shallow = bool(self.workspace.repo and refs.shallow_edge(self.workspace.repo))
-        searchable = _searchable(press, destinations)
+        searchable = _searchable(renderer, destinations)
         language = str(settings["theme"].get("language") or "en")
         return Site(pages, files, searchable, language, len(catalog.cards), problems, shallow)
 
@@ -96,29 +102,29 @@ class Composer:
         bodies, versions = {}, graph.snapshot.listing.versions
         for done, (path, route) in enumerate(destinations.pages.items(), 1):
             inputs = versions[path], graph.documents[path].label, route, destinations.targets[path]
-            bodies[path] = self._memo.get(path, inputs, partial(render, path))
+            bodies[path] = self._rebuild_cache.get(path, inputs, partial(render, path))
             progress("Reading notes", done, len(destinations.pages))
         return bodies
 
     def _attachments(self, destinations: Destinations, problems: list[Finding]) -> dict[str, File]:
         files: dict[str, File] = {}
-        for path, place in destinations.attachments.items():
+        for path, site_path in destinations.attachments.items():
             file = Path(self.workspace.absolute(path))
-            if not place.lower().endswith(".svg"):
-                files[place] = file
-            elif drawing := safe_svg(file.read_bytes()):
-                files[place] = drawing
+            if not site_path.lower().endswith(".svg"):
+                files[site_path] = file
+            elif svg := safe_svg(file.read_bytes()):
+                files[site_path] = svg
             else:
-                problems.append(unusable_drawing(path))
+                problems.append(invalid_svg(path))
         return files
 
 
-def _searchable(press: PageRenderer, destinations: Destinations) -> dict[str, search.Entry]:
-    """Notes and guides. A list of them would match whatever they do."""
-    catalog = press.catalog
+def _searchable(renderer: PageRenderer, destinations: Destinations) -> dict[str, search.SearchPage]:
+    """Return the notes and guides to index. List pages would only duplicate their matches."""
+    catalog = renderer.catalog
     return {
-        destinations.pages[path].output: search.Entry(
-            catalog.graph.documents[path].label, press.bodies[path].html, catalog.cards.get(path)
+        destinations.pages[path].output: search.SearchPage(
+            catalog.graph.documents[path].label, renderer.bodies[path].html, catalog.cards.get(path)
         )
         for path in [*catalog.cards, *destinations.guides]
     }

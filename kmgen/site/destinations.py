@@ -1,4 +1,4 @@
-"""Following the links of published pages, and gathering the files and guides that they reach."""
+"""Resolve the links of published pages, and collect the files and guides that they reach."""
 
 import os
 from urllib.parse import quote
@@ -10,7 +10,7 @@ from kmgen.git.remotes import Host
 from kmgen.graph.resolver import Target
 from kmgen.notes.markdown import slug
 from kmgen.notes.note import IMAGE, NAME, PATH, WIKI, Link, Note
-from kmgen.site.catalog import Catalog
+from kmgen.site.catalog import SiteCatalog
 from kmgen.site.rendering.targets import Destination, Key, Targets, key_of
 from kmgen.site.routes import Route
 
@@ -20,7 +20,7 @@ _INERT = _IMAGES | {"txt", "csv", "tsv", "json"}
 
 
 class Destinations:
-    def __init__(self, catalog: Catalog, host: Host | None) -> None:
+    def __init__(self, catalog: SiteCatalog, host: Host | None) -> None:
         self._catalog, self._graph, self._host = catalog, catalog.graph, host
         self.pages: dict[str, Route] = {path: card.route for path, card in catalog.cards.items()}
         """Each published Markdown file, with the page that shows it."""
@@ -28,11 +28,11 @@ class Destinations:
             self.pages[path] = catalog.folders[folder].route
         self.guides: list[str] = []
         self.attachments: dict[str, str] = {}
-        """Each published file, with its place in the site."""
+        """The path in the site of each published attachment."""
         self.targets: dict[str, Targets] = {}
         for path in list(self.pages):
             self._follow_all(path)
-        # The list grows on the way, as guides link to guides.
+        # The list grows during the loop, because guides link to other guides.
         for path in self.guides:
             self._follow_all(path)
 
@@ -50,12 +50,12 @@ class Destinations:
         catalog, path = self._catalog, target.path
         if not path and (link.place or link.form not in (PATH, IMAGE)):
             return self._host_page(link)
-        if path not in self.pages and catalog.selection.is_side_page(path):
+        if path not in self.pages and catalog.selection.is_supporting_page(path):
             self.pages[path] = catalog.page_for(path)
             self.guides.append(path)
         route = self.pages.get(path) or (path in catalog.folders and catalog.folders[path].route)
         if not route:
-            return self._file(path, link) if catalog.selection.may_name(path) else None
+            return self._file(path, link) if catalog.selection.may_link_to(path) else None
         anchor = slug(target.anchor) if link.form == WIKI else target.anchor.lower()
         fragment = f"#{quote(anchor.removeprefix('user-content-'))}" if anchor else ""
         if path == source.path and fragment:
@@ -66,11 +66,11 @@ class Destinations:
     def _file(self, path: str, link: Link) -> Destination | None:
         workspace, suffix = self._graph.workspace, path.rpartition(".")[2].lower()
         absolute, in_graph = workspace.absolute(path), paths.is_within(path, workspace.home.dir)
-        # In a graph at the repo's root, a linked source file is code and no attachment.
+        # If the notes folder is the repository root, a linked source file is not an attachment.
         attached = suffix in _IMAGES or (
             in_graph and workspace.home.dir and not paths.is_markdown(path)
         )
-        if attached and _can_be_vetted(absolute):
+        if attached and _can_be_scanned(absolute):
             if path not in self.attachments:
                 name = paths.below(path, workspace.home.dir) if in_graph else f"assets/repo/{path}"
                 name += "" if suffix in _INERT or is_binary(path) else ".txt"
@@ -81,15 +81,15 @@ class Destinations:
         return Destination(url, url) if url else None
 
     def _host_page(self, link: Link) -> Destination | None:
-        """`../../issues/4`, which climbs out of the repo's files to a page of its host."""
+        """Resolve a link such as `../../issues/4` to a page on the repository's host."""
         if not (self._host and link.place.startswith("../")):
             return None
         url = f"{self._host.url}/{quote(link.place.lstrip('./'))}{_fragment(link)}"
         return Destination(url, url)
 
 
-def _can_be_vetted(file: str) -> bool:
-    """Text too long to be scanned for secrets is not copied."""
+def _can_be_scanned(file: str) -> bool:
+    """Return whether a file may be copied. Text too large to scan for secrets may not."""
     if os.path.islink(file) or not os.path.isfile(file) or not os.access(file, os.R_OK):
         return False
     return is_binary(file) or os.path.getsize(file) <= MAX_FILE_BYTES

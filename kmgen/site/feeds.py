@@ -1,4 +1,4 @@
-"""The site for programs: llms.txt, the graph as JSON, and an Atom feed."""
+"""The site's files for programs: llms.txt, graph.json and the Atom feed."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from kmgen.notes import markup
-from kmgen.site.catalog import KIND_NAMES, Card, Catalog, newest_first
+from kmgen.site.catalog import KIND_NAMES, Card, SiteCatalog, newest_first
 
 _FEED_LENGTH = 50
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -18,10 +18,10 @@ class About(NamedTuple):
     name: str
     description: str
     url: str
-    """With a closing slash; empty when unknown, which leaves links relative."""
+    """Ends with a slash. Empty when unknown, which makes links relative."""
 
 
-def files(catalog: Catalog, about: About) -> dict[str, str]:
+def files(catalog: SiteCatalog, about: About) -> dict[str, str]:
     return {
         "llms.txt": _llms(catalog, about),
         "graph.json": _graph(catalog),
@@ -30,14 +30,14 @@ def files(catalog: Catalog, about: About) -> dict[str, str]:
 
 
 def markdown_line(card: Card, base: str) -> str:
-    """An item of a list, which links to the note's Markdown copy."""
-    facts = ", ".join(filter(None, (card.status_word, card.date)))
+    """Return a list item that links to the note's Markdown copy."""
+    facts = ", ".join(filter(None, (card.status_word, card.sort_date)))
     detail = markup.escape(" ".join(filter(None, (facts and f"({facts})", card.summary))))
     link = f"- [{markup.escape(card.label)}]({base}{quote(card.route.source)})"
     return f"{link}: {detail}" if detail else link
 
 
-def _llms(catalog: Catalog, about: About) -> str:
+def _llms(catalog: SiteCatalog, about: About) -> str:
     description = about.description or "A team's decision records and lessons."
     lines = [f"# {about.name}", "", f"> {' '.join(description.split())}"]
     for kind, name in KIND_NAMES.items():
@@ -46,7 +46,7 @@ def _llms(catalog: Catalog, about: About) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _graph(catalog: Catalog) -> str:
+def _graph(catalog: SiteCatalog) -> str:
     nodes = [
         {
             "id": card.path,
@@ -54,7 +54,7 @@ def _graph(catalog: Catalog) -> str:
             "url": card.route.url,
             "kind": card.kind,
             "status": card.status or None,
-            "date": card.date or None,
+            "date": card.sort_date or None,
             "tags": card.tags,
             "category": card.category,
         }
@@ -70,8 +70,8 @@ def _graph(catalog: Catalog) -> str:
     return json.dumps({"nodes": nodes, "links": links}, separators=(",", ":"))
 
 
-def _feed(catalog: Catalog, about: About) -> str:
-    cards = newest_first(card for card in catalog.cards.values() if card.date)[:_FEED_LENGTH]
+def _feed(catalog: SiteCatalog, about: About) -> str:
+    cards = newest_first(card for card in catalog.cards.values() if card.sort_date)[:_FEED_LENGTH]
     times = {card.path: _updated(catalog, card) for card in cards}
     lines = [
         '<?xml version="1.0" encoding="utf-8"?>',
@@ -87,15 +87,17 @@ def _feed(catalog: Catalog, about: About) -> str:
         lines.append(
             f"<entry><title>{escape(card.label)}</title><id>{_identity(about, card.path)}</id>"
             f'<link href="{escape(about.url + card.route.url)}"/>'
-            f"<published>{_midnight(card.date)}</published><updated>{times[card.path]}</updated>"
+            f"<published>{_midnight(card.sort_date)}</published><updated>{times[card.path]}</updated>"
             f"<summary>{escape(card.summary)}</summary>{tags}</entry>"
         )
     return _NOT_XML.sub("", "\n".join([*lines, "</feed>\n"]))
 
 
-def _updated(catalog: Catalog, card: Card) -> str:
+def _updated(catalog: SiteCatalog, card: Card) -> str:
     landed, changed = catalog.history(card.path)
-    return _midnight(max(card.date, changed.date) if changed and changed != landed else card.date)
+    return _midnight(
+        max(card.sort_date, changed.date) if changed and changed != landed else card.sort_date
+    )
 
 
 def _midnight(date: str) -> str:

@@ -1,6 +1,6 @@
-"""The project's mkdocs.yml: written where it is missing, and read where it is kmgen's."""
+"""Create and read the project's mkdocs.yml."""
 
-import json
+import html
 import os
 from typing import Any
 
@@ -8,20 +8,22 @@ from kmgen.core import paths
 from kmgen.core.edit import Edit, create_if_missing
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
+from kmgen.core.yaml_writer import Quoted, scalar
+from kmgen.git.remotes import host_of
 from kmgen.workspace.workspace import Workspace
 
 NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_IDENTITY = ("site_name", "site_description", "site_url", "repo_url", "copyright")
-_LOOK = ("logo", "favicon", "icon", "palette", "language")
-# What kmgen reads before MkDocs has checked it, or where Zensical runs in its place.
-_SHAPES: dict[str, type] = {
+_SITE_KEYS = ("site_name", "site_description", "site_url", "repo_url", "copyright")
+_THEME_KEYS = ("logo", "favicon", "icon", "palette", "language")
+# Keys that kmgen reads before MkDocs validates them. Zensical never does.
+_TYPES: dict[str, type] = {
     "extra_css": list,
     "extra_javascript": list,
     "theme.features": list,
     "theme.icon": dict,
     "theme.custom_dir": str,
 }
-_SHAPE_NAMES: dict[type, str] = {list: "a list", dict: "a mapping", str: "a path"}
+_TYPE_NAMES: dict[type, str] = {list: "a list", dict: "a mapping", str: "a path"}
 _TEXT = """\
 # The site that `kmgen build` and `mkdocs build` make. Add a logo, a palette or a language here.
 site_name: {name}
@@ -34,14 +36,12 @@ plugins:
 
 
 def site_config_edits(workspace: Workspace) -> list[Edit]:
-    """MkDocs refuses the root as its `docs_dir`, so a graph there gets no file."""
+    """Create mkdocs.yml if it is missing. MkDocs refuses the root as its `docs_dir`."""
     if not workspace.home.dir or config_path(workspace):
         return []
-    name, folder = (
-        json.dumps(each, ensure_ascii=False) for each in (site_name(workspace), workspace.home.dir)
-    )
+    name, folder = scalar(Quoted(site_name(workspace))), scalar(Quoted(workspace.home.dir))
     text = _TEXT.format(name=name, folder=folder)
-    return [create_if_missing(NAMES[0], text.encode("utf-8", "replace"))]
+    return [create_if_missing(NAMES[0], text.encode())]
 
 
 def config_path(workspace: Workspace) -> str | None:
@@ -49,9 +49,7 @@ def config_path(workspace: Workspace) -> str | None:
 
 
 def site_name(workspace: Workspace) -> str:
-    """The repository's name on its host, since a clone's folder can be called anything."""
-    from kmgen.git.remotes import host_of
-
+    """Return the repository's name on its host, or else the name of the folder."""
     if host := host_of(workspace.repo):
         return paths.name_of(host.url)
     folder = (
@@ -63,23 +61,25 @@ def site_name(workspace: Workspace) -> str:
 
 
 def read_settings(workspace: Workspace) -> dict[str, Any]:
-    """What mkdocs.yml says of this graph's site, over the built-in default."""
-    import html
-
-    stated = _stated(workspace)
-    theme = stated.get("theme") if isinstance(stated.get("theme"), dict) else {}
-    _check_shapes(stated | {f"theme.{key}": value for key, value in (theme or {}).items()})
+    """Return the settings from mkdocs.yml, merged over the defaults."""
+    stated = _user_settings(workspace)
+    theme = stated["theme"] if isinstance(stated.get("theme"), dict) else {}
+    _check_types(stated | {f"theme.{key}": value for key, value in theme.items()})
     return {
         "site_name": html.escape(site_name(workspace)),
         "docs_dir": workspace.home.dir,
         "plugins": ["kmgen"],
         **stated,
-        "theme": {**(theme or {}), "name": "material"},
+        "theme": {**theme, "name": "material"},
     }
 
 
-def _stated(workspace: Workspace) -> dict[str, Any]:
-    """All of a file that lists the plugin. Of one that only shows the same folder, its look."""
+def _user_settings(workspace: Workspace) -> dict[str, Any]:
+    """Return the settings that apply to kmgen's site.
+
+    That is all of them if the file lists the plugin. If it only has the same `docs_dir`, it is the
+    site's name and theme.
+    """
     if not (path := config_path(workspace)):
         return {}
     try:
@@ -94,15 +94,17 @@ def _stated(workspace: Workspace) -> dict[str, Any]:
     if paths.join("", str(loaded.get("docs_dir", "docs"))) != workspace.home.dir:
         return {}
     theme = loaded["theme"] if isinstance(loaded.get("theme"), dict) else {}
-    look = {key: theme[key] for key in _LOOK if key in theme and theme.get("name") == "material"}
-    return {key: loaded[key] for key in _IDENTITY if key in loaded} | {"theme": look}
+    theme_keys = {
+        key: theme[key] for key in _THEME_KEYS if key in theme and theme.get("name") == "material"
+    }
+    return {key: loaded[key] for key in _SITE_KEYS if key in loaded} | {"theme": theme_keys}
 
 
-def _check_shapes(values: dict[str, Any]) -> None:
-    for key, shape in _SHAPES.items():
-        if values.get(key) is not None and not isinstance(values[key], shape):
-            cause = f"`{key}` must be {_SHAPE_NAMES[shape]}"
-            raise KmgenError(f"mkdocs.yml: {cause}. Mend it, and try again.")
+def _check_types(values: dict[str, Any]) -> None:
+    for key, expected in _TYPES.items():
+        if values.get(key) is not None and not isinstance(values[key], expected):
+            cause = f"`{key}` must be {_TYPE_NAMES[expected]}"
+            raise KmgenError(f"mkdocs.yml: {cause}.")
 
 
 def _load(path: str) -> dict[str, Any]:
@@ -114,7 +116,7 @@ def _load(path: str) -> dict[str, Any]:
             return dict(yaml_load(file))
     except (ConfigurationError, TypeError, ValueError) as error:
         name = os.path.basename(path)
-        raise KmgenError(f"{name} can't be read: {error}\nMend it, and try again.") from None
+        raise KmgenError(f"{name} can't be read: {error}\nFix the file and try again.") from None
 
 
 def _plugin_names(settings: dict[str, Any]) -> list[object]:

@@ -1,4 +1,4 @@
-"""The site's folder: it holds only what kmgen put there, and is replaced whole or not at all."""
+"""The output folder. It holds only kmgen's files, and is replaced whole or not at all."""
 
 import contextlib
 import json
@@ -11,13 +11,13 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present, write_atomically
 from kmgen.site.compose import File
 
-_LEDGER, _WORKSHOP, _IGNORE = ".kmgen-files", ".kmgen-build", ".gitignore"
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_MANIFEST, _BUILD_DIR, _IGNORE = ".kmgen-files", ".kmgen-build", ".gitignore"
+_SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def write_files(folder: Path, files: Mapping[str, File]) -> None:
-    for place, content in files.items():
-        target = folder / place
+    for site_path, content in files.items():
+        target = folder / site_path
         target.parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, bytes):
             target.write_bytes(content)
@@ -25,37 +25,37 @@ def write_files(folder: Path, files: Mapping[str, File]) -> None:
             shutil.copyfile(content, target)
 
 
-def refuse_foreign(folder: Path) -> None:
+def refuse_unknown_files(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
-        raise KmgenError(f"{folder} is a file. Name a folder with --out.")
-    if foreign := sorted(_contents(folder) - _recorded(folder)):
-        more = f" and {len(foreign) - 1:,} more" if len(foreign) > 1 else ""
+        raise KmgenError(f"{folder} is a file. Choose a folder with --out.")
+    if unknown := sorted(_contents(folder) - _recorded(folder)):
+        more = f" and {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
         raise KmgenError(
-            f"{folder} holds files that kmgen did not put there ({foreign[0]}{more}), and a build "
-            "replaces all that is in it. Move them, or name another folder with --out."
+            f"{folder} contains files that kmgen did not write ({unknown[0]}{more}), and a build "
+            "replaces the whole folder. Move them, or choose another folder with --out."
         )
 
 
 def claim(folder: Path) -> None:
-    """Record all that is in the folder as kmgen's, and hide it from git."""
+    """Record every file in the folder as kmgen's, and hide the folder from git."""
     (folder / _IGNORE).write_bytes(b"*\n")
     _record(folder, _contents(folder))
 
 
 @contextlib.contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
-    """Yields an empty folder, whose `site` then takes the place of what `folder` holds.
+    """Yield a build directory. On success, its `site` subfolder replaces the content of `folder`.
 
-    It lies inside `folder`, which may be a mount, or the only place that can be written.
+    It is inside `folder`, which may be a mount point or the only writable location.
     """
-    refuse_foreign(folder)
-    is_new, build_dir = not folder.exists(), folder / _WORKSHOP
+    refuse_unknown_files(folder)
+    is_new, build_dir = not folder.exists(), folder / _BUILD_DIR
     shutil.rmtree(build_dir, ignore_errors=True)
     (build_dir / "site").mkdir(parents=True)
     (build_dir / _IGNORE).write_bytes(b"*\n")
     try:
         yield build_dir
-        refuse_foreign(folder)
+        refuse_unknown_files(folder)
         _swap(folder, build_dir)
     finally:
         shutil.rmtree(build_dir, ignore_errors=True)
@@ -67,12 +67,12 @@ def _swap(folder: Path, build_dir: Path) -> None:
     new, old = build_dir / "site", build_dir / "old"
     (new / _IGNORE).write_bytes(b"*\n")
     files = _contents(new)
-    # Should the swap be cut short, the next build knows the files of both sites as its own.
+    # If the swap is interrupted, the next build must recognise the files of both sites.
     _record(folder, files | _recorded(folder))
     old.mkdir()
-    for name in set(os.listdir(folder)) - {_LEDGER, _WORKSHOP}:
+    for name in set(os.listdir(folder)) - {_MANIFEST, _BUILD_DIR}:
         os.rename(folder / name, old / name)
-    for name in set(os.listdir(new)) - {_LEDGER}:
+    for name in set(os.listdir(new)) - {_MANIFEST}:
         os.rename(new / name, folder / name)
     _record(folder, files)
 
@@ -82,18 +82,18 @@ def _contents(folder: Path) -> set[str]:
     for parent, folders, names in os.walk(folder):
         inner = Path(parent).relative_to(folder).as_posix()
         prefix = "" if inner == "." else f"{inner}/"
-        folders[:] = [name for name in folders if prefix + name != _WORKSHOP]
+        folders[:] = [name for name in folders if prefix + name != _BUILD_DIR]
         links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
-        found.update(prefix + name for name in names + links if name not in _LITTER)
-    return found - {_LEDGER}
+        found.update(prefix + name for name in names + links if name not in _SYSTEM_FILES)
+    return found - {_MANIFEST}
 
 
 def _recorded(folder: Path) -> set[str]:
     try:
-        return set(json.loads(read_if_present(str(folder / _LEDGER)) or b"[]"))
+        return set(json.loads(read_if_present(str(folder / _MANIFEST)) or b"[]"))
     except (ValueError, TypeError):
         return set()
 
 
 def _record(folder: Path, files: set[str]) -> None:
-    write_atomically(str(folder / _LEDGER), json.dumps(sorted(files)).encode(), durable=False)
+    write_atomically(str(folder / _MANIFEST), json.dumps(sorted(files)).encode(), durable=False)

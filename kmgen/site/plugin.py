@@ -23,7 +23,7 @@ from kmgen.site import output, search, theme_settings
 from kmgen.site.compose import SHALLOW, Composer, Site
 from kmgen.site.pages.page import Page
 from kmgen.site.progress import Progress, silent
-from kmgen.site.stencil import Stencils
+from kmgen.site.theme_cache import ThemeCache
 from kmgen.workspace.project import project_workspace
 
 log = get_plugin_logger("kmgen")
@@ -31,7 +31,7 @@ _UNUSED_IN_THEME = (".map", "assets/javascripts/lunr/", "assets/javascripts/work
 
 
 class _NoOptions(Config):  # type: ignore[no-untyped-call]
-    """The plugin has none: settings of the graph live in kmgen.toml."""
+    """The plugin has no options. Its settings are in kmgen.toml."""
 
 
 class _FinishedPage(pages.Page):
@@ -40,32 +40,29 @@ class _FinishedPage(pages.Page):
         file = File(route.source, None, config.site_dir, urls, dest_uri=route.output)
         file.inclusion, file.generated_by = InclusionLevel.NOT_IN_NAV, "kmgen"
         super().__init__(None, file, config)
-        self.meta, self.markdown, self.content = (
-            theme_settings.page_meta(page),
-            page.markdown,
-            page.content,
-        )
+        self.meta = theme_settings.page_meta(page)
+        self.markdown, self.content = page.markdown, page.content
         self.composed = page
 
     def read_source(self, config: MkDocsConfig) -> None:
         """There is no file to read."""
 
     def render(self, config: MkDocsConfig, files: Files) -> None:
-        """The page came as HTML."""
+        """The content is already HTML."""
 
 
 class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
     site: Site
-    given = False
-    """Whether `kmgen build` brought the site, and will finish it."""
+    is_prebuilt = False
+    """Whether `kmgen build` supplied the site, and will write its index and other files."""
     progress: Progress
     _composer: Composer | None = None
 
-    def frame(self, site: Site, progress: Progress) -> None:
-        self.site, self.progress, self.given = site, progress, True
+    def use_site(self, site: Site, progress: Progress) -> None:
+        self.site, self.progress, self.is_prebuilt = site, progress, True
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        """Defined, so that `mkdocs serve` keeps this instance from one build to the next."""
+        """Do nothing. Defining this makes `mkdocs serve` keep the instance between builds."""
 
     @event_priority(50)
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
@@ -74,11 +71,11 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
         config.theme.update(theme_settings.theme_settings(config.theme))
         config.theme.dirs.insert(bool(config.theme.custom_dir), str(theme_settings.TEMPLATES))
         config.site_url = theme_settings.site_url(config) or None
-        if not self.given:
+        if not self.is_prebuilt:
             self._compose(config)
-        # Whatever lies in the real one must neither be published nor be warned of.
+        # MkDocs must neither publish nor warn about the files in the real `docs_dir`.
         config.docs_dir = str(theme_settings.TEMPLATES / "partials")
-        config.nav, self._framed = ["index.md"], 0
+        config.nav, self._pages_written = ["index.md"], 0
         return config
 
     @event_priority(50)
@@ -96,21 +93,23 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: jinja2.Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         self._env = env
-        # Drawing the theme for each page takes a third of a build. Others' code may need that.
+        # Rendering the theme per page takes a third of a build, but overrides may depend on it.
         is_plain = not config.theme.custom_dir and len(config.plugins) == 1
-        self._stencils = Stencils(lambda page: self._draw(page, config)) if is_plain else None
-        if self._stencils:
-            env.globals["stencilled"] = self._stencils.fill
+        self._theme_cache = (
+            ThemeCache(lambda page: self._render_theme(page, config)) if is_plain else None
+        )
+        if self._theme_cache:
+            env.globals["cached_theme"] = self._theme_cache.render
             for file in files.documentation_pages():
                 assert file.page
-                file.page.meta["template"] = "stencilled.html"
+                file.page.meta["template"] = "cached_theme.html"
 
     def on_post_page(self, output: str, /, *, page: pages.Page, config: MkDocsConfig) -> None:
-        self._framed += 1
-        self.progress("Writing pages", self._framed, len(self.site.pages))
+        self._pages_written += 1
+        self.progress("Writing pages", self._pages_written, len(self.site.pages))
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if not self.given:
+        if not self.is_prebuilt:
             folder = Path(config.site_dir)
             try:
                 with search.indexing(self.site.searchable, self.site.language, folder):
@@ -122,15 +121,19 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
         server.watch(self._docs_dir)
 
-    def reframe(self, page: Page, config: MkDocsConfig) -> bytes:
-        """One page, in the frame of the last build."""
-        html = self._stencils.fill(page) if self._stencils else self._draw(page, config)
+    def render_page(self, page: Page, config: MkDocsConfig) -> bytes:
+        """Render one page with the theme of the last build."""
+        html = (
+            self._theme_cache.render(page)
+            if self._theme_cache
+            else self._render_theme(page, config)
+        )
         return html.encode("utf-8", "xmlcharrefreplace")
 
-    def _draw(self, page: Page, config: MkDocsConfig) -> str:
-        framed = _FinishedPage(page, config)
-        context = get_context(self._nav, [], config, framed)
-        return self._env.get_template(framed.meta["template"]).render(context)
+    def _render_theme(self, page: Page, config: MkDocsConfig) -> str:
+        finished = _FinishedPage(page, config)
+        context = get_context(self._nav, [], config, finished)
+        return self._env.get_template(finished.meta["template"]).render(context)
 
     def _compose(self, config: MkDocsConfig) -> None:
         self._docs_dir, self.progress = config.docs_dir, silent
@@ -138,28 +141,22 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
             workspace = project_workspace(
                 config.docs_dir, start=os.path.dirname(config.config_file_path)
             )
-            if self._composer is None or not self._composer.suits(workspace):
+            if self._composer is None or not self._composer.matches(workspace):
                 self._composer = Composer(workspace)
             self.site = self._composer.compose(config, Path(config.docs_dir))
         except KmgenError as error:
             raise PluginError(str(error)) from None
         for each in self.site.problems:
-            log.log(
-                _level(each, config),
-                "%s:%s: [%s] %s",
-                each.path,
-                each.line,
-                each.rule,
-                each.message,
-            )
+            message = f"{each.path}:{each.line}: [{each.rule}] {each.message}"
+            log.log(_level(each, config), message)
         if self.site.shallow:
             log.info(SHALLOW)
 
 
 def _level(problem: Finding, config: MkDocsConfig) -> int:
-    """`--strict` fails on warnings, so only what `kmgen check` calls an error is one."""
+    """Return the log level. `--strict` fails on warnings, so only errors are logged as one."""
     if problem.severity != ERROR:
         return logging.INFO
-    return (
-        int(config.validation.links.not_found) if problem.rule == "broken-link" else logging.WARNING
-    )
+    if problem.rule == "broken-link":
+        return int(config.validation.links.not_found)
+    return logging.WARNING

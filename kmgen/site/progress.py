@@ -1,10 +1,10 @@
-"""How a build tells where it is."""
+"""Progress reporting for builds."""
 
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Called with a step's name, the pages done, and the pages in all."""
+"""Called with the step's name, the number of pages done and the total."""
 
 
 def silent(step: str, done: int, total: int) -> None:
-    """For builds that nobody watches."""
+    """Ignore progress."""

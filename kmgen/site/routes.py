@@ -1,4 +1,4 @@
-"""Where each page and file lies in the site. Every link between them is relative."""
+"""The paths of pages and files in the site. All links between them are relative."""
 
 import re
 from typing import NamedTuple
@@ -19,21 +19,21 @@ class Route(NamedTuple):
     """The page's Markdown file, both when staged and as the copy in the site."""
     output: str
     url: str
-    """From the site's root, escaped."""
+    """Relative to the site's root, and percent-encoded."""
 
     @property
     def up(self) -> str:
-        """The way from the page back to the site's root."""
+        """The relative URL from the page to the site's root."""
         return "../" * self.output.count("/") or "./"
 
     @property
     def up_from_copy(self) -> str:
-        """The same from its Markdown copy."""
+        """The relative URL from the Markdown copy to the site's root."""
         return "../" * self.source.count("/")
 
 
 class Routes:
-    """Hands out places. Of two that would clash, even by letter case, the later gets a number."""
+    """Assigns paths. If two would clash, even by letter case, the later one gets a number."""
 
     def __init__(self, *, directory_urls: bool) -> None:
         self._directory_urls = directory_urls
@@ -41,15 +41,15 @@ class Routes:
         self.home = self._route("index.md", "index.html")
 
     def section(self, name: str) -> Route:
-        place = self._claim(name)
-        return self._route(f"{place}/index.md", f"{place}/index.html")
+        site_path = self._claim(name)
+        return self._route(f"{site_path}/index.md", f"{site_path}/index.html")
 
     def page(self, name: str) -> Route:
         if paths.name_of(name).lower() in ("index", "readme"):
             name = paths.folder_of(name) or name
-        place = self._claim(name)
+        site_path = self._claim(name)
         ending = "/index.html" if self._directory_urls else ".html"
-        return self._route(f"{place}.md", place + ending)
+        return self._route(f"{site_path}.md", site_path + ending)
 
     def file(self, name: str) -> str:
         stem, dot, suffix = name.rpartition(".")
@@ -57,12 +57,12 @@ class Routes:
 
     def _claim(self, name: str, suffix: str = "") -> str:
         base = re.sub("(?i)^pagefind/", "pagefind-/", _UNSAFE.sub("-", name))
-        place, count = base + suffix, 1
-        while place.casefold() in self._taken:
+        site_path, count = base + suffix, 1
+        while site_path.casefold() in self._taken:
             count += 1
-            place = f"{base}-{count}{suffix}"
-        self._taken.add(place.casefold())
-        return place
+            site_path = f"{base}-{count}{suffix}"
+        self._taken.add(site_path.casefold())
+        return site_path
 
     def _route(self, source: str, output: str) -> Route:
         shown = output.removesuffix("index.html") if self._directory_urls else output

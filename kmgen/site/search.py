@@ -1,4 +1,4 @@
-"""The search index. Pagefind reads a lean copy of each note, which is far quicker than its page."""
+"""The search index. Pagefind reads a minimal copy of each note, which is faster than its page."""
 
 import contextlib
 import os
@@ -15,33 +15,33 @@ from kmgen.core.errors import KmgenError
 from kmgen.site.catalog import Card
 
 FOLDER = "pagefind"
-_LEFT_OUT = ".headerlink, .kg-diagram"
+_EXCLUDED = ".headerlink, .kg-diagram"
 _HIGHLIGHTING = re.compile(r'<span class="[a-z0-9]{1,3}">([^<]*)</span>')
 # These scripts put no spaces between words, so each character is indexed as one. See search.js.
 _UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
-class Entry(NamedTuple):
+class SearchPage(NamedTuple):
     title: str
     html: str
     card: Card | None
 
 
 @contextlib.contextmanager
-def indexing(entries: Mapping[str, Entry], language: str, site_dir: Path) -> Iterator[None]:
-    """Index these pages, given by their place in the site, while the caller does other work."""
+def indexing(entries: Mapping[str, SearchPage], language: str, site_dir: Path) -> Iterator[None]:
+    """Index the pages, keyed by their path in the site, while the caller does other work."""
     import pagefind_bin
 
     target = site_dir.absolute() / FOLDER
     shutil.rmtree(target, ignore_errors=True)
     command = [str(pagefind_bin.get_executable()), "--site", "pages", "--output-path", str(target)]
-    command += ["--exclude-selectors", _LEFT_OUT, "--silent"]
-    # Settings meant for another site must not count.
+    command += ["--exclude-selectors", _EXCLUDED, "--silent"]
+    # Ignore Pagefind settings that are meant for another site.
     own = {name: value for name, value in os.environ.items() if not name.startswith("PAGEFIND_")}
     with tempfile.TemporaryDirectory(prefix="kmgen-") as scratch:
         # Pagefind refuses a site with no words.
-        for place, entry in (entries or {"index.html": Entry("Home", "", None)}).items():
-            file = Path(scratch, "pages", place)
+        for site_path, entry in (entries or {"index.html": SearchPage("Home", "", None)}).items():
+            file = Path(scratch, "pages", site_path)
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(_document(entry, language).encode("utf-8", "replace"))
         with subprocess.Popen(
@@ -49,16 +49,16 @@ def indexing(entries: Mapping[str, Entry], language: str, site_dir: Path) -> Ite
         ) as pagefind:
             try:
                 yield
-                said = pagefind.communicate()[0].decode(errors="replace").strip()
+                reported = pagefind.communicate()[0].decode(errors="replace").strip()
             finally:
                 pagefind.kill()
     if pagefind.returncode:
-        raise KmgenError(f"Pagefind could not index the site: {said or pagefind.returncode}")
-    for ready_made in [*target.glob("pagefind-*ui.*"), *target.glob("pagefind-highlight.js")]:
-        ready_made.unlink()
+        raise KmgenError(f"Pagefind could not index the site: {reported or pagefind.returncode}")
+    for unused_ui in [*target.glob("pagefind-*ui.*"), *target.glob("pagefind-highlight.js")]:
+        unused_ui.unlink()
 
 
-def _document(entry: Entry, language: str) -> str:
+def _document(entry: SearchPage, language: str) -> str:
     title, html, card = entry
     facts = [("meta", "title", title)]
     if card:

@@ -1,4 +1,4 @@
-"""What may be published. Everything that the site shows is drawn from here."""
+"""Decide which notes and files may be published."""
 
 import re
 from functools import cache, cached_property
@@ -15,18 +15,20 @@ from kmgen.notes.note import GUIDE, INDEX, TEMPLATE, Note
 class Selection:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self.notes = {path: note for path, note in graph.shared.items() if self._is_fit(note)}
+        self.notes = {
+            path: note for path, note in graph.shared.items() if self._is_publishable(note)
+        }
 
-    def is_side_page(self, path: str) -> bool:
-        """A README or a guide: published as an introduction, or when a page links to it."""
+    def is_supporting_page(self, path: str) -> bool:
+        """Return whether this is a README or guide that may be published."""
         document = self._graph.documents.get(path)
-        return bool(document and document.role in (INDEX, GUIDE) and self._is_fit(document))
+        return bool(document and document.role in (INDEX, GUIDE) and self._is_publishable(document))
 
-    def may_name(self, path: str) -> bool:
-        """Whether a page may lead to this file or folder, in the site or on the repo's host."""
+    def may_link_to(self, path: str) -> bool:
+        """Return whether a page may link to this path, in the site or on the repository's host."""
         graph = self._graph
         if path in graph.documents:
-            return path in self.notes or self.is_side_page(path)
+            return path in self.notes or self.is_supporting_page(path)
         if path and graph.snapshot.leaves_repo(path):
             return False
         if paths.is_within(path, graph.workspace.home.dir) and (
@@ -43,7 +45,7 @@ class Selection:
     def _folders(self) -> set[str]:
         return folders_of(self._graph.snapshot.all_paths)
 
-    def _is_fit(self, document: Note) -> bool:
+    def _is_publishable(self, document: Note) -> bool:
         if document.draft or self._is_private(document.path):
             return False
         if document.kind == "session" and not self._graph.config.site_sessions:
@@ -63,7 +65,7 @@ class Selection:
         )
 
     def has_harmless_yaml_error(self, document: Note) -> bool:
-        """Bad YAML in a closed header, which can't have been meant to keep the note back."""
+        """Return whether the front matter is invalid but can't be marking the note as private."""
         if any(each.rule in ("invalid-block", "unreadable-file") for each in document.findings):
             return False
         try:

@@ -1,4 +1,4 @@
-"""What kmgen adds to the theme, whichever engine draws it. The user's own settings come first."""
+"""kmgen's theme settings, for either engine. The user's own settings take precedence."""
 
 import html
 import os
@@ -13,17 +13,17 @@ from kmgen.site.feeds import About
 from kmgen.site.pages.page import Page
 
 TEMPLATES = Path(__file__).with_name("theme")
-_THEMES_OWN_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
-# It swaps pages without running their scripts.
+_DEFAULT_FONTS = {"text": "Roboto", "code": "Roboto Mono"}
+# This feature swaps pages without running their scripts.
 _INSTANT_LOADING = "navigation.instant"
 
 
 def theme_settings(theme: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys of `theme` to set. Its own fonts would come from Google."""
+    """Return the `theme` keys to set. The default fonts are off, as they load from Google."""
     features = [each for each in theme.get("features") or () if _INSTANT_LOADING not in each]
     font = theme.get("font")
     return {
-        "font": font if font and font != _THEMES_OWN_FONTS else False,
+        "font": font if font and font != _DEFAULT_FONTS else False,
         "palette": theme.get("palette") or _palette(),
         "features": [*features, "content.code.copy"],
         "icon": {"logo": "material/graph-outline", **(theme.get("icon") or {})},
@@ -39,7 +39,7 @@ def _palette() -> list[dict[str, Any]]:
     modes = [
         ("", "default", "brightness-auto", "Switch to light mode"),
         (": light", "default", "white-balance-sunny", "Switch to dark mode"),
-        (": dark", "slate", "weather-night", "Follow the system's mode"),
+        (": dark", "slate", "weather-night", "Switch to system preference"),
     ]
     return [
         {
@@ -54,7 +54,7 @@ def _palette() -> list[dict[str, Any]]:
 
 
 def site_url(settings: Mapping[str, Any]) -> str:
-    """The Action knows the address when mkdocs.yml does not."""
+    """Return the site's URL from mkdocs.yml, or else from the variable that the Action sets."""
     url = str(settings.get("site_url") or os.environ.get("KMGEN_SITE_URL") or "")
     return url and url.rstrip("/") + "/"
 
@@ -65,7 +65,7 @@ def about(settings: Mapping[str, Any]) -> About:
 
 
 def page_meta(page: Page) -> dict[str, str]:
-    """For the frame. The themes print these as they are, so they are escaped here."""
+    """Return the page's values for the theme, escaped because the theme prints them as they are."""
     return {
         "template": "kmgen.html",
         "title": html.escape(page.title),
@@ -76,24 +76,24 @@ def page_meta(page: Page) -> dict[str, str]:
     }
 
 
-def users_assets(settings: Mapping[str, Any], docs_dir: Path) -> dict[str, Path]:
-    """The logo, icon, styles and scripts that mkdocs.yml names, and what those styles load."""
+def user_assets(settings: Mapping[str, Any], docs_dir: Path) -> dict[str, Path]:
+    """Return the logo, icon, styles and scripts in mkdocs.yml, and the files those styles load."""
     theme = settings["theme"]
     scripts = settings.get("extra_javascript") or ()
     named = [theme.get("logo"), theme.get("favicon"), *(settings.get("extra_css") or ())]
     named += [each.get("path") if isinstance(each, dict) else each for each in scripts]
     pending, found = [paths.join("", str(each)) for each in named if each], {}
     while pending:
-        place = pending.pop()
-        file = docs_dir / place
-        inside = paths.is_within(place, "") and not os.path.isabs(place)
-        if inside and place not in found and os.path.isfile(file):
-            found[place] = file
-            pending += _loaded_by(place, file) if place.endswith(".css") else ()
+        site_path = pending.pop()
+        file = docs_dir / site_path
+        inside = paths.is_within(site_path, "") and not os.path.isabs(site_path)
+        if inside and site_path not in found and os.path.isfile(file):
+            found[site_path] = file
+            pending += _loaded_by(site_path, file) if site_path.endswith(".css") else ()
     return found
 
 
-def _loaded_by(place: str, stylesheet: Path) -> Iterator[str]:
+def _loaded_by(site_path: str, stylesheet: Path) -> Iterator[str]:
     css = stylesheet.read_text("utf-8", "replace")
     for address in re.findall(r"""(?:url\(\s*["']?|@import\s+["'])([^"')?#:]+)["')?#]""", css):
-        yield paths.join(paths.folder_of(place), address)
+        yield paths.join(paths.folder_of(site_path), address)

@@ -22,29 +22,29 @@ def event(project, **fields):
     return json.dumps({"session_id": "one", "cwd": str(project.root), **fields})
 
 
-def call(project, moment, **fields):
-    """In this process, which is quicker. The hook writes to a real file descriptor."""
+def call(project, trigger, **fields):
+    """Run the hook in this process. It needs a real file descriptor for stdout."""
     stdin, errors = io.TextIOWrapper(io.BytesIO(event(project, **fields).encode())), io.StringIO()
     with tempfile.TemporaryFile("w+") as stdout:
         with mock.patch.multiple(sys, stdin=stdin, stdout=stdout, stderr=errors):
-            assert hook.main([moment]) == 0
+            assert hook.main([trigger]) == 0
         assert errors.getvalue() == ""
         stdout.seek(0)
         return json.loads(stdout.read() or "null")
 
 
-def context(project, moment, **fields):
-    reply = call(project, moment, **fields)
+def context(project, trigger, **fields):
+    reply = call(project, trigger, **fields)
     return reply["hookSpecificOutput"]["additionalContext"] if reply else ""
 
 
 def test_the_start_brings_memory_and_recent_lessons_once_and_again_after_compaction(team):
     before = team.files()
-    told = context(team, "start", source="startup")
-    assert "Use a queue" in told and "Recent lessons:\n- [Cap the retries]" in told
+    sent = context(team, "start", source="startup")
+    assert "Use a queue" in sent and "Recent lessons:\n- [Cap the retries]" in sent
     assert call(team, "start", source="startup") is call(team, "start", source="resume") is None
-    assert context(team, "start", source="compact") == told
-    assert context(team, "start", session_id="two") == told
+    assert context(team, "start", source="compact") == sent
+    assert context(team, "start", session_id="two") == sent
     assert team.files() == before
 
 
@@ -57,14 +57,14 @@ def test_a_prompt_brings_a_strong_match_once(team):
     "prompt",
     ["", "yes, continue", f"/review {PROMPT}", "make the login page's error message bold and red"],
 )
-def test_a_trivial_prompt_or_a_weak_match_gets_silence(team, prompt):
+def test_a_trivial_prompt_or_a_weak_match_gets_no_reply(team, prompt):
     assert call(team, "prompt", prompt=prompt) is None
 
 
 def test_context_that_gemini_puts_before_a_prompt_is_not_searched_for(team):
     prompt = f"<hook_context>{'Cron jobs overlapped. ' * 40}</hook_context>\n\n{PROMPT}"
-    told = context(team, "prompt", prompt=prompt, hook_event_name="BeforeAgent")
-    assert "Cap the retries" in told and "Use a queue" not in told
+    sent = context(team, "prompt", prompt=prompt, hook_event_name="BeforeAgent")
+    assert "Cap the retries" in sent and "Use a queue" not in sent
 
 
 @pytest.mark.parametrize(
@@ -78,12 +78,12 @@ def test_an_edit_brings_the_governing_decision_and_grants_nothing(team, tool_inp
     assert "No job runs twice" in reply["additionalContext"]
 
 
-def test_other_files_get_silence(team, home):
+def test_other_files_get_no_reply(team, home):
     for path in ("README.md", "src", str(home / WORKER)):
         assert call(team, "edit", tool_input={"file_path": path}) is None
 
 
-def test_hooks_that_run_at_once_speak_once(team):
+def test_hooks_that_run_at_once_reply_once(team):
     def edit(name):
         given = event(team, tool_input={"file_path": str(team.root / f"src/queue/{name}.py")})
         return team.run("kmgen", "assistant-hook", "edit", stdin=given).out
@@ -92,7 +92,7 @@ def test_hooks_that_run_at_once_speak_once(team):
         assert len(list(filter(None, pool.map(edit, "abcd")))) == 1
 
 
-def test_a_brief_is_not_spent_on_a_hook_that_cursor_does_not_hear(team):
+def test_a_brief_is_not_sent_to_a_hook_whose_reply_cursor_ignores(team):
     cursor = {"conversation_id": "c", "tool_input": {"file_path": WORKER}}
     assert call(team, "edit", hook_event_name="preToolUse", **cursor) is None
     reply = call(team, "edit", hook_event_name="postToolUse", **cursor)
@@ -109,15 +109,15 @@ def test_the_end_reminds_the_user_of_uncommitted_notes_once(team):
     assert call(team, "stop") is None
 
 
-def test_no_draft_or_secret_is_told(team):
+def test_no_draft_or_secret_is_sent(team):
     token, head = github_token(), "---\ngoverns: [src/]\n"
     team.write(
         "knowledge/lessons-learned/a.md", f"{head}draft: true\n---\n# Zanzibar\n\n{PROMPT}\n"
     )
     team.write("knowledge/lessons-learned/b.md", f"{head}---\n# Keys\n\n{PROMPT} {token}\n")
-    for moment in ("start", "prompt", "edit"):
-        told = context(team, moment, prompt=PROMPT, tool_input={"path": WORKER})
-        assert "Keys" in told and token not in told and "Zanzibar" not in told
+    for trigger in ("start", "prompt", "edit"):
+        sent = context(team, trigger, prompt=PROMPT, tool_input={"path": WORKER})
+        assert "Keys" in sent and token not in sent and "Zanzibar" not in sent
 
 
 @pytest.mark.parametrize(
@@ -160,3 +160,20 @@ def test_opencodes_plugin_adds_the_brief_to_a_tools_output(team):
     """
     printed = team.run("node", "--input-type=module", "-e", script).out
     assert printed.startswith("pass\n\n") and "No job runs twice" in printed
+
+
+def test_the_start_omits_a_lesson_that_another_supersedes(team):
+    team.write("knowledge/lessons-learned/old.md", "# Old way\n")
+    team.write("knowledge/lessons-learned/new.md", "---\nsupersedes: [old.md]\n---\n# New way\n")
+    recent = context(team, "start").partition("Recent lessons:")[2]
+    assert "New way" in recent and "Old way" not in recent
+
+
+def test_a_warm_start_does_not_import_the_graph(team):
+    expected = context(team, "start")
+    script = (
+        "import sys; from kmgen.assistants import hook; hook.main(['start']);"
+        "assert 'kmgen.graph.graph' not in sys.modules"
+    )
+    reply = team.run(sys.executable, "-c", script, stdin=event(team, session_id="two")).json
+    assert reply["hookSpecificOutput"]["additionalContext"] == expected

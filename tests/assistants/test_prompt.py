@@ -54,3 +54,12 @@ def test_nothing_private_or_secret_is_in_it(team):
     team.write("knowledge/lessons-learned/key.md", f"# Poison redelivered\n\nA message: {token}\n")
     prompt = team.kmgen("prompt", QUESTION).out + team.kmgen("prompt", f"Is {token} safe?").out
     assert "Poison redelivered" in prompt and token not in prompt and "Zanzibar" not in prompt
+
+
+def test_a_note_has_the_status_that_list_shows_and_names_its_successor(repo):
+    old, new = "knowledge/decisions/0001-poll.md", "knowledge/decisions/0002-push.md"
+    repo.write(old, "---\nstatus: accepted\n---\n# 1. Poll\n\nPoll the zebra table.\n")
+    repo.write(new, "---\nstatus: accepted\nsupersedes: [ADR-1]\n---\n# 2. Push\n")
+    status = repo.kmgen("list", "--json").json["notes"][0]["status"]
+    tag = f'<note file="{old}" status="{status}" retired="true" superseded_by="{new}">'
+    assert tag in repo.kmgen("prompt", "zebra table").out

@@ -5,9 +5,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kmgen.assistants.settings.additions import JsonEntry
 from kmgen.assistants.settings.jsonc import parse
-from kmgen.assistants.settings.parts import JsonEntry
+from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.settings.yaml_list import YamlPath
+from kmgen.assistants.skills import skills
+from kmgen.core.errors import UnsafeEditError
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text('a"/\\*,}é\n', max_size=5),
@@ -23,12 +26,12 @@ def test_plain_json_reads_as_in_the_standard_library(value, indent):
 
 
 @given(st.lists(GAPS, min_size=7, max_size=7), VALUES, st.sampled_from(["", ","]), st.booleans())
-def test_an_entry_comes_and_goes_whatever_the_layout(gaps, value, comma, in_list):
+def test_an_entry_is_added_and_removed_in_any_layout(gaps, value, comma, in_list):
     inner = "[{}{value}{comma}{}]" if in_list else '{{{}"x":{value}{comma}{}}}'
     layout = '{}{{{}"servers"{}:' + inner + "{}}}{}"
     old = layout.format(*gaps, value=json.dumps(value), comma=comma)
-    keys, sign = (("servers",), "ours") if in_list else (("servers", "k"), "")
-    entry = JsonEntry("f", keys, {"ours": [1]}, sign)
+    keys, identifier = (("servers",), "ours") if in_list else (("servers", "k"), "")
+    entry = JsonEntry("f", keys, {"ours": [1]}, identifier)
     new = entry.add(old.encode())
     wanted = [value, entry.value] if in_list else {"x": value, "k": entry.value}
     assert parse(new.decode()).value == {"servers": wanted}
@@ -36,7 +39,7 @@ def test_an_entry_comes_and_goes_whatever_the_layout(gaps, value, comma, in_list
     assert entry.remove(new).decode() == old
 
 
-def test_a_comment_in_an_entry_makes_it_the_writers():
+def test_an_entry_with_a_comment_is_kept():
     text = b'{"k": {"a": 1 /* tuned */}}'
     assert JsonEntry("f", ("k",), {"a": 1}).remove(text) == text
 
@@ -55,13 +58,46 @@ def test_a_comment_in_an_entry_makes_it_the_writers():
     ],
 )
 def test_a_path_joins_any_form_of_list(old):
-    part = YamlPath("f", "read", "AGENTS.md")
-    new = part.add(old.encode())
+    addition = YamlPath("f", "read", "AGENTS.md")
+    new = addition.add(old.encode())
     assert yaml.safe_load(new)["read"][-1] == "./AGENTS.md"
     assert new.count(b"#") == old.count("#")
-    assert b"AGENTS" not in part.remove(new)
+    assert b"AGENTS" not in addition.remove(new)
 
 
-def test_a_path_that_a_person_listed_stays_theirs():
-    part, old = YamlPath("f", "read", "AGENTS.md"), b"read: [AGENTS.md]\n"
-    assert part.add(old) == part.remove(old) == old
+def test_a_path_that_a_person_listed_is_kept():
+    addition, old = YamlPath("f", "read", "AGENTS.md"), b"read: [AGENTS.md]\n"
+    assert addition.add(old) == addition.remove(old) == old
+
+
+def test_a_path_is_escaped_as_the_first_release_wrote_it():
+    addition = YamlPath("f", "read", "größe/rules.md")
+    written = b'read:\n  - "./gr\\u00f6\\u00dfe/rules.md"\n'
+    assert addition.add(None) == written
+    assert addition.remove(written) is None
+
+
+@pytest.mark.parametrize("old", [b"- a.md\n", b"read: &a [*a, b\n", b"read: >\n  a.md\n"])
+def test_yaml_that_cannot_be_extended_is_refused(old):
+    with pytest.raises(UnsafeEditError):
+        YamlPath("f", "read", "AGENTS.md").add(old)
+
+
+@pytest.mark.parametrize("old", [b"{} x", b"{1: 2}", b'{"a" 1}'])
+def test_invalid_json_is_refused(old):
+    with pytest.raises(UnsafeEditError, match="not valid JSON at line 1"):
+        JsonEntry("f", ("k",), 1).add(old)
+
+
+@pytest.mark.parametrize("old", [b'[s.k]\ncommand = "mine"\n', b'[s.k]\ncommand = "k" # ok\n'])
+def test_a_toml_table_that_was_edited_is_kept(old):
+    table = TomlTable("f", "s", "k", {"command": "k"})
+    assert table.add(old) == table.remove(old) == old
+
+
+def test_a_skill_from_the_first_release_is_removed_unless_it_was_edited():
+    [skill] = (each for each in skills() if "maintain" in each.path)
+    released = skill.text.replace("Fix what", "Mend what").replace("ledge base", "ledge graph")
+    assert released != skill.text and skill.remove(released.encode()) is None
+    edited = f"{released}4. Ask first.\n".encode()
+    assert skill.remove(edited) == edited

@@ -14,7 +14,7 @@ from kmgen.assistants.settings.jsonc import parse
 from kmgen.assistants.wiring import app_settings_folder
 from tests.project import Project
 
-THEIRS = {
+USER_FILES = {
     ".mcp.json": '{\n    "mcpServers": {}\n}',
     ".claude/settings.json": '{"hooks": {"Stop": [{"hooks": [{"command": "say done"}]}]}}\n',
     ".gemini/settings.json": '\ufeff{\r\n\t// Ours\r\n\t"theme": "dark" // too\r\n}\r\n',
@@ -31,15 +31,15 @@ THEIRS = {
 }
 
 
-def wired(project):
+def configured(project):
     rows = (line.split() for line in project.kmgen("setup", "list").out.splitlines())
     return [name for name, _, *state in rows if state == ["yes"]]
 
 
-@pytest.mark.parametrize("theirs", [{}, THEIRS], ids=["fresh", "lived-in"])
+@pytest.mark.parametrize("user_files", [{}, USER_FILES], ids=["fresh", "existing"])
 @pytest.mark.parametrize("name", NAMES)
-def test_a_second_run_changes_nothing_and_removal_restores_every_byte(team, home, name, theirs):
-    for path, text in theirs.items():
+def test_a_second_run_changes_nothing_and_removal_restores_every_byte(team, home, name, user_files):
+    for path, text in user_files.items():
         team.write(path, text)
 
     def state():
@@ -51,7 +51,7 @@ def test_a_second_run_changes_nothing_and_removal_restores_every_byte(team, home
     team.kmgen("setup", name)
     once = state()
     assert once != before
-    assert wired(team) == [name]
+    assert configured(team) == [name]
     assert once[name not in PERSONAL] == before[name not in PERSONAL]
     assert not any(str(team.root.parent).encode() in data for data in once[0].values())
     assert "already" in team.kmgen("setup", name).out
@@ -60,10 +60,10 @@ def test_a_second_run_changes_nothing_and_removal_restores_every_byte(team, home
     assert state() == before
 
 
-@pytest.mark.parametrize("theirs", [{}, THEIRS], ids=["fresh", "lived-in"])
+@pytest.mark.parametrize("user_files", [{}, USER_FILES], ids=["fresh", "existing"])
 @pytest.mark.parametrize("step", [1, -1])
-def test_all_platforms_together_come_off_in_any_order(team, theirs, step):
-    for path, text in theirs.items():
+def test_all_platforms_together_are_removed_in_any_order(team, user_files, step):
+    for path, text in user_files.items():
         team.write(path, text)
     before = team.files()
     for name in NAMES:
@@ -84,7 +84,7 @@ def test_removal_leaves_what_another_platform_needs(team):
 
 
 def test_entries_join_what_was_there(team):
-    for path, text in THEIRS.items():
+    for path, text in USER_FILES.items():
         team.write(path, text)
     for name in ("claude-code", "gemini", "codex", "opencode", "aider"):
         team.kmgen("setup", name)
@@ -205,7 +205,7 @@ def test_a_desktop_app_gets_a_server_for_each_project(team, tmp_path):
     ]
     assert os.path.isabs(servers["kmgen"]["command"])
     team.kmgen("setup", "claude-desktop", "--remove")
-    assert (wired(team), wired(other)) == ([], ["claude-desktop"])
+    assert (configured(team), configured(other)) == ([], ["claude-desktop"])
 
 
 def test_lm_studio_is_found_where_its_pointer_says(team, home):
@@ -232,10 +232,10 @@ def test_a_folder_that_the_hooks_would_not_find_is_refused(team):
 
 
 @pytest.mark.parametrize("name", ["claude-code", "claude-desktop"])
-def test_the_home_folder_is_no_project(home, name):
+def test_the_home_folder_is_not_a_project(home, name):
     user = Project(home)
     before = user.files()
-    assert "no project" in user.kmgen("setup", name, code=2).err and user.files() == before
+    assert "not a project" in user.kmgen("setup", name, code=2).err and user.files() == before
 
 
 def test_print_shows_the_rules_too(team):
@@ -247,8 +247,10 @@ def test_skills_are_valid_and_call_only_commands_and_flags_that_exist(team):
     skills = {path: data.decode() for path, data in team.files().items() if "SKILL" in path}
     assert len(skills) == 8
     for path, text in skills.items():
-        header = frontmatter.loads(text)
-        assert header["name"] == path.split("/")[-2] and len(header["description"]) < 1024
+        front_matter = frontmatter.loads(text)
+        assert (
+            front_matter["name"] == path.split("/")[-2] and len(front_matter["description"]) < 1024
+        )
     for call in set(
         re.findall(r"`kmgen ([^`]+)`", "".join(skills.values()) + team.read("AGENTS.md"))
     ):

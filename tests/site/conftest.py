@@ -69,7 +69,7 @@ class _UnderSubPath(http.server.SimpleHTTPRequestHandler):
 
 @pytest.fixture
 def publish():
-    """Serves a folder on loopback under a sub-path, and gives its address."""
+    """Serve a folder on loopback under a sub-path, and return its URL."""
     servers = []
 
     def start(folder):

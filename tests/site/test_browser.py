@@ -34,7 +34,7 @@ def test_search_works_by_keyboard(tab, url):
 
 def test_the_page_for_a_wrong_address_needs_no_file_that_it_cannot_find(tab, url):
     tab.goto(url + "404.html")
-    expect(tab.locator("h1")).to_have_text("There is no such page")
+    expect(tab.locator("h1")).to_have_text("Page not found")
 
 
 def test_the_sidebar_scrolls_to_the_page(tab, url):

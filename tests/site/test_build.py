@@ -1,5 +1,6 @@
 """`kmgen build` and `mkdocs build` as commands."""
 
+import json
 import re
 import sys
 from urllib.parse import urljoin
@@ -34,7 +35,7 @@ def as_seen(path, page):
     return re.sub('(?<=href=")[^"]*', lambda link: urljoin(f"/{path}", link[0]), page)
 
 
-def test_a_strangers_folder_needs_no_git_and_stays_as_it_was(folder):
+def test_a_foreign_folder_needs_no_git_and_stays_as_it_was(folder):
     folder.write("docs/adr/0001-use-a-queue.md", ADR + "\n[gone](0002-gone.md)\n")
     folder.write("docs/adr/0003-bad.md", b"---\ndraft: true\n# \xff\x00\xfe")
     folder.write("mkdocs.yml", "site_name: Manual\nplugins: [not-installed]\n")
@@ -48,24 +49,27 @@ def test_a_strangers_folder_needs_no_git_and_stays_as_it_was(folder):
     assert "Manual" not in folder.read("site/index.html")
 
 
-def test_a_site_of_the_same_folder_lends_its_look_and_no_plugin(folder):
+def test_a_site_of_the_same_folder_supplies_its_theme_but_no_plugins(folder):
     folder.write(NOTE, ADR)
     folder.write("mkdocs.yml", OWN_SETTINGS.replace("[kmgen]", "[not-installed]"))
     folder.kmgen("build")
     assert "Shop notes" in folder.read(PAGE) and 'primary="teal"' in folder.read(PAGE)
 
 
-def test_an_empty_graph_builds(repo):
+def test_an_empty_notes_folder_builds(repo):
     repo.kmgen("init")
     repo.kmgen("build")
     assert "No notes yet" in repo.read("site/index.html")
 
 
-def test_a_graph_at_the_root_never_reads_its_own_site(folder):
+def test_a_notes_folder_at_the_root_never_reads_its_own_site(folder):
     folder.write("0001-use-a-queue.md", ADR)
     folder.kmgen("build", "--dir", ".")
     assert "1 note " in folder.kmgen("build", "--dir", ".").out
-    assert "among the notes" in folder.kmgen("build", "--dir", ".", "--out", "public", code=2).err
+    assert (
+        "inside the notes folder"
+        in folder.kmgen("build", "--dir", ".", "--out", "public", code=2).err
+    )
 
 
 def test_a_secret_stops_the_build_only_where_it_would_be_published(repo):
@@ -203,10 +207,27 @@ def test_the_site_is_the_same_in_any_time_zone(built, tmp_path):
     assert sites[0] == sites[1]
 
 
-def test_a_large_graph_keeps_its_sidebar_short_and_tells_its_progress(folder):
+def test_a_large_site_keeps_its_sidebar_short_and_reports_its_progress(folder):
     for number in range(_SMALL_GRAPH + 50):
         folder.write(f"knowledge/lessons-learned/note-{number}.md", f"# Note {number}\n")
     assert "Reading notes (200)" in folder.kmgen("build").err
     page = folder.read("site/lessons-learned/note-100/index.html")
     assert 'aria-current="page">Note 100<' in page and "175 more…" in page
     assert "Note 20<" not in page
+
+
+def test_the_site_shows_the_status_and_date_that_list_does(repo):
+    repo.write(NOTE, ADR)
+    repo.write("knowledge/decisions/0002-poll.md", "---\nsupersedes: [ADR-1]\n---\n# 2. Poll\n")
+    repo.write("knowledge/lessons-learned/a.md", "---\nstatus: Workaround found\n---\n# A\n")
+    repo.commit(date="2025-01-01")
+    repo.kmgen("build")
+    listed = {each["path"]: each["status"] for each in repo.kmgen("list", "--json").json["notes"]}
+    nodes = json.loads(repo.read("site/graph.json"))["nodes"]
+    assert {node["id"]: node["status"] for node in nodes} == listed
+    page = repo.read(PAGE)
+    assert f'kg-badge--{listed[NOTE]}">{listed[NOTE]}<' in page
+    assert "<strong>Superseded.</strong>" in page and '<time datetime="2024-02-03"' in page
+    assert "<time" not in repo.read("site/decisions/0002-poll/index.html")
+    timeline = repo.read("site/timeline/index.html")
+    assert timeline.index(">Landed 2025-01-01<") < timeline.index(">2024-02-03<")

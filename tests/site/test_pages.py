@@ -92,8 +92,8 @@ def test_a_superseded_record_leads_to_the_end_of_its_chain(built):
     assert "Superseded. Read ADR-003 Use a queue instead." in words(page.partition("<h1")[0])
 
 
-def test_home_shows_what_waits_for_an_answer(built):
-    waiting = words(article(built, ".")).partition("Awaiting an answer")[2]
+def test_home_shows_proposed_decisions(built):
+    waiting = words(article(built, ".")).partition("Proposed")[2]
     assert waiting.startswith(" ADR-004 Shard orders proposed")
 
 
@@ -110,7 +110,7 @@ def test_the_code_map_leads_from_paths_to_notes(built):
     assert "src/queue/worker.py cites ADR-001 Poll the database superseded" in page
 
 
-def test_the_files_for_machines(built):
+def test_the_files_for_programs(built):
     assert f"- [ADR-003: Use a queue]({QUEUE}.md): (accepted, " in built.read("site/llms.txt")
     graph = json.loads(built.read("site/graph.json"))
     assert len(graph["nodes"]) == 8
@@ -121,6 +121,6 @@ def test_the_files_for_machines(built):
     assert entry.findtext("{*}updated") == "2025-12-01T00:00:00Z"
 
 
-def test_a_drawing_loses_its_scripts(built):
+def test_an_svg_loses_its_scripts(built):
     drawing = built.read("site/decisions/img/sketch.svg")
     assert "teal" in drawing and "window.ran" not in drawing

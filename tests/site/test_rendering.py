@@ -62,7 +62,7 @@ def test_nothing_in_a_body_can_run(markdown):
         assert harm not in page
 
 
-def test_a_drawing_keeps_nothing_that_runs_or_fetches():
+def test_an_svg_keeps_nothing_that_runs_or_fetches():
     drawing = safe_svg(b"""<svg xmlns="http://www.w3.org/2000/svg">
         <a href="javascript:run()"><set attributeName="href" to="javascript:run()"/></a>
         <image href="https://example.com/a.png"/><use href="#kept"/></svg>""")
@@ -70,7 +70,7 @@ def test_a_drawing_keeps_nothing_that_runs_or_fetches():
     assert safe_svg(b"<svg") is None
 
 
-def test_places_never_clash_even_on_a_case_blind_disk():
+def test_paths_never_clash_on_a_case_insensitive_disk():
     routes = Routes(directory_urls=True)
     urls = [routes.page(name).url for name in ("Plan", "plan", "a#b?", "404", "pagefind/x", ".x")]
     assert urls == ["Plan/", "plan-2/", "a-b-/", "404-2/", "pagefind-/x/", "-x/"]

@@ -22,7 +22,7 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 @contextlib.contextmanager
 def running(project, *command):
-    """Yields what reads the output up to the first line that matches."""
+    """Yield a function that reads the output up to the first line that matches."""
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen([sys.executable, "-m", *command], cwd=project.root, **options) as server:
 
@@ -57,7 +57,7 @@ def test_an_edit_reloads_the_page_and_reaches_search(repo, tab):
     assert list(repo.files()) == [NOTE]
 
 
-def test_serving_outlives_a_problem_and_follows_the_settings(repo):
+def test_serving_survives_an_error_and_follows_the_settings(repo):
     repo.write(NOTE, "# Cap the retries\n\nThree tries.\n")
     with running(repo, "kmgen", "serve", "--port", "0") as until:
         url = until(r"http://127\.0\.0\.1:\d+/")

@@ -1,10 +1,10 @@
-"""One module a platform. Each has SIGNS, NEXT and `parts`, as `Platform` describes."""
+"""One module per platform. Each implements the `Platform` protocol."""
 
 import importlib
 from collections.abc import Sequence
 from typing import Protocol, cast
 
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.workspace.workspace import Workspace
 
 NAMES = (
@@ -23,16 +23,16 @@ NAMES = (
     "windsurf",
 )
 PERSONAL = ("claude-desktop", "lm-studio")
-"""These have settings for the user alone, so nothing is written into the project."""
+"""Platforms with only user-level settings. Nothing is written into the project."""
 
 
 class Platform(Protocol):
-    SIGNS: Sequence[str]
+    DETECTED_BY: Sequence[str]
     """Commands on PATH, and folders (ending in `/`), that show that it is installed."""
     NEXT: str
-    """What is left for the user to do."""
+    """The steps to show the user after setup."""
 
-    def parts(self, workspace: Workspace) -> Sequence[Part]: ...
+    def additions(self, workspace: Workspace) -> Sequence[Addition]: ...
 
 
 def platform(name: str) -> Platform:

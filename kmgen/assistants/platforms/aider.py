@@ -3,16 +3,16 @@
 import os
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.settings.yaml_list import YamlPath
 from kmgen.generate.rule_formats import FORMATS
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("aider", "~/.aider/")
+DETECTED_BY = ("aider", "~/.aider/")
 NEXT = "Start aider from the repo's root, with --git-commit-verify so that it runs git's hooks."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     guides = [workspace.home.path(name) for name in ("rules.md", "me.md", "MEMORY.md")]
     # Aider complains of a listed file that is missing.
     present = {path: os.path.isfile(workspace.absolute(path)) for path in guides}

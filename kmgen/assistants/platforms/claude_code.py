@@ -3,17 +3,17 @@
 import re
 
 from kmgen.assistants.instructions import LAYOUT, instructions
-from kmgen.assistants.settings.parts import Block, Part
+from kmgen.assistants.settings.additions import Addition, Block
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import grouped_hooks, server
 from kmgen.core.files import read_if_present
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("claude", "~/.claude/")
+DETECTED_BY = ("claude", "~/.claude/")
 NEXT = "Restart Claude Code, and approve the kmgen server when it asks."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     return [
         *_instructions(workspace),
         server(".mcp.json"),
@@ -23,7 +23,7 @@ def parts(workspace: Workspace) -> list[Part]:
 
 
 def _instructions(workspace: Workspace) -> list[Block]:
-    """A new CLAUDE.md would hide AGENTS.md, so it imports that, and the block goes there."""
+    """Choose the file for the block. A new CLAUDE.md would hide AGENTS.md, so it imports it."""
     own = instructions(workspace, "CLAUDE.md", ".claude/CLAUDE.md")
     text = read_if_present(workspace.absolute(own[0].path))
     if text is None:

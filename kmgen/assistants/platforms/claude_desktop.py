@@ -2,14 +2,14 @@
 
 import os
 
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.wiring import app_settings_folder, personal_server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = (os.path.join(app_settings_folder(), "Claude/"),)
+DETECTED_BY = (os.path.join(app_settings_folder(), "Claude/"),)
 NEXT = "Quit Claude Desktop and open it again."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     path = os.path.join(app_settings_folder(), "Claude", "claude_desktop_config.json")
     return [personal_server(workspace, path)]

@@ -1,17 +1,17 @@
 """Codex has no path-scoped rules; the edit hook does their work."""
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import SERVER, grouped_hooks
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("codex", "~/.codex/")
+DETECTED_BY = ("codex", "~/.codex/")
 NEXT = "Start Codex here, trust the project, and trust each hook under /hooks."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     return [
         *instructions(workspace, "AGENTS.override.md", "AGENTS.md", default="AGENTS.md"),
         TomlTable(".codex/config.toml", "mcp_servers", "kmgen", SERVER),

@@ -1,16 +1,16 @@
 """Continue, in an IDE or as `cn`."""
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("cn", "~/.continue/")
+DETECTED_BY = ("cn", "~/.continue/")
 NEXT = "Reload Continue. It uses MCP tools in agent mode only."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     return [
         *instructions(workspace, "AGENTS.md"),
         server(".continue/mcpServers/kmgen.json"),

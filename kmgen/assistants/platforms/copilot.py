@@ -2,16 +2,16 @@
 
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import flat_hooks, server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("copilot", "code", "~/.copilot/")
+DETECTED_BY = ("copilot", "code", "~/.copilot/")
 NEXT = "Reload VS Code or restart `copilot`, and trust the folder and the kmgen server."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     # Claude Code's names for events are the ones that VS Code and the CLI both accept.
     return [
         *instructions(workspace, ".github/copilot-instructions.md"),

@@ -1,16 +1,16 @@
-"""Cursor takes context from two hooks only, and has none that reminds without a new turn."""
+"""Cursor. Only two of its hooks accept context, and its stop hook would start a new turn."""
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import flat_hooks, server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("cursor", "cursor-agent", "~/.cursor/")
+DETECTED_BY = ("cursor", "cursor-agent", "~/.cursor/")
 NEXT = "Switch on the kmgen server in Cursor's MCP settings."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     arguments = ["mcp", "--dir", f"${{workspaceFolder}}/{workspace.home.dir}"]
     events = {"start": "sessionStart", "edit": "postToolUse"}
     return [

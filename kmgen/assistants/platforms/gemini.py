@@ -1,12 +1,12 @@
 """Gemini CLI. It takes context only after a tool, so the brief comes when a file is read."""
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import HOOK_SECONDS, grouped_hooks, server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("gemini", "~/.gemini/")
+DETECTED_BY = ("gemini", "~/.gemini/")
 NEXT = "Start `gemini` here, and trust the folder and its hooks."
 _EVENTS = {
     "start": "SessionStart",
@@ -16,7 +16,7 @@ _EVENTS = {
 }
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     settings, tools = ".gemini/settings.json", "read_file|write_file|replace"
     return [
         *instructions(workspace, "GEMINI.md"),

@@ -1,16 +1,16 @@
 """JetBrains IDEs: both AI Assistant and Junie."""
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("junie", ".idea/", "~/.junie/")
+DETECTED_BY = ("junie", ".idea/", "~/.junie/")
 NEXT = "Reopen the project, and switch on the kmgen server under Settings, Tools."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     guidelines = (".junie/AGENTS.md", "AGENTS.md", ".junie/guidelines.md")
     return [
         *instructions(workspace, *guidelines, default="AGENTS.md"),

@@ -2,16 +2,16 @@
 
 import os
 
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.wiring import personal_server
 from kmgen.core.files import read_if_present
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("lms", "~/.lmstudio/", "~/.cache/lm-studio/")
+DETECTED_BY = ("lms", "~/.lmstudio/", "~/.cache/lm-studio/")
 NEXT = "Switch on the server in a chat. For a model without tools, paste in `kmgen prompt`."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     # Older installs keep their files elsewhere, and name the folder in this one.
     home = os.path.expanduser("~")
     pointer = read_if_present(os.path.join(home, ".lmstudio-home-pointer")) or b""

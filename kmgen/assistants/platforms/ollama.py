@@ -1,10 +1,10 @@
 """Ollama has no tools. A Modelfile carries the conventions, and `kmgen prompt` the notes."""
 
 from kmgen.assistants.prompt import conventions
-from kmgen.assistants.settings.parts import Part, WholeFile
+from kmgen.assistants.settings.additions import Addition, WholeFile
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("ollama", "~/.ollama/")
+DETECTED_BY = ("ollama", "~/.ollama/")
 NEXT = (
     'Ask with: kmgen prompt "QUESTION" | ollama run MODEL\n'
     "For a model that writes notes, name yours on the FROM line of Modelfile.kmgen, and run: "
@@ -12,5 +12,5 @@ NEXT = (
 )
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     return [WholeFile("Modelfile.kmgen", f'FROM llama3.2\n\nSYSTEM """\n{conventions()}\n"""\n')]

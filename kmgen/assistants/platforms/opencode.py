@@ -3,15 +3,15 @@
 import os
 
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import JsonEntry, Part, WholeFile
+from kmgen.assistants.settings.additions import Addition, JsonEntry, WholeFile
 from kmgen.assistants.skills import skills
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("opencode", "~/.config/opencode/")
+DETECTED_BY = ("opencode", "~/.config/opencode/")
 NEXT = "Restart OpenCode."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     has_jsonc = os.path.isfile(workspace.absolute("opencode.jsonc"))
     settings = "opencode.jsonc" if has_jsonc else "opencode.json"
     # OpenCode writes the schema into any settings file that lacks it.

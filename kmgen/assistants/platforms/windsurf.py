@@ -2,16 +2,16 @@
 
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.instructions import instructions
-from kmgen.assistants.settings.parts import Part
+from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
 from kmgen.assistants.wiring import grouped_hooks, server
 from kmgen.workspace.workspace import Workspace
 
-SIGNS = ("windsurf", "devin", "~/.codeium/windsurf/", "~/.config/devin/")
+DETECTED_BY = ("windsurf", "devin", "~/.codeium/windsurf/", "~/.config/devin/")
 NEXT = "Reload the window. Cascade, the older agent, needs the server added in its own settings."
 
 
-def parts(workspace: Workspace) -> list[Part]:
+def additions(workspace: Workspace) -> list[Addition]:
     events = {**EVENTS, "edit": "PostToolUse"}
     return [
         *instructions(workspace, "AGENTS.md"),

@@ -1,1 +1,1 @@
-"""Adding to and taking from settings files, with every other byte left as it is."""
+"""Add and remove entries in settings files, leaving every other byte unchanged."""

@@ -1,4 +1,4 @@
-"""Adding a value to a JSON file, and taking it out again, in the file's own style."""
+"""Add or remove a value in a JSON file, keeping the file's formatting."""
 
 import json
 import re
@@ -13,50 +13,50 @@ Keys = Sequence[str]
 
 
 def value_at(text: str, keys: Keys) -> Any:
-    """None when there is none."""
-    trail = _trail(text, keys)
-    return trail[-1].value if len(trail) > len(keys) else None
+    """Return the value at `keys`, or None."""
+    nodes = _nodes_along(text, keys)
+    return nodes[-1].value if len(nodes) > len(keys) else None
 
 
 def add(text: str, keys: Keys, value: Any, *, to_list: bool) -> list[Splice]:
-    """Make the key, or append to the list there. Objects on the way are made too."""
-    trail = _trail(text, keys)
-    missing = keys[len(trail) - 1 :]
-    if not missing and not (to_list and isinstance(trail[-1].value, list)):
+    """Create the key, or append to the list there. Missing parent objects are created."""
+    nodes = _nodes_along(text, keys)
+    missing = keys[len(nodes) - 1 :]
+    if not missing and not (to_list and isinstance(nodes[-1].value, list)):
         raise UnsafeEditError(f"its `{keys[-1]}` is not {'a list' if to_list else 'an object'}")
     value = [value] if missing and to_list else value
     for key in reversed(missing[1:]):
         value = {key: value}
     name = f"{json.dumps(missing[0])}: " if missing else ""
-    return _append(text, trail[-1], name, value)
+    return _append(text, nodes[-1], name, value)
 
 
 def remove(text: str, keys: Keys, value: Any, *, from_list: bool) -> list[Splice]:
-    """Take out exactly this value, with the containers that held nothing else."""
-    trail = _trail(text, keys)
-    if len(trail) <= len(keys):
+    """Remove exactly this value, and any container that held nothing else."""
+    nodes = _nodes_along(text, keys)
+    if len(nodes) <= len(keys):
         return []
     if from_list:
-        trail += [each.node for each in trail[-1].members if each.node.value == value][-1:]
-    node = trail.pop()
+        nodes += [each.node for each in nodes[-1].members if each.node.value == value][-1:]
+    node = nodes.pop()
     if node.value != value or has_comment(text[node.start : node.end]):
         return []
-    while len(trail) > 1 and _holds_only(text, trail[-1]):
-        node = trail.pop()
-    return _delete(text, trail[-1], next(m for m in trail[-1].members if m.node is node))
+    while len(nodes) > 1 and _holds_only(text, nodes[-1]):
+        node = nodes.pop()
+    return _delete(text, nodes[-1], next(m for m in nodes[-1].members if m.node is node))
 
 
-def _trail(text: str, keys: Keys) -> list[Node]:
-    """The root, then the value of each key for as long as there is one."""
-    trail = [parse(text)]
+def _nodes_along(text: str, keys: Keys) -> list[Node]:
+    """Return the root node, then the node of each key until one is missing."""
+    nodes = [parse(text)]
     for depth, key in enumerate(keys):
-        if not isinstance(trail[-1].value, dict):
+        if not isinstance(nodes[-1].value, dict):
             what = f"its `{keys[depth - 1]}`" if depth else "its top level"
             raise UnsafeEditError(f"{what} is not an object")
-        if (member := trail[-1].member(key)) is None:
+        if (member := nodes[-1].member(key)) is None:
             break
-        trail.append(member.node)
-    return trail
+        nodes.append(member.node)
+    return nodes
 
 
 def _holds_only(text: str, node: Node) -> bool:

@@ -22,7 +22,7 @@ class Member(NamedTuple):
     start: int
     node: "Node"
     comma: int | None
-    """Where the comma after it stands."""
+    """The offset of the comma that follows it."""
 
 
 class Node(NamedTuple):
@@ -32,19 +32,19 @@ class Node(NamedTuple):
     members: tuple[Member, ...] = ()
 
     def member(self, key: str) -> Member | None:
-        """The last of that name, which is the one that readers use."""
+        """Return the last member with this key, which is the one that JSON readers use."""
         return next((each for each in reversed(self.members) if each.key == key), None)
 
 
 def parse(text: str) -> Node:
     node = _value(text, skip(text, 0), 0)
     if (rest := skip(text, node.end)) < len(text):
-        raise _problem(text, rest)
+        raise _syntax_error(text, rest)
     return node
 
 
 def skip(text: str, offset: int) -> int:
-    """Past white space and comments."""
+    """Return the first offset after any whitespace and comments."""
     space = _SPACE.match(text, offset)
     return space.end() if space else offset
 
@@ -61,7 +61,7 @@ def _value(text: str, start: int, depth: int) -> Node:
     last = members[-1] if members else None
     closer = skip(text, start + 1 if not last else last.comma + 1 if last.comma else last.node.end)
     if not text.startswith(_CLOSERS[opener], closer):
-        raise _problem(text, closer)
+        raise _syntax_error(text, closer)
     if opener == "[":
         return Node([each.node.value for each in members], start, closer + 1, members)
     return Node({each.key: each.node.value for each in members}, start, closer + 1, members)
@@ -75,7 +75,7 @@ def _members(text: str, opener: int, depth: int) -> Iterator[Member]:
             name = _scalar(text, offset)
             colon = skip(text, name.end)
             if not (isinstance(name.value, str) and text.startswith(":", colon)):
-                raise _problem(text, offset)
+                raise _syntax_error(text, offset)
             key, offset = name.value, skip(text, colon + 1)
         node = _value(text, offset, depth + 1)
         after = skip(text, node.end)
@@ -91,9 +91,9 @@ def _scalar(text: str, start: int) -> Node:
     try:
         return Node(json.loads(token[0] if token else ""), start, token.end() if token else start)
     except ValueError:
-        raise _problem(text, start) from None
+        raise _syntax_error(text, start) from None
 
 
-def _problem(text: str, offset: int) -> UnsafeEditError:
+def _syntax_error(text: str, offset: int) -> UnsafeEditError:
     line = text.count("\n", 0, offset) + 1
     return UnsafeEditError(f"it is not valid JSON at line {line}")

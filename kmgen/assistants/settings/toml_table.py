@@ -16,7 +16,7 @@ class TomlTable(NamedTuple):
     parent: str
     name: str
     value: dict[str, Any]
-    """Text and lists of text, which JSON and TOML write alike."""
+    """Only strings and lists of strings, which are the same in JSON and TOML."""
 
     def is_in(self, data: bytes) -> bool:
         return self._found(data) is not None

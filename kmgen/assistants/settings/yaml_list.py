@@ -1,6 +1,5 @@
 """A path in a list at the top level of a YAML file."""
 
-import json
 import posixpath
 import re
 from typing import Any, NamedTuple
@@ -10,11 +9,12 @@ import yaml
 from kmgen.core.edit import Content
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice, decode
+from kmgen.core.yaml_writer import Quoted, scalar
 from kmgen.notes.front_matter_edit import editable_text
 
 
 class YamlPath(NamedTuple):
-    """Written as `"./path"`, which tells it from the same path written by a person."""
+    """A path, written as `"./path"` to distinguish it from one that the user listed."""
 
     path: str
     key: str
@@ -23,7 +23,7 @@ class YamlPath(NamedTuple):
 
     @property
     def _written(self) -> str:
-        return json.dumps(f"./{self.item}")
+        return scalar(Quoted(f"./{self.item}"), "ascii")
 
     def is_in(self, data: bytes) -> bool:
         return self.item in (posixpath.normpath(str(each)) for each in self._items(data))

@@ -44,7 +44,7 @@ function linkColour({ source, target, type }) {
   return type && (source === focus || target === focus) ? colours.quiet : `${colours.quiet}${type && links.length < 5 * LARGE ? "66" : "30"}`;
 }
 
-/** Captions come last, the weightiest first, and each only where it covers no other. */
+/** Draws the captions, most linked first, skipping any that would overlap. */
 function drawCaptions(context, scale) {
   const corner = graph.screen2GraphCoords(0, 0);
   const far = graph.screen2GraphCoords(graph.width(), graph.height());
@@ -163,7 +163,7 @@ for (const [kind, name] of Object.entries(KINDS)) {
   const label = element("label", { className: `kg-kind--${kind}` }, box, ` ${name}`);
   form.querySelector(".kg-explorer__kinds").append(label);
 }
-// Where notes seldom link, their folders are all the shape that there is.
+// With few links, grouping by folder is the only useful structure.
 form.elements.grouped.checked = folders.size > 1 && links.length < nodes.length / 2;
 form.elements.grouped.parentNode.hidden = !folders.size;
 

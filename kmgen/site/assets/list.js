@@ -36,7 +36,7 @@ export function mountList(list) {
     for (const head of heads) {
       head.ariaSort = head.dataset.sort !== key ? null : sign > 0 ? "ascending" : "descending";
     }
-    // Whichever way it runs, what lacks the value comes last.
+    // Rows without a value come last in either direction.
     const lacking = (a, b) => (a[key] === "") - (b[key] === "");
     const byValue = (a, b) => sign * ((a[key] > b[key]) - (a[key] < b[key]));
     rows.sort((a, b) => lacking(a, b) || byValue(a, b) || a.order - b.order);

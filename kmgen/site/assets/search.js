@@ -103,7 +103,7 @@ function asWritten(excerpt) {
 }
 
 function choices(filters) {
-  // Every note has a kind, so a single one narrows nothing.
+  // Every note has a kind, so a filter with one kind is useless.
   const narrows = (name) => Object.keys(filters[name] ?? {}).length > (name === "kind" ? 1 : 0);
   return FILTERS.filter(narrows).map((name) => {
     const options = Object.keys(filters[name]).map((value) => new Option(value, value));

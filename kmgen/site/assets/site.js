@@ -18,7 +18,7 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// Bring the page's own entry into view, whenever the theme sizes the sidebar anew.
+// Scroll the current page's link into view whenever the theme resizes the sidebar.
 const entry = document.querySelector(".kg-tree [aria-current]");
 const pane = entry?.closest(".md-sidebar__scrollwrap");
 if (pane) {

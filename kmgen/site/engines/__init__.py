@@ -1,1 +1,1 @@
-"""The site generators that put the theme around staged pages."""
+"""The site generators that apply the theme to composed pages."""

@@ -19,21 +19,21 @@ from kmgen.site.plugin import KmgenPlugin
 from kmgen.site.progress import Progress
 
 
-def frame(
+def write_pages(
     site: Site, settings: Mapping[str, Any], root: Path, build_dir: Path, progress: Progress
 ) -> Callable[[Page], bytes]:
-    """Write the pages into `workshop/site`. Returns what frames one page again."""
-    with _errors_as_ours():
+    """Write the pages into `build_dir/site`. Return a function that renders one page again."""
+    with _as_kmgen_errors():
         config = _config(settings, root, build_dir / "site")
         plugin = config.plugins["kmgen"]
         assert isinstance(plugin, KmgenPlugin)
-        plugin.frame(site, progress)
+        plugin.use_site(site, progress)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
         finally:
             config.plugins.on_shutdown()
-    return lambda page: plugin.reframe(page, config)
+    return lambda page: plugin.render_page(page, config)
 
 
 def _config(settings: Mapping[str, Any], root: Path, site_dir: Path) -> MkDocsConfig:
@@ -43,21 +43,21 @@ def _config(settings: Mapping[str, Any], root: Path, site_dir: Path) -> MkDocsCo
     errors, _ = config.validate()
     if errors:
         problems = "\n".join(f"mkdocs.yml: `{key}`: {error}" for key, error in errors)
-        raise KmgenError(f"{problems}\nMend it, and try again.")
+        raise KmgenError(f"{problems}\nFix the file and try again.")
     return config
 
 
 @contextlib.contextmanager
-def _errors_as_ours() -> Iterator[None]:
-    """MkDocs logs the cause of a failure, and then raises without it."""
-    said: list[str] = []
+def _as_kmgen_errors() -> Iterator[None]:
+    """Raise MkDocs failures as KmgenError, with the cause that MkDocs only logs."""
+    reported: list[str] = []
     handler, logger = logging.Handler(logging.ERROR), logging.getLogger("mkdocs")
-    handler.emit = lambda record: said.append(record.getMessage())  # type: ignore[method-assign]
+    handler.emit = lambda record: reported.append(record.getMessage())  # type: ignore[method-assign]
     logger.addHandler(handler)
     try:
         yield
     except (MkDocsException, jinja2.TemplateError) as error:
-        cause = "\n".join(said) or error
-        raise KmgenError(f"MkDocs failed: {cause}\nCheck mkdocs.yml, and its theme.") from None
+        cause = "\n".join(reported) or error
+        raise KmgenError(f"MkDocs failed: {cause}\nCheck mkdocs.yml and its theme.") from None
     finally:
         logger.removeHandler(handler)

@@ -2,6 +2,7 @@
 
 import html
 import importlib.util
+import json
 import shutil
 import subprocess
 import sys
@@ -9,9 +10,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from kmgen.core.errors import KmgenError
+from kmgen.core.yaml_writer import Quoted, inline
 from kmgen.site import theme_settings
 from kmgen.site.compose import Site
 from kmgen.site.output import write_files
@@ -22,10 +22,10 @@ _CARRIED_OVER = """site_name site_description site_author repo_url copyright use
     extra extra_css extra_javascript"""
 
 
-def frame(
+def write_pages(
     site: Site, settings: Mapping[str, Any], root: Path, build_dir: Path, progress: Progress
 ) -> None:
-    """Write the pages into `workshop/site`."""
+    """Write the pages into `build_dir/site`."""
     if importlib.util.find_spec("zensical") is None:
         raise KmgenError(
             "Zensical is not installed. Install kmgen with its `zensical` extra, or leave out "
@@ -36,12 +36,14 @@ def frame(
     shutil.copytree(theme_settings.TEMPLATES, build_dir / "theme")
     if overrides := settings["theme"].get("custom_dir"):
         shutil.copytree(root / overrides, build_dir / "theme", dirs_exist_ok=True)
-    (build_dir / "mkdocs.yml").write_bytes(_as_yaml(_config(settings)))
+    # The user's settings may hold dates, and keys that are not strings.
+    config = json.loads(json.dumps(_config(settings), default=str))
+    (build_dir / "mkdocs.yml").write_bytes(_as_yaml(config))
     command = [sys.executable, "-I", "-m", "zensical", "build"]
     done = subprocess.run(command, cwd=build_dir, capture_output=True)
     if done.returncode or not (build_dir / "site/index.html").exists():
-        said = (done.stderr or done.stdout).decode(errors="replace").strip()[-600:]
-        raise KmgenError(f"Zensical failed: {said}\nCheck mkdocs.yml, and its theme.")
+        reported = (done.stderr or done.stdout).decode(errors="replace").strip()[-600:]
+        raise KmgenError(f"Zensical failed: {reported}\nCheck mkdocs.yml and its theme.")
     progress("Writing pages", len(site.pages), len(site.pages))
 
 
@@ -64,9 +66,8 @@ def _staged(page: Page) -> bytes:
     meta = theme_settings.page_meta(page)
     # Its theme escapes this one value.
     meta |= {"content": page.content, "description": html.unescape(meta["description"])}
-    return b"---\n" + _as_yaml(meta) + b"---\n"
+    return b"---\n" + _as_yaml({key: Quoted(text) for key, text in meta.items()}) + b"---\n"
 
 
 def _as_yaml(values: Mapping[str, Any]) -> bytes:
-    dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-    return yaml.dump(values, Dumper=dumper, allow_unicode=True, width=2**30).encode()
+    return "".join(f"{key}: {inline(value)}\n" for key, value in values.items()).encode()

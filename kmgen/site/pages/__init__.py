@@ -1,1 +1,1 @@
-"""The pages of the site, as HTML for the theme to frame."""
+"""The HTML content of the site's pages, without the theme."""

@@ -1,4 +1,4 @@
-"""The two pages on code: which notes speak for a path, and which no longer seem true."""
+"""The code map and the health page."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.pages.page import Page, PageRenderer
 
-_CONCERNS = {
+_HEALTH_RULES = {
     "review-due": ("Due for review", "The date in <code>review_by</code> has passed."),
     "drift": ("Drifted", "Most of the governed code was rewritten since the note last changed."),
     "dead-path": ("Dead paths", "A glob in <code>governs</code> matches no file."),
@@ -19,73 +19,73 @@ _CONCERNS = {
 }
 
 
-class Place(NamedTuple):
+class CodePath(NamedTuple):
     code: str
     url: str
     notes: list[tuple[Card, str]]
-    """Each with the reason for its tie."""
+    """Each note, with the reason for its code link."""
 
 
-class Concern(NamedTuple):
+class HealthItem(NamedTuple):
     card: Card | None
-    place: str
+    location: str
     url: str
     message: str
 
 
-def code_pages(press: PageRenderer) -> Iterator[Page]:
-    yield _code_map(press)
-    yield _health(press)
+def code_pages(renderer: PageRenderer) -> Iterator[Page]:
+    yield _code_map(renderer)
+    yield _health(renderer)
 
 
-def _code_map(press: PageRenderer) -> Page:
-    catalog, route = press.catalog, press.catalog.routes.page("code")
-    places: dict[str, Place] = {}
-    for tie in code_map(catalog.graph):
-        if card := catalog.cards.get(tie.note):
-            if tie.code not in places:
-                shown = mask(tie.code, catalog.graph.config.patterns)
-                places[tie.code] = Place(shown, _on_host(press, tie.code), [])
-            places[tie.code].notes.append((card, tie.reason))
+def _code_map(renderer: PageRenderer) -> Page:
+    catalog, route = renderer.catalog, renderer.catalog.routes.page("code")
+    code_paths: dict[str, CodePath] = {}
+    for code_link in code_map(catalog.graph):
+        if card := catalog.cards.get(code_link.note):
+            if code_link.code not in code_paths:
+                shown = mask(code_link.code, catalog.graph.config.patterns)
+                code_paths[code_link.code] = CodePath(shown, _on_host(renderer, code_link.code), [])
+            code_paths[code_link.code].notes.append((card, code_link.reason))
     lines = [
-        f"- {markup.code(place.code)}: {markup.link(card.label, card.route.source, '')}\n"
-        for place in places.values()
-        for card, _ in place.notes
+        f"- {markup.code(code_path.code)}: {markup.link(card.label, card.route.source, '')}\n"
+        for code_path in code_paths.values()
+        for card, _ in code_path.notes
     ]
-    crumbs = press.crumbs(catalog.root)
-    content = press.fill("code", route, crumbs=crumbs, places=list(places.values()))
+    crumbs = renderer.crumbs(catalog.root)
+    content = renderer.render("code", route, crumbs=crumbs, code_paths=list(code_paths.values()))
     return Page(route, "Code map", content, "# Code map\n\n" + "".join(lines), menu="code")
 
 
-def _on_host(press: PageRenderer, glob: str) -> str:
-    """The address of the file or folder that a glob stands for, if it is that simple."""
+def _on_host(renderer: PageRenderer, glob: str) -> str:
+    """Return the host's URL for a glob that names one file or folder, or else nothing."""
     path = glob.removesuffix("/**").removesuffix("/*").strip("/")
-    known = press.host and path and press.catalog.selection.may_name(path)
-    return press.host.file(path) if press.host and known else ""
+    known = renderer.host and path and renderer.catalog.selection.may_link_to(path)
+    return renderer.host.file(path) if renderer.host and known else ""
 
 
-def _health(press: PageRenderer) -> Page:
-    catalog, route = press.catalog, press.catalog.routes.page("health")
+def _health(renderer: PageRenderer) -> Page:
+    catalog, route = renderer.catalog, renderer.catalog.routes.page("health")
     graph = catalog.graph
     withheld = graph.notes.keys() - catalog.cards.keys()
-    found: dict[str, list[Concern]] = {rule: [] for rule in _CONCERNS}
-    for each in engine.check_graph(graph, _CONCERNS):
+    found: dict[str, list[HealthItem]] = {rule: [] for rule in _HEALTH_RULES}
+    for each in engine.check_graph(graph, _HEALTH_RULES):
         if each.path not in withheld and not any(path in each.message for path in withheld):
-            found[each.rule].append(_concern(press, each))
-    groups = [(rule, *_CONCERNS[rule], concerns) for rule, concerns in found.items()]
+            found[each.rule].append(_health_item(renderer, each))
+    groups = [(rule, *_HEALTH_RULES[rule], items) for rule, items in found.items()]
     lines = [
-        f"- {rule}: {markup.code(each.place)}: {markup.escape(each.message)}\n"
-        for rule, concerns in found.items()
-        for each in concerns
+        f"- {rule}: {markup.code(each.location)}: {markup.escape(each.message)}\n"
+        for rule, items in found.items()
+        for each in items
     ]
-    content = press.fill("health", route, crumbs=press.crumbs(catalog.root), groups=groups)
+    content = renderer.render("health", route, crumbs=renderer.crumbs(catalog.root), groups=groups)
     return Page(route, "Health", content, "# Health\n\n" + "".join(lines), menu="health")
 
 
-def _concern(press: PageRenderer, found: Finding) -> Concern:
-    return Concern(
-        press.catalog.cards.get(found.path),
+def _health_item(renderer: PageRenderer, found: Finding) -> HealthItem:
+    return HealthItem(
+        renderer.catalog.cards.get(found.path),
         f"{found.path}:{found.line}",
-        press.host.file(found.path, found.line) if press.host else "",
-        mask(found.message, press.catalog.graph.config.patterns),
+        renderer.host.file(found.path, found.line) if renderer.host else "",
+        mask(found.message, renderer.catalog.graph.config.patterns),
     )

@@ -1,4 +1,4 @@
-"""The commits in a note's history, as its page tells them."""
+"""The commits that a note's page shows as its history."""
 
 from typing import NamedTuple
 
@@ -6,10 +6,10 @@ from kmgen.git import refs
 from kmgen.git.history import Commit, merge_requests
 from kmgen.git.remotes import Host
 from kmgen.git.repo import Repo
-from kmgen.site.memo import Memo
+from kmgen.site.rebuild_cache import RebuildCache
 
 
-class Event(NamedTuple):
+class CommitEvent(NamedTuple):
     date: str
     author: str
     commit: str
@@ -18,21 +18,23 @@ class Event(NamedTuple):
     pull_request_url: str
 
 
-class Events:
-    def __init__(self, repo: Repo | None, host: Host | None, memo: Memo) -> None:
+class CommitEvents:
+    def __init__(self, repo: Repo | None, host: Host | None, rebuild_cache: RebuildCache) -> None:
         self._host, self._sign = host, "#"
         self._requests: dict[str, int] = {}
         if repo and host and host.product == "gitlab":
             self._sign = "!"
-            self._requests = memo.get(Events, refs.commit_of(repo), lambda: merge_requests(repo))
+            self._requests = rebuild_cache.get(
+                CommitEvents, refs.commit_of(repo), lambda: merge_requests(repo)
+            )
 
-    def of(self, commit: Commit | None) -> Event | None:
+    def of(self, commit: Commit | None) -> CommitEvent | None:
         if commit is None:
             return None
         host, number = self._host, self._requests.get(commit.id) or commit.pull_request
-        return Event(
+        return CommitEvent(
             commit.date,
-            # Some people give git their address as their name.
+            # Some people use their email address as their git name.
             " ".join(word for word in commit.author.split() if "@" not in word),
             commit.id[:7],
             host.commit(commit.id) if host else "",

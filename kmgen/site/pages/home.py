@@ -1,4 +1,4 @@
-"""The first page: search, what is new, what waits for an answer, and the categories."""
+"""The home page: search, recent notes, proposed decisions and categories."""
 
 from collections import Counter
 
@@ -7,17 +7,20 @@ from kmgen.site.catalog import KIND_NAMES, newest_first
 from kmgen.site.feeds import About
 from kmgen.site.pages.page import Page, PageRenderer, markdown_list
 
-_SHOWN = 6
+_MAX_SHOWN = 6
 
 
-def home_page(press: PageRenderer, about: About) -> Page:
-    catalog = press.catalog
+def home_page(renderer: PageRenderer, about: About) -> Page:
+    catalog = renderer.catalog
     cards, route = newest_first(catalog.cards.values()), catalog.routes.home
-    waiting = [card for card in cards if card.kind == "adr" and card.status == "proposed"]
-    recent = [card for card in cards[: 2 * _SHOWN] if card not in waiting[:_SHOWN]][:_SHOWN]
+    decisions = (card for card in cards if card.kind == "adr" and not card.retired)
+    proposed = [card for card in decisions if card.status == "proposed"]
+    recent = [card for card in cards[: 2 * _MAX_SHOWN] if card not in proposed[:_MAX_SHOWN]][
+        :_MAX_SHOWN
+    ]
     kinds = Counter(card.kind for card in cards)
-    introduction = press.introduction(catalog.root)
-    content = press.fill(
+    introduction = renderer.introduction(catalog.root)
+    content = renderer.render(
         "home",
         route,
         about=about,
@@ -25,21 +28,21 @@ def home_page(press: PageRenderer, about: About) -> Page:
             pluralize(kinds[kind], name.lower()) for kind, name in KIND_NAMES.items() if kinds[kind]
         ],
         recent=recent,
-        waiting=waiting[:_SHOWN],
-        waiting_count=len(waiting),
+        proposed=proposed[:_MAX_SHOWN],
+        proposed_count=len(proposed),
         decisions_url=catalog.decisions.route.url,
-        categories=[catalog.summary(folder) for folder in _categories(press)],
+        categories=[catalog.summary(folder) for folder in _categories(renderer)],
         introduction=introduction,
     )
-    markdown = markdown_list(about.name, route, cards[:_SHOWN], introduction.markdown)
+    markdown = markdown_list(about.name, route, cards[:_MAX_SHOWN], introduction.markdown)
     return Page(route, "Home", content, markdown, folder=catalog.root, menu="home")
 
 
-def _categories(press: PageRenderer) -> list[str]:
-    """The folders at the top. One that only holds folders of lessons stands aside for them."""
-    catalog, found = press.catalog, []
+def _categories(renderer: PageRenderer) -> list[str]:
+    """Return the top-level folders. One with only subfolders of lessons is replaced by them."""
+    catalog, found = renderer.catalog, []
     for folder in catalog.subfolders[catalog.root]:
         cards = catalog.folders[folder].cards
-        is_shelf = all(card.kind == "lesson" and card.folder != folder for card in cards)
-        found += catalog.subfolders[folder] if is_shelf else [folder]
+        only_has_subfolders = all(card.kind == "lesson" and card.folder != folder for card in cards)
+        found += catalog.subfolders[folder] if only_has_subfolders else [folder]
     return found

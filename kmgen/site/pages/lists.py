@@ -9,54 +9,54 @@ from kmgen.site.catalog import Group, newest_first
 from kmgen.site.pages.page import Crumb, Page, PageRenderer, markdown_list
 from kmgen.site.rendering.body import Body
 
-# Past this, a folder's page leaves the notes of its subfolders to their own pages.
-_MOST_GATHERED = 500
+# Above this many notes, a folder's page omits those of its subfolders.
+_MAX_LISTED = 500
 
 
-def list_pages(press: PageRenderer) -> Iterator[Page]:
-    catalog = press.catalog
-    decisions, home = catalog.decisions, press.crumbs(catalog.root)
+def list_pages(renderer: PageRenderer) -> Iterator[Page]:
+    catalog = renderer.catalog
+    decisions, home = catalog.decisions, renderer.crumbs(catalog.root)
     views = []
     if decisions.cards:
         timeline = catalog.routes.page("timeline")
         views = [("Log", decisions.route.url), ("Timeline", timeline.url)]
-        yield _timeline(press, decisions._replace(route=timeline), views)
+        yield _timeline(renderer, decisions._replace(route=timeline), views)
         if not any(group is decisions for group in catalog.folders.values()):
-            yield _list(press, decisions, home, views=views)._replace(menu="log")
+            yield _list(renderer, decisions, home, views=views)._replace(menu="log")
     for folder, group in catalog.folders.items():
         if folder != catalog.root:
-            yield _folder(press, folder, views if group is decisions else [])
+            yield _folder(renderer, folder, views if group is decisions else [])
     if catalog.tags:
-        yield from _tags(press)
+        yield from _tags(renderer)
     if any(card.kind != "adr" for card in catalog.own_cards.get(catalog.root, ())):
         every = Group("All notes", catalog.routes.page("notes"), [*catalog.cards.values()])
-        yield _list(press, every, home)._replace(menu="list")
+        yield _list(renderer, every, home)._replace(menu="list")
     route = catalog.explorer
     markdown = "# Graph\n\nEvery note and link is in [graph.json](graph.json).\n"
-    yield Page(route, "Graph", press.fill("graph", route), markdown, menu="graph")
+    yield Page(route, "Graph", renderer.render("graph", route), markdown, menu="graph")
 
 
-def _folder(press: PageRenderer, folder: str, views: list[Crumb]) -> Page:
-    group = press.catalog.folders[folder]
-    if len(group.cards) > _MOST_GATHERED and not views:
+def _folder(renderer: PageRenderer, folder: str, views: list[Crumb]) -> Page:
+    group = renderer.catalog.folders[folder]
+    if len(group.cards) > _MAX_LISTED and not views:
         group = group._replace(cards=[card for card in group.cards if card.folder == folder])
-    crumbs = press.crumbs(paths.folder_of(folder))
-    page = _list(press, group, crumbs, views=views, folder=folder)
+    crumbs = renderer.crumbs(paths.folder_of(folder))
+    page = _list(renderer, group, crumbs, views=views, folder=folder)
     return page._replace(folder=folder, menu="log" if views else "")
 
 
 def _list(
-    press: PageRenderer,
+    renderer: PageRenderer,
     group: Group,
     crumbs: list[Crumb],
     *,
     views: list[Crumb] | None = None,
     folder: str | None = None,
 ) -> Page:
-    catalog, cards = press.catalog, group.cards
-    introduction = Body() if folder is None else press.introduction(folder)
+    catalog, cards = renderer.catalog, group.cards
+    introduction = Body() if folder is None else renderer.introduction(folder)
     subfolders = [] if folder is None or views else catalog.subfolders[folder]
-    content = press.fill(
+    content = renderer.render(
         "list",
         group.route,
         title=group.title,
@@ -64,7 +64,7 @@ def _list(
         crumbs=crumbs,
         views=views,
         cards=cards,
-        tag_urls=press.tag_urls(cards),
+        tag_urls=renderer.tag_urls(cards),
         categories=[catalog.summary(each) for each in subfolders],
         introduction=introduction,
     )
@@ -73,27 +73,29 @@ def _list(
     return Page(group.route, group.title, content, markdown)
 
 
-def _timeline(press: PageRenderer, group: Group, views: list[Crumb]) -> Page:
+def _timeline(renderer: PageRenderer, group: Group, views: list[Crumb]) -> Page:
     cards = newest_first(reversed([card for card in group.cards if card.kind == "adr"]))
-    content = press.fill(
+    content = renderer.render(
         "timeline",
         group.route,
         title=group.title,
         here=group.route.url,
-        crumbs=press.crumbs(press.catalog.root),
+        crumbs=renderer.crumbs(renderer.catalog.root),
         views=views,
-        years=[(year, list(found)) for year, found in groupby(cards, lambda card: card.date[:4])],
+        years=[
+            (year, list(found)) for year, found in groupby(cards, lambda card: card.sort_date[:4])
+        ],
     )
     markdown = markdown_list("Timeline", group.route, cards)
     return Page(group.route, "Timeline", content, markdown, menu="timeline")
 
 
-def _tags(press: PageRenderer) -> Iterator[Page]:
-    catalog = press.catalog
-    route, home = catalog.routes.page("tags"), press.crumbs(catalog.root)
+def _tags(renderer: PageRenderer) -> Iterator[Page]:
+    catalog = renderer.catalog
+    route, home = catalog.routes.page("tags"), renderer.crumbs(catalog.root)
     tags = [(tag, group.route, len(group.cards)) for tag, group in catalog.tags.items()]
     lines = [f"- [{markup.escape(tag)}]({markup.address(at.source)})\n" for tag, at, _ in tags]
-    content = press.fill("tags", route, crumbs=home, tags=tags)
+    content = renderer.render("tags", route, crumbs=home, tags=tags)
     yield Page(route, "Tags", content, "# Tags\n\n" + "".join(lines), menu="tag")
     for group in catalog.tags.values():
-        yield _list(press, group, [*home, ("Tags", route.url)])
+        yield _list(renderer, group, [*home, ("Tags", route.url)])

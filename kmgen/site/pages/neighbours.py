@@ -3,10 +3,12 @@
 import math
 from typing import NamedTuple
 
+from kmgen.core.text import truncate
 from kmgen.site.catalog import Card
 
-_MOST = 8
-_WIDE, _HIGH = 82, 62
+_MAX_NEIGHBOURS = 8
+_MAX_CAPTION = 14
+_RADIUS_X, _RADIUS_Y = 82, 62
 
 
 class Point(NamedTuple):
@@ -16,16 +18,20 @@ class Point(NamedTuple):
     caption: str
 
 
-def star(neighbours: list[Card]) -> list[Point]:
-    """Around the origin, on an ellipse that starts at the top."""
-    shown = neighbours[:_MOST]
+def layout_neighbours(neighbours: list[Card]) -> list[Point]:
+    """Place the notes on an ellipse around the origin, starting at the top."""
+    shown = neighbours[:_MAX_NEIGHBOURS]
     angles = (2 * math.pi * index / len(shown) for index in range(len(shown)))
     return [
-        Point(card, round(_WIDE * math.sin(angle)), round(-_HIGH * math.cos(angle)), _caption(card))
+        Point(
+            card,
+            round(_RADIUS_X * math.sin(angle)),
+            round(-_RADIUS_Y * math.cos(angle)),
+            _caption(card),
+        )
         for card, angle in zip(shown, angles, strict=True)
     ]
 
 
 def _caption(card: Card) -> str:
-    text = card.code or card.title
-    return text if len(text) <= 14 else text[:13].rstrip() + "…"
+    return truncate(card.code or card.title, _MAX_CAPTION)

@@ -1,4 +1,4 @@
-"""A page of the site, and the press that fills its template."""
+"""A page of the site, and the renderer of its template."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -8,16 +8,16 @@ import jinja2
 
 from kmgen.git.remotes import Host
 from kmgen.notes import markup
-from kmgen.site.catalog import Card, Catalog
+from kmgen.site.catalog import Card, SiteCatalog
 from kmgen.site.feeds import markdown_line
-from kmgen.site.memo import Memo
-from kmgen.site.pages.events import Events
+from kmgen.site.pages.events import CommitEvents
+from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body
 from kmgen.site.rendering.code import DIAGRAM
 from kmgen.site.routes import Route
 
 Crumb = tuple[str, str]
-"""A title, with its address from the site's root."""
+"""A title, and its URL relative to the site's root."""
 
 
 class Page(NamedTuple):
@@ -40,21 +40,30 @@ class Page(NamedTuple):
 
 class PageRenderer:
     def __init__(
-        self, catalog: Catalog, bodies: Mapping[str, Body], host: Host | None, memo: Memo
+        self,
+        catalog: SiteCatalog,
+        bodies: Mapping[str, Body],
+        host: Host | None,
+        rebuild_cache: RebuildCache,
     ) -> None:
-        self.catalog, self.bodies, self.host, self._memo = catalog, bodies, host, memo
-        self.events = Events(catalog.graph.workspace.repo, host, memo)
+        self.catalog, self.bodies, self.host, self._rebuild_cache = (
+            catalog,
+            bodies,
+            host,
+            rebuild_cache,
+        )
+        self.events = CommitEvents(catalog.graph.workspace.repo, host, rebuild_cache)
 
-    def fill(self, template: str, route: Route, **values: object) -> str:
-        """All text is escaped, unless the template marks it safe."""
-        return self._memo.get(
+    def render(self, template: str, route: Route, **values: object) -> str:
+        """Render a template. All text is escaped unless the template marks it safe."""
+        return self._rebuild_cache.get(
             (template, route),
             values,
             lambda: _templates().get_template(f"{template}.html").render(values, up=route.up),
         )
 
     def crumbs(self, folder: str) -> list[Crumb]:
-        groups = (self.catalog.folders[each] for each in self.catalog.trail(folder))
+        groups = (self.catalog.folders[each] for each in self.catalog.ancestors(folder))
         return [(group.title, group.route.url) for group in groups]
 
     def tag_urls(self, cards: Iterable[Card]) -> dict[str, str]:
@@ -65,7 +74,7 @@ class PageRenderer:
 
 
 def markdown_list(title: str, route: Route, cards: Iterable[Card], opening: str = "") -> str:
-    """The Markdown copy of a page that lists notes."""
+    """Return the Markdown copy of a page that lists notes."""
     lines = "".join(f"{markdown_line(card, route.up_from_copy)}\n" for card in cards)
     return (opening or f"# {markup.escape(title)}\n") + f"\n{lines}"
 

@@ -1,1 +1,1 @@
-"""From the Markdown of one note to safe HTML, and to its Markdown copy."""
+"""Convert a note's Markdown to safe HTML and to its Markdown copy."""

@@ -44,11 +44,11 @@ def render_body(
 
 
 def _repeated_title(document: Document, note: Note) -> Heading | None:
-    """The heading that only says what the page's own title does."""
+    """Return the heading that repeats the page's title, if there is one."""
     heading = title_heading(document)
     if heading is None or note.role != NOTE:
         return heading
-    said, known = (
+    words, known = (
         set(re.findall(r"[^\W\d]+", each.lower())) for each in (heading.text, note.label)
     )
-    return heading if len(said - known - {"adr"}) <= len(said) // 3 else None
+    return heading if len(words - known - {"adr"}) <= len(words) // 3 else None

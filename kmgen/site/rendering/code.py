@@ -11,7 +11,7 @@ from pygments.token import STANDARD_TYPES, _TokenType
 from pygments.util import ClassNotFound
 
 DIAGRAM = '<pre class="kg-diagram">'
-_LONGEST_HIGHLIGHTED = 50_000
+_MAX_HIGHLIGHTED = 50_000
 _UNCOLOURED = ("", "w", "n", "nx", "err")
 _ALIASES = {"yml": "yaml", "jsonc": "json", "json5": "json", "gradle": "groovy"}
 
@@ -20,13 +20,13 @@ def code_block(info: str, source: str) -> str:
     language = re.split(r"[\s{:,]", info.lower(), maxsplit=1)[0]
     if language == "mermaid":
         return f"{DIAGRAM}{escape(source)}</pre>"
-    lexer = _lexer(language) if language and len(source) <= _LONGEST_HIGHLIGHTED else None
+    lexer = _lexer(language) if language and len(source) <= _MAX_HIGHLIGHTED else None
     inner = _highlighted(source, lexer) if lexer else escape(source)
     return f'<div class="highlight"><pre><code>{inner}</code></pre></div>'
 
 
 def _highlighted(source: str, lexer: Lexer) -> str:
-    """Pygments' own formatter takes as long as its lexer, and wraps every space."""
+    """Highlight code. Pygments' formatter is avoided: it is slow and wraps every space."""
     pieces = []
     for style, tokens in groupby(lexer.get_tokens(source), lambda token: _style(token[0])):
         text = escape("".join([text for _, text in tokens]), quote=False)

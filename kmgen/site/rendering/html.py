@@ -1,4 +1,4 @@
-"""A note's body as HTML, written from the events of the one parser."""
+"""Render a note's body as HTML from the Markdown parser's events."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -11,7 +11,7 @@ from kmgen.notes.markdown import PARSER, Heading
 from kmgen.site.rendering.code import code_block
 from kmgen.site.rendering.inline import Inline, text_of
 from kmgen.site.rendering.prose import with_emoji
-from kmgen.site.rendering.sanitize import disarm, sanitize
+from kmgen.site.rendering.sanitize import escape_unsafe_tags, sanitize
 from kmgen.site.rendering.targets import Targets
 
 _PLAIN = {
@@ -39,11 +39,11 @@ class Section(NamedTuple):
 def to_html(
     document: Document, targets: Targets, up: str, *, without: Heading | None = None
 ) -> tuple[str, tuple[Section, ...]]:
-    """The HTML and its headings. `without` is the title, which the page shows for itself."""
+    """Return the HTML and its headings. `without` is the title, which the page already shows."""
     inline = Inline(targets, up)
     writer = _Writer(inline, document.headings, without)
     html = sanitize(writer.write(PARSER.events(document.written)), inline.address)
-    # Highlighted code is safe as it is made, and its many classes would not pass the sanitizer.
+    # Highlighted code is already escaped, and the sanitizer would strip its classes.
     return _SLOT.sub(lambda slot: writer.code.pop(slot[1], ""), html), tuple(writer.sections)
 
 
@@ -97,7 +97,7 @@ class _Writer:
         if name in ("Html", "InlineHtml"):
             if name == "InlineHtml" and (tag := _LITERAL_TAG.match(value)):
                 self._in_raw_literal = max(self._in_raw_literal + (-1 if tag[1] else 1), 0)
-            return disarm(value)
+            return escape_unsafe_tags(value)
         if name == "TaskListMarker":
             return "<input checked> " if value else "<input> "
         return self._citation(value) if name == "FootnoteReference" else _EMPTY.get(name, "")
@@ -137,7 +137,7 @@ class _Writer:
         return ""
 
     def _footnote_list(self) -> str:
-        """In the order in which they are cited, as on GitHub."""
+        """Return the footnotes in the order in which they are cited, as GitHub does."""
         items = []
         for name in self._cited:
             text = self._footnotes.get(name, "").removesuffix("</p>\n")

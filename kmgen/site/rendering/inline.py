@@ -6,8 +6,8 @@ from typing import Any
 
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.notes.references import MENTION
-from kmgen.site.rendering.prose import bare_addresses, with_emoji
-from kmgen.site.rendering.targets import Destination, Targets, by_address, seen_from
+from kmgen.site.rendering.prose import bare_urls, with_emoji
+from kmgen.site.rendering.targets import Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
 TAG = re.compile(r"<[^<>]*>")
@@ -25,11 +25,11 @@ def wiki_destination(targets: Targets, name: str) -> Destination | None:
 class Inline:
     def __init__(self, targets: Targets, up: str) -> None:
         self._targets, self._up = targets, up
-        self._issued: set[str] = set()
+        self._trusted: set[str] = set()
 
     def text(self, text: str) -> str:
-        """With links for bare addresses, and for each `ADR-7` that names a published record."""
-        spans = [(start, end, Destination(url, url)) for start, end, url in bare_addresses(text)]
+        """Render text, linking bare URLs and each `ADR-7` that names a published record."""
+        spans = [(start, end, Destination(url, url)) for start, end, url in bare_urls(text)]
         for found in _MENTION.finditer(text) if "ADR" in text or "adr-" in text else ():
             if known := self._targets.get((NUMBER, found[0], "")):
                 spans.append((*found.span(), known))
@@ -57,20 +57,20 @@ class Inline:
             return self.anchor(destination, label or "File")
         # In `![[plan.png|300]]` the label is a width.
         size = f' width="{label}"' if _is_wikilink(link) and label.isdigit() else ""
-        source = self._issue(destination)
+        source = self._trusted_url(destination)
         return f'<img src="{source}" alt="{"" if size else label}"{size}{_title(link["title"])}>'
 
     def anchor(self, destination: Destination, inner: str, title: str = "") -> str:
-        href = self._issue(destination)
+        href = self._trusted_url(destination)
         return f'<a href="{href}"{_title(title or destination.title)}>{inner}</a>'
 
     def address(self, attribute: str, value: str) -> str | None:
-        """For the sanitizer, which also meets the addresses in a note's raw HTML."""
-        if value in self._issued or value.startswith("#"):
+        """Return the URL that the sanitizer should keep for an attribute, or None to drop it."""
+        if value in self._trusted or value.startswith("#"):
             return value
         found = by_address(self._targets, value)
         usable = found and (attribute == "href" or found.is_image)
-        return seen_from(self._up, found.url) if found and usable else None
+        return relative_url(self._up, found.url) if found and usable else None
 
     def _destination(self, link: dict[str, Any]) -> Destination | None:
         if _is_wikilink(link):
@@ -78,9 +78,9 @@ class Inline:
         scheme = "mailto:" if link["link_type"] == "Email" else ""
         return by_address(self._targets, scheme + link["dest_url"])
 
-    def _issue(self, destination: Destination) -> str:
-        url = seen_from(self._up, destination.url)
-        self._issued.add(url)
+    def _trusted_url(self, destination: Destination) -> str:
+        url = relative_url(self._up, destination.url)
+        self._trusted.add(url)
         return escape(url)
 
 

@@ -1,17 +1,18 @@
-"""What GitHub finds in running text and the parser does not: addresses and emoji."""
+"""Find bare URLs and emoji shortcodes, which GitHub renders and the parser does not."""
 
+import importlib
 import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 _SHORTCODE = re.compile(r"(?<!\w):[a-z0-9_+-]+:")
-_CUE = re.compile(r"https?://|www\.|\w@\w")
+_MAY_HAVE_URL = re.compile(r"https?://|www\.|\w@\w")
 
 
-def bare_addresses(text: str) -> Iterator[tuple[int, int, str]]:
-    """Each with its span. A bare `setup.py` is a file, and no site in Paraguay."""
-    for found in (_linkifier().match(text) or ()) if _CUE.search(text) else ():
+def bare_urls(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and URL of each bare link. A name such as `setup.py` is not one."""
+    for found in (_linkifier().match(text) or ()) if _MAY_HAVE_URL.search(text) else ():
         if found.schema in ("http:", "https:", "mailto:") or found.raw.startswith("www."):
             yield found.index, found.last_index, found.url
 
@@ -28,8 +29,6 @@ def _emoji(shortcode: re.Match[str]) -> str:
 
 
 def _emoji_table() -> Any:
-    import importlib
-
     return importlib.import_module("pymdownx.gemoji_db")
 
 

@@ -1,4 +1,4 @@
-"""The HTML that a note may hold: about what GitHub allows, and the marks of kmgen's own."""
+"""Sanitize a note's HTML. It allows about what GitHub does, plus kmgen's own markup."""
 
 import re
 from collections.abc import Callable
@@ -31,20 +31,20 @@ _CLASSES = {
 # One each, as nh3 would write several in a different order at every run.
 _FIXED = {"input": {"type": "checkbox"}, "img": {"loading": "lazy"}}
 # Left unclosed, as in prose about them, these would swallow the rest of the note.
-_SWALLOWING = re.compile(
+_RAW_TEXT_TAG = re.compile(
     r"(?i)<(?=/?(?:script|style|title|textarea|xmp|iframe|noembed|noframes|noscript|plaintext"
     r"|template|select|svg|math)\b)"
 )
-# The theme finds its settings and its switches by these.
+# The theme finds its settings and toggles by these ids.
 _THEME_IDS = re.compile(r"__(?:config|drawer|search|toc|consent|nav_.*|palette_.*)|kg-.*")
 
 
-def disarm(raw_html: str) -> str:
-    return _SWALLOWING.sub("&lt;", raw_html)
+def escape_unsafe_tags(raw_html: str) -> str:
+    return _RAW_TEXT_TAG.sub("&lt;", raw_html)
 
 
 def sanitize(html: str, address: Callable[[str, str], str | None]) -> str:
-    """`address` is given each `href` and `src` with its value; its None drops the attribute."""
+    """Sanitize HTML. `address` maps each `href` and `src` value, or returns None to drop it."""
 
     def attribute(tag: str, name: str, value: str) -> str | None:
         if name in ("href", "src"):

@@ -1,15 +1,19 @@
-"""An SVG without what could run or fetch. Opened by itself, it is a page of the site."""
+"""Strip scripts and external references from SVG files, which browsers open as pages."""
 
 import re
 from xml.etree import ElementTree
 
 _SVG, _XHTML = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xhtml}"
-_DRAWING = """svg g defs symbol use switch title desc a path rect circle ellipse line polyline
+_SVG_TAGS = """svg g defs symbol use switch title desc a path rect circle ellipse line polyline
     polygon text tspan textPath image marker pattern mask clipPath linearGradient radialGradient
     stop filter style foreignObject view"""
 # Diagram editors put their labels in HTML.
-_LABELS = "div span p b i u s em strong br font sub sup ul ol li table tbody tr td th code pre hr"
-_ALLOWED = {_SVG + name for name in _DRAWING.split()} | {_XHTML + name for name in _LABELS.split()}
+_HTML_TAGS = (
+    "div span p b i u s em strong br font sub sup ul ol li table tbody tr td th code pre hr"
+)
+_ALLOWED = {_SVG + name for name in _SVG_TAGS.split()} | {
+    _XHTML + name for name in _HTML_TAGS.split()
+}
 _ADDRESSES = ("href", "src", "base", "background", "ping")
 _OWN_ADDRESS = r"#|data:(?:image/(?:png|jpe?g|gif|webp)|font/|application/(?:x-)?font)"
 _FETCH = re.compile(rf"""(?i)@import|image-set|\\|url\((?![\s'"]*(?:{_OWN_ADDRESS}))""")
@@ -19,7 +23,7 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 def safe_svg(data: bytes) -> bytes | None:
-    """None when it is no well-formed SVG."""
+    """Return the sanitized SVG, or None if it is not well-formed."""
     try:
         root = ElementTree.fromstring(data)
         if root.tag != f"{_SVG}svg":
@@ -50,5 +54,5 @@ def _clean(element: ElementTree.Element) -> None:
 
 
 def _without_fetches(css: str) -> str:
-    """What is left is no valid CSS, so a browser skips that one declaration."""
+    """Make each declaration that would fetch a URL invalid, so that browsers skip it."""
     return _FETCH.sub(lambda found: "none(" if found[0].endswith("(") else "!", css)

@@ -1,4 +1,4 @@
-"""Where the links of one note lead, in the form that its renderers look them up."""
+"""The resolved destinations of a note's links."""
 
 import re
 from collections.abc import Mapping
@@ -12,9 +12,9 @@ _WEB = re.compile(r"(?i)(?:https?:)?//|mailto:|tel:")
 
 class Destination(NamedTuple):
     url: str
-    """From the site's root, unless it is a whole address or only an anchor."""
+    """Relative to the site's root, unless it is an absolute URL or only an anchor."""
     copy: str
-    """The same for a Markdown copy."""
+    """The URL to use in a Markdown copy."""
     title: str = ""
     is_image: bool = False
 
@@ -35,5 +35,5 @@ def by_address(targets: Targets, url: str) -> Destination | None:
     return targets.get((PATH, unquote(address.partition("?")[0]), unquote(anchor)))
 
 
-def seen_from(up: str, url: str) -> str:
+def relative_url(up: str, url: str) -> str:
     return url if url.startswith("#") or _WEB.match(url) else up + url

@@ -1,1 +1,1 @@
-"""`kmgen serve`: the site on loopback, kept in step with the notes."""
+"""`kmgen serve`: serve the site on loopback, and rebuild it when notes change."""

@@ -16,7 +16,7 @@ from kmgen.workspace.workspace import Workspace
 
 class Preview:
     def __init__(self, workspace: Workspace, build_dir: Path, url: str) -> None:
-        self.folder, self._workshop, self._url = build_dir / "site", build_dir, url
+        self.folder, self._build_dir, self._url = build_dir / "site", build_dir, url
         self._composer, self.lock = Composer(workspace), threading.Lock()
         self._last: tuple[Site, dict[str, Any]] | None = None
         self._indexed: object = None
@@ -24,7 +24,7 @@ class Preview:
     def update(self, progress: Progress = silent) -> Site:
         was = self._composer.workspace
         workspace = project_workspace(was.absolute(was.home.dir), start=was.root)
-        if not self._composer.suits(workspace):
+        if not self._composer.matches(workspace):
             self._composer = Composer(workspace)
         settings, root = read_settings(workspace) | {"site_url": self._url}, Path(workspace.root)
         site = self._composer.compose(settings, root / str(settings["docs_dir"]), progress)
@@ -34,13 +34,15 @@ class Preview:
                 self._patch(last[0], site)
             else:
                 self._indexed = None
-                self._reframe = mkdocs_engine.frame(site, settings, root, self._workshop, progress)
+                self._render_page = mkdocs_engine.write_pages(
+                    site, settings, root, self._build_dir, progress
+                )
                 output.write_files(self.folder, site.files)
             self._last = site, settings
         return site
 
     def index(self) -> None:
-        """Indexing takes longer than all else, so it waits for a search. Hold the lock."""
+        """Update the search index. It is slow, so it runs on demand. The caller holds the lock."""
         site = self._last[0] if self._last else None
         if site and self._indexed != (site.searchable, site.language):
             with search.indexing(site.searchable, site.language, self.folder):
@@ -50,16 +52,16 @@ class Preview:
     def _patch(self, old: Site, new: Site) -> None:
         pages = {page.route.output: page for page in old.pages}
         files = {
-            place: content
-            for place, content in new.files.items()
-            if old.files.get(place) != content or self._is_stale(place, content)
+            site_path: content
+            for site_path, content in new.files.items()
+            if old.files.get(site_path) != content or self._is_stale(site_path, content)
         }
         for page in new.pages:
             if pages.pop(page.route.output, None) != page:
-                files[page.route.output] = self._reframe(page)
-        for place in pages.keys() | old.files.keys() - new.files.keys():
-            (self.folder / place).unlink(missing_ok=True)
+                files[page.route.output] = self._render_page(page)
+        for site_path in pages.keys() | old.files.keys() - new.files.keys():
+            (self.folder / site_path).unlink(missing_ok=True)
         output.write_files(self.folder, files)
 
-    def _is_stale(self, place: str, source: File) -> bool:
-        return isinstance(source, Path) and not filecmp.cmp(source, self.folder / place)
+    def _is_stale(self, site_path: str, source: File) -> bool:
+        return isinstance(source, Path) and not filecmp.cmp(source, self.folder / site_path)

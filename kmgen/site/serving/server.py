@@ -1,4 +1,4 @@
-"""The web server: static files, and a signal that has open pages load again."""
+"""The web server: static files, and an event stream that reloads open pages."""
 
 import contextlib
 import errno
@@ -17,11 +17,11 @@ from kmgen.site import search
 from kmgen.site.serving.preview import Preview
 
 _EVENTS = "/.kmgen-events"
-# A browser allows a server six connections, so a hidden tab lets go of its own.
+# A browser allows six connections per server, so a hidden tab closes its own.
 _RELOADER = """<script>{let events;const listen=()=>{events?.close();if(document.hidden)return;
 events=new EventSource("%s");events.onmessage=({data})=>data!=="%s"&&location.reload()};
 listen();addEventListener("visibilitychange",listen)}</script></body>"""
-# Some systems' own tables have these wrong, or lack them.
+# Some systems' MIME tables have these wrong or lack them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".md": "text/plain", ".html": "text/html"}
 _OWN_NAMES = re.compile(r"(?i)(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?")
 _HEARTBEAT_SECONDS = 20
@@ -42,12 +42,12 @@ class Server(ThreadingHTTPServer):
                 f"Can't listen on port {port}: {cause}. Choose another with --port."
             ) from None
         self.url = f"http://127.0.0.1:{self.server_port}/"
-        self.edition, self.renewed = "", threading.Condition()
+        self.version, self.rebuilt = "", threading.Condition()
 
-    def announce(self, edition: str) -> None:
-        with self.renewed:
-            self.edition = edition
-            self.renewed.notify_all()
+    def announce(self, version: str) -> None:
+        with self.rebuilt:
+            self.version = version
+            self.rebuilt.notify_all()
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -72,11 +72,11 @@ class _Handler(SimpleHTTPRequestHandler):
     do_HEAD = do_GET  # noqa: N815
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Requests would bury the warnings."""
+        """Log nothing, since requests would bury the warnings."""
 
     def _send_file(self) -> None:
         preview, address = self.server.preview, urlsplit(self.path).path
-        file, status, edition = Path(self.translate_path(self.path)), 200, self.server.edition
+        file, status, version = Path(self.translate_path(self.path)), 200, self.server.version
         try:
             with preview.lock:
                 if address.startswith(f"/{search.FOLDER}/"):
@@ -90,7 +90,7 @@ class _Handler(SimpleHTTPRequestHandler):
         except (KmgenError, OSError) as error:
             return self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
         if file.suffix == ".html":
-            data = data.replace(b"</body>", (_RELOADER % (_EVENTS, edition)).encode())
+            data = data.replace(b"</body>", (_RELOADER % (_EVENTS, version)).encode())
         kind = (
             _TYPES.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
         )
@@ -112,6 +112,6 @@ class _Handler(SimpleHTTPRequestHandler):
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         while self.command == "GET":
-            with server.renewed:
-                self.wfile.write(f"data: {server.edition}\n\n".encode())
-                server.renewed.wait(_HEARTBEAT_SECONDS)
+            with server.rebuilt:
+                self.wfile.write(f"data: {server.version}\n\n".encode())
+                server.rebuilt.wait(_HEARTBEAT_SECONDS)

@@ -1,4 +1,4 @@
-"""Serving, and building again at each change."""
+"""Run the server, and rebuild the site on each change."""
 
 import contextlib
 import tempfile
@@ -18,12 +18,12 @@ from kmgen.workspace.workspace import Workspace
 _QUIET_SECONDS = 0.04
 
 
-class Session:
+class ServeSession:
     def __init__(self, server: Server, changed: threading.Event) -> None:
         self._server, self._changed, self.url = server, changed, server.url
 
     def build(self, progress: Progress = silent) -> Site:
-        """If this raises, the last site stays up."""
+        """Rebuild the site and reload open pages. If this raises, the last site stays up."""
         site = self._server.preview.update(progress)
         self._server.announce(str(time.time_ns()))
         return site
@@ -40,11 +40,11 @@ class Session:
 
 
 @contextlib.contextmanager
-def session(workspace: Workspace, port: int) -> Iterator[Session]:
+def session(workspace: Workspace, port: int) -> Iterator[ServeSession]:
     with (
         Server(port) as server,
         tempfile.TemporaryDirectory(prefix="kmgen-", ignore_cleanup_errors=True) as build_dir,
         watching(workspace) as changed,
     ):
         server.preview = Preview(workspace, Path(build_dir), server.url)
-        yield Session(server, changed)
+        yield ServeSession(server, changed)

@@ -1,4 +1,4 @@
-"""Noticing that a note, or a setting of the site, has changed."""
+"""Watch the notes and the site's settings for changes."""
 
 import contextlib
 import os
@@ -28,10 +28,12 @@ class _Handler(FileSystemEventHandler):
     def on_any_event(self, event: FileSystemEvent) -> None:
         kinds = ("created", "deleted", "moved", *(() if event.is_directory else ("modified",)))
         named = filter(None, (event.src_path, event.dest_path))
-        if event.event_type in kinds and any(self._counts(os.fsdecode(each)) for each in named):
+        if event.event_type in kinds and any(
+            self._is_relevant(os.fsdecode(each)) for each in named
+        ):
             self.changed.set()
 
-    def _counts(self, file: str) -> bool:
+    def _is_relevant(self, file: str) -> bool:
         path = self._workspace.path_of(file)
         if path in _SETTINGS:
             return True
@@ -41,7 +43,7 @@ class _Handler(FileSystemEventHandler):
 
 @contextlib.contextmanager
 def watching(workspace: Workspace) -> Iterator[threading.Event]:
-    """The event is set at each change."""
+    """Yield an event that is set on each change."""
     handler = _Handler(workspace)
     try:
         observer = _started(Observer, handler, workspace)

@@ -1,4 +1,4 @@
-"""The pieces that setting up a platform adds to files. Each knows how to take itself back."""
+"""What `kmgen setup` adds to files. Each addition can also remove itself."""
 
 import json
 import re
@@ -12,13 +12,13 @@ from kmgen.notes.blocks import find_blocks, markers
 from kmgen.notes.front_matter_edit import editable_text
 
 
-class Part(Protocol):
+class Addition(Protocol):
     @property
     def path(self) -> str:
-        """From the repo's root; absolute for a file of the user's."""
+        """Relative to the repository root, or absolute for a file in the user's home."""
 
     def is_in(self, data: bytes) -> bool:
-        """Whether the file has it, as kmgen wrote it or as a person has changed it since."""
+        """Return whether the file has this addition, even if the user has edited it."""
 
     def add(self, old: Content) -> Content: ...
 
@@ -26,10 +26,12 @@ class Part(Protocol):
 
 
 class WholeFile(NamedTuple):
-    """Once a person changes its words, it is theirs."""
+    """A file that kmgen writes whole. It is kept on removal if the user has reworded it."""
 
     path: str
     text: str
+    earlier: tuple[str, ...] = ()
+    """The texts that earlier releases wrote, which `remove` also recognises."""
 
     def is_in(self, data: bytes) -> bool:
         return True
@@ -38,8 +40,9 @@ class WholeFile(NamedTuple):
         return self.text.encode() if old is None else old
 
     def remove(self, old: bytes) -> Content:
-        words = (re.findall(r"\w+", text) for text in (self.text, old.decode(errors="replace")))
-        return None if next(words) == next(words) else old
+        texts = (old.decode(errors="replace"), self.text, *self.earlier)
+        found, *ours = (re.findall(r"\w+", text) for text in texts)
+        return None if found in ours else old
 
 
 class Block(NamedTuple):
@@ -64,7 +67,7 @@ class Block(NamedTuple):
             return old
         for block in find_blocks(text.content)[0]:
             if block.name == self.layout.name:
-                # Only these lines tell one that a formatter has wrapped from a person's remark.
+                # The expected lines distinguish a line that a formatter wrapped from a user's.
                 span, ours = (block.inner_start, block.inner_end), self.layout.render(self.lines)
                 theirs = foreign_lines(text.content[slice(*span)], self.layout, ours)
                 old = text.splice([Splice(*span, "".join(f"{line}\n" for line in theirs))])
@@ -75,15 +78,15 @@ class JsonEntry(NamedTuple):
     path: str
     keys: tuple[str, ...]
     value: Any
-    sign: str = ""
-    """For an item of the list at `keys`: the text by which it is known."""
+    identifier: str = ""
+    """For an item of the list at `keys`: the text that identifies it."""
     blank: str = "{}\n"
-    """What a new file starts as."""
+    """The initial content of a new file."""
 
     def is_in(self, data: bytes) -> bool:
         text = editable_text(data).content
         found = json_edit.value_at(text, self.keys) if text.strip() else None
-        return found is not None and self.sign in json.dumps(found)
+        return found is not None and self.identifier in json.dumps(found)
 
     def add(self, old: Content) -> Content:
         if old is None or not editable_text(old).content.strip():
@@ -92,7 +95,7 @@ class JsonEntry(NamedTuple):
             return old
         text = decode(old)
         return text.splice(
-            json_edit.add(text.content, self.keys, self.value, to_list=bool(self.sign))
+            json_edit.add(text.content, self.keys, self.value, to_list=bool(self.identifier))
         )
 
     def remove(self, old: bytes) -> Content:
@@ -100,6 +103,6 @@ class JsonEntry(NamedTuple):
             return old
         text = decode(old)
         new = text.splice(
-            json_edit.remove(text.content, self.keys, self.value, from_list=bool(self.sign))
+            json_edit.remove(text.content, self.keys, self.value, from_list=bool(self.identifier))
         )
         return None if "".join(decode(new).content.split()) == "".join(self.blank.split()) else new
