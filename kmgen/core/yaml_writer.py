@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-Value = str | bool | float | Sequence["Value"] | Mapping[str, "Value"]
+Value = str | bool | Sequence["Value"] | Mapping[str, "Value"]
 
 _PLAIN = re.compile(r"[^\W\d_][\w ./()'+-]*(?<! )")
 _KEYWORDS = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
@@ -13,7 +13,7 @@ class Quoted(str):
     """Text that is written in quotes even where YAML would not need them."""
 
 
-def inline(value: Value | None, encoding: str = "utf-8") -> str:
+def inline(value: Value | float | None, encoding: str = "utf-8") -> str:
     """Return a value as one line of YAML, in flow style."""
     if isinstance(value, bool) or value is None:
         return "null" if value is None else str(value).lower()

@@ -18,9 +18,7 @@ def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding
     graph = catalog.graph
     scanned = engine.finish(scan_files(graph.workspace, graph.snapshot, published), graph.config)
     if errors := [f for f in scanned if f.severity == ERROR and f.rule != "personal-data"]:
-        raise RejectedError(
-            "The site was not built, because it would publish this.", errors
-        )
+        raise RejectedError("The site was not built, because it would publish this.", errors)
     links = engine.run(CheckContext(graph, documents=published), _LINK_RULES)
     # A note that can't be read counts as a draft, which its author may not know.
     ignored = graph.snapshot.listing.ignored
