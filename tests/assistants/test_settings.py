@@ -39,6 +39,11 @@ def test_an_entry_is_added_and_removed_in_any_layout(gaps, value, comma, in_list
     assert entry.remove(new).decode() == old
 
 
+def test_a_url_is_not_mistaken_for_a_comment():
+    entry, old = JsonEntry("f", ("k",), 1), b'{"url": "https://example.com"}'
+    assert entry.remove(entry.add(old)) == old
+
+
 def test_an_entry_with_a_comment_is_kept():
     text = b'{"k": {"a": 1 /* tuned */}}'
     assert JsonEntry("f", ("k",), {"a": 1}).remove(text) == text

@@ -221,7 +221,7 @@ def test_list_detects_a_platform_by_its_folder(team, home):
     assert re.search(r"lm-studio +yes +no", team.kmgen("setup", "list").out)
 
 
-def test_an_unknown_name_gets_the_standard_snippet_or_a_suggestion(team):
+def test_an_unknown_platform_gets_the_standard_snippet_or_a_suggestion(team):
     printed = team.kmgen("setup", "zed", "--print").json
     assert printed == {"mcpServers": {"kmgen": {"command": "kmgen", "args": ["mcp"]}}}
     assert "'copilot'" in team.kmgen("setup", "copilt", code=2).err

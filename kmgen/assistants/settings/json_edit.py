@@ -83,11 +83,12 @@ def _append(text: str, node: Node, name: str, value: Any) -> list[Splice]:
 
 def _delete(text: str, node: Node, member: Member) -> list[Splice]:
     start, end = len(text[: member.start].rstrip()), member.node.end
+    index = node.members.index(member)
+    gap_start = node.members[index - 1].node.end if index else node.start
     # A comment above would swallow what follows, if the line break between them went too.
-    line_above = text[node.start : start].rpartition("\n")[2]
+    line_above = text[gap_start:start].rpartition("\n")[2]
     if "//" in line_above and not re.match(r",?[ \t]*\n", text[end:]):
         start = member.start
-    index = node.members.index(member)
     comma = member.comma or (node.members[index - 1].comma if index else None)
     return [Splice(start, end, ""), *([Splice(comma, comma + 1, "")] if comma else [])]
 
