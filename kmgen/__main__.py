@@ -6,18 +6,18 @@ import sys
 
 
 def main() -> None:
-    # Notes hold no cycles, and looking for some is a fifth of a short run on a large graph.
+    # Notes hold no reference cycles, and with many notes collection takes a fifth of a short run.
     gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     code = _run(sys.argv[1:])
-    gc.freeze()  # Python would otherwise search all that was loaded once more as it exits.
+    gc.freeze()  # Skip the final collection at exit.
     sys.exit(code)
 
 
 def _run(arguments: list[str]) -> int:
-    """What runs at each commit, prompt or save skips the imports of the full CLI."""
+    """Dispatch to a command. Hooks run often, so they skip the imports of the full CLI."""
     match arguments:
         case ["hook", *rest]:
             from kmgen.hooks import main

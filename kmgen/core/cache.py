@@ -1,7 +1,7 @@
 """The one cache for derived data. A lost or damaged cache only costs time.
 
 A cache file is a series of checksummed segments of plain values: text, bytes, numbers, None, and
-tuples, lists and dicts of those. New rows are appended, so a small change to a large table is cheap.
+tuples, lists and dicts of those. New rows are appended, so updating a large table is cheap.
 """
 
 import contextlib
@@ -24,7 +24,7 @@ _MAX_SEGMENTS = 100
 
 class Cache:
     def __init__(self, folder: str | None, name: str, key: object = None) -> None:
-        """What was saved under another `key`, or by another build of kmgen, is ignored."""
+        """Open a cache. Rows saved under another `key` or build of kmgen are ignored."""
         self._path = folder and os.path.join(folder, name)
         self._seed = zlib.crc32(ascii((build_id(), key)).encode())
         self._segments = 0
@@ -32,6 +32,10 @@ class Cache:
     def get(self, compute: Callable[[], V]) -> V:
         """Return the cached value, or compute and save it."""
         return self.get_many([None], lambda _: {None: compute()})[None]
+
+    def set(self, value: object) -> None:
+        """Save the value that `get` will return."""
+        self.update({None: value})
 
     def get_many(
         self,
@@ -121,7 +125,7 @@ def user_cache_folder() -> str:
 
 
 def first_usable(*folders: str) -> str | None:
-    """The first folder that exists, or can be made, for this user alone."""
+    """Return the first writable folder, creating it with owner-only access if needed."""
     for folder in filter(os.path.isabs, folders):
         with contextlib.suppress(OSError):
             os.makedirs(folder, 0o700, exist_ok=True)

@@ -1,13 +1,15 @@
-"""The block at the end of a note that lists the notes it is linked with, from either end."""
+"""The block at the end of a note that lists the notes that it links to or is linked from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import lru_cache
 
 from kmgen.core import paths
 from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
 from kmgen.graph.graph import Graph
+from kmgen.graph.view import NoteView
 from kmgen.notes import markup
 from kmgen.notes.note import RELATED, SUPERSEDED_BY, SUPERSEDES
 
@@ -17,44 +19,53 @@ LAYOUT = Layout(
     rf"- {markup.LINK} · (?:lesson|decision|concept|session|note)(?: · `[^`]+`)?",
 )
 _KIND_WORDS = {"adr": "decision"}
-_FROM_THE_OTHER_END = {SUPERSEDES: SUPERSEDED_BY, SUPERSEDED_BY: SUPERSEDES}
+_INVERSE_RELATIONS = {SUPERSEDES: SUPERSEDED_BY, SUPERSEDED_BY: SUPERSEDES}
 
 
 def backlink_edits(graph: Graph) -> Iterator[Edit]:
-    neighbours, line = _neighbours(graph), cache(partial(_line, graph))
+    neighbours, views = _neighbours(graph), graph.shared_views
     for path, note in graph.documents.items():
-        if not (path in neighbours or note.blocks):
-            continue
-        folder, others = paths.folder_of(path), neighbours.get(path, {}).items()
-        lines = [line(other, relation, folder) for other, relation in others]
-        inner = LAYOUT.render([text for _, text in sorted(lines)]) if lines else None
+        inner = None
+        if others := neighbours.get(path):
+            folder = paths.folder_of(path)
+            entries = [_entry(views[other], relation, folder) for other, relation in others.items()]
+            inner = LAYOUT.render([line for _, line in sorted(entries)])
         # MDX has no HTML comments, so it can't hold the markers.
         if not is_current(note, LAYOUT, inner) and note.editable and path[-4:].lower() != ".mdx":
             yield block_edit(path, LAYOUT, inner)
 
 
 def sort_key(line: str) -> str:
-    """The order of the list, from a line's own text, so that a merge can keep it."""
+    """Return a line's place in the list from its text alone, for the merge driver."""
     link = re.search(markup.LINK, line)
     return link[2] if link else line
 
 
 def _neighbours(graph: Graph) -> dict[str, dict[str, str]]:
-    """For each note, the notes at the other end of its links, with the relation if it has one."""
-    neighbours: dict[str, dict[str, str]] = {}
+    """Map each note to the notes it is linked with, and each of those to the relation, if any."""
+    neighbours: dict[str, dict[str, str]] = defaultdict(dict)
     shared = graph.shared
     for source, target, link in graph.edges:
         if source in shared and target in shared:
             relation = "" if link.relation == RELATED else link.relation
-            inverse = relation and _FROM_THE_OTHER_END.get(relation, f"{relation} this")
-            for end, other, word in ((source, target, relation), (target, source, inverse)):
-                known = neighbours.setdefault(end, {})
-                known[other] = known.get(other) or word
+            inverse = relation and _INVERSE_RELATIONS.get(relation, f"{relation} this")
+            outgoing, incoming = neighbours[source], neighbours[target]
+            outgoing[target] = outgoing.get(target) or relation
+            incoming[source] = incoming.get(source) or inverse
     return neighbours
 
 
-def _line(graph: Graph, path: str, relation: str, folder: str) -> tuple[str, str]:
-    """With the address that it sorts by."""
-    other, way = graph.notes[path], markup.address(paths.relative(path, folder))
-    line = f"- [{markup.escape(other.label)}]({way}) · {_KIND_WORDS.get(other.kind, other.kind)}"
-    return way, f"{line} · {markup.code(relation)}" if relation else line
+def _entry(other: NoteView, relation: str, folder: str) -> tuple[str, str]:
+    """Return the address of `other` from `folder`, which is the sort key, and its line."""
+    other_folder, _, name = other.path.rpartition("/")
+    address = markup.address(_relative_prefix(other_folder, folder) + name)
+    line = (
+        f"- [{markup.escape(other.label)}]({address}) · {_KIND_WORDS.get(other.kind, other.kind)}"
+    )
+    return address, f"{line} · {markup.code(relation)}" if relation else line
+
+
+@lru_cache(maxsize=4096)
+def _relative_prefix(target: str, folder: str) -> str:
+    """Return what goes before a file's name in a link from `folder` into the folder `target`."""
+    return paths.relative(f"{target}/" if target else "", folder).removesuffix(".")

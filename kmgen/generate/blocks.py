@@ -1,4 +1,4 @@
-"""Rewriting a generated block. Every byte outside it, and any line of a person's in it, is kept."""
+"""Rewriting a generated block. Every byte outside it, and any hand-written line in it, is kept."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,9 @@ from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice, Text, decode
 from kmgen.notes.blocks import checksum, find_blocks, markers
+from kmgen.notes.front_matter_edit import editable_text
+from kmgen.notes.links.finder import unquoted
+from kmgen.notes.markdown import PARSER
 from kmgen.notes.note import Note
 
 _CONFLICT_MARKER = r"(?:<{7,}|={7,}|>{7,}|\|{7,})(?: .*)?"
@@ -22,26 +25,24 @@ class Layout(NamedTuple):
     """A regular expression for every other line that kmgen could have written."""
 
     def render(self, entries: Iterable[str]) -> str:
-        """The text between the markers. The blank lines are those that formatters would add."""
+        """Return the text between the markers, with the blank lines that formatters would add."""
         parts = filter(None, [self.head, "\n".join(entries)])
         return "\n" + "".join(f"{part}\n\n" for part in parts)
 
 
 def is_current(document: Note | None, layout: Layout, inner: str | None) -> bool:
-    """Whether a file holds exactly this block, or none for None, going by its cached checksum."""
-    held = dict(document.blocks).get(layout.name) if document else None
-    return held == (None if inner is None else checksum(inner))
+    """Whether a file has exactly this block (or no block, for None), by its cached checksum."""
+    stored = dict(document.blocks).get(layout.name) if document else None
+    return stored == (None if inner is None else checksum(inner))
 
 
 def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | None = None) -> Edit:
-    """Put `inner` in the file's block, or take the block away for None.
+    """Put `inner` in the file's block, or remove the block if `inner` is None.
 
-    With a `preamble`, a missing file is made from it, and deleted when no more than it is left.
+    With a `preamble`, a missing file is created from it, and deleted when nothing else is left.
     """
 
     def change(old: Content) -> Content:
-        from kmgen.notes.front_matter_edit import editable_text
-
         if old is None and (preamble is None or inner is None):
             return None
         data = (preamble or "").encode() if old is None else old
@@ -55,35 +56,35 @@ def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | Non
 
 
 def _rewrite(text: Text, layout: Layout, inner: str | None) -> bytes | None:
-    """None when nothing needs to change."""
+    """Return the file with the new block, or None if nothing needs to change."""
     content = text.content
     blocks, problem = find_blocks(content)
     if problem:
-        raise UnsafeEditError("its kmgen markers don't pair up, which `kmgen check` explains")
+        raise UnsafeEditError("its kmgen markers don't pair up; run `kmgen check` for details")
     block = next((each for each in blocks if each.name == layout.name), None)
     opening, closing = markers(layout.name)
     new = "" if inner is None else f"{opening}\n{inner}{closing}\n"
     if block is None:
         return _append(text, layout, new) if new else None
     old = content[block.inner_start : block.inner_end]
-    if inner is not None and says_the_same(old, inner):
+    if inner is not None and _renders_the_same(old, inner):
         return None
-    new = _in_old_spelling(new, old)
-    ends_a_part = content[block.end : block.end + 1] in ("", "\n")
+    new = _keep_escapes(new, old)
+    before_blank_line = content[block.end : block.end + 1] in ("", "\n")
     if kept := "\n".join(foreign_lines(old, layout, inner or "")):
-        new += ("\n" if new else "") + kept + ("\n" if ends_a_part else "\n\n")
-    # With nothing left in its place, the blank line that set the block apart goes too.
-    set_apart = not new and ends_a_part and content.endswith("\n\n", 0, block.start)
-    return text.splice([Splice(block.start - set_apart, block.end, new)])
+        new += ("\n" if new else "") + kept + ("\n" if before_blank_line else "\n\n")
+    # If nothing replaces the block, remove the blank line above it too.
+    drop_blank_line = not new and before_blank_line and content.endswith("\n\n", 0, block.start)
+    return text.splice([Splice(block.start - drop_blank_line, block.end, new)])
 
 
-def _in_old_spelling(new: str, old: str) -> str:
+def _keep_escapes(new: str, old: str) -> str:
     """Keep a formatter's own choice of escapes, or it would undo ours at every commit."""
     lines = new.split("\n")
-    respelt = {line.replace("\\", ""): line for line in set(old.split("\n")).difference(lines)}
-    for index, line in enumerate(lines if respelt else ()):
-        theirs = respelt.get(line.replace("\\", ""))
-        if theirs and meaning(theirs) == meaning(line):
+    variants = {line.replace("\\", ""): line for line in set(old.split("\n")).difference(lines)}
+    for index, line in enumerate(lines if variants else ()):
+        theirs = variants.get(line.replace("\\", ""))
+        if theirs and _normalized_html(theirs) == _normalized_html(line):
             lines[index] = theirs
     return "\n".join(lines)
 
@@ -97,36 +98,37 @@ def _append(text: Text, layout: Layout, block: str) -> bytes:
     return edited
 
 
-def says_the_same(one: str, other: str) -> bool:
-    """True for a block that a formatter has only reshaped."""
+def _renders_the_same(one: str, other: str) -> bool:
+    """Whether two blocks differ only in formatting."""
     if one == other:
         return True
-    # An added or removed entry, the usual case, shows without parsing either.
-    return one.count("](") == other.count("](") and meaning(one) == meaning(other)
+    # An added or removed entry, the usual case, is detected without parsing.
+    return one.count("](") == other.count("](") and _normalized_html(one) == _normalized_html(other)
 
 
-def meaning(markdown: str) -> str:
-    """Equal for two texts that differ only in wrapping, bullets, escapes and the like."""
-    from kmgen.notes.links.finder import unquoted
-    from kmgen.notes.markdown import PARSER
-
+def _normalized_html(markdown: str) -> str:
+    """Return HTML that is unaffected by wrapping, bullet style and escapes."""
     html = " ".join(re.sub(r"</?(?:p|ul)>", " ", unquoted(PARSER.html(markdown))).split())
     return re.sub(r" ?(</?li>) ?", r"\1", html)
 
 
 def foreign_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
-    """The lines in a block that kmgen could not have written."""
+    """Yield the lines in a block that kmgen could not have written."""
     known = {*wanted.split("\n"), *layout.head.split("\n")}
     items = list(_items(old, known))
-    meanings = set(map(meaning, known)) if any(len(item) > 1 for item in items) else set()
-    # Where a formatter wraps entries, an indented line continues one. Elsewhere it is a remark.
-    wraps = any(len(item) > 1 and meaning(" ".join(item)) in meanings for item in items)
+    known_html = (
+        set(map(_normalized_html, known)) if any(len(item) > 1 for item in items) else set()
+    )
+    # Where a formatter wraps entries, an indented line continues one. Otherwise it is hand-written.
+    wraps = any(len(item) > 1 and _normalized_html(" ".join(item)) in known_html for item in items)
     head, unescaped = " ".join(layout.head.split()), wanted.replace("\\", "")
     for item in items:
         if len(item) > 1 and _is_entry(" ".join(map(str.strip, item)), layout):
             ending = " ".join(map(str.strip, item[1:])).replace("\\", "")
             continued = wraps or not _is_entry(item[0], layout) or ending[0] in "·—"
-            if (continued or f" {ending}\n" in unescaped) and meaning(item[0]) not in meanings:
+            if (continued or f" {ending}\n" in unescaped) and _normalized_html(
+                item[0]
+            ) not in known_html:
                 continue
         for line in item:
             ours = line in known or _is_entry(line, layout) or (" " in line and line in head)
@@ -135,7 +137,7 @@ def foreign_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
 
 
 def _items(inner: str, known: set[str]) -> Iterator[list[str]]:
-    """Each line with the indented lines that follow it, leaving out those plainly ours."""
+    """Yield each line with the indented lines after it, skipping single lines in `known`."""
     item: list[str] = []
     for line in [*inner.split("\n"), ""]:
         if item and line[:1] == " " and re.match(rf" +(?!{_BULLET})\S", line):

@@ -8,9 +8,9 @@ from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import home_folder
-from kmgen.graph.view import status_word
+from kmgen.graph.view import NoteView
 from kmgen.notes import markup
-from kmgen.notes.note import INDEX, Note
+from kmgen.notes.note import INDEX
 
 LAYOUT = Layout(
     "index",
@@ -18,7 +18,7 @@ LAYOUT = Layout(
     rf"- \[{markup.LABEL}\]\((?!\.\./)[^\s():#]+\.(?i:md|markdown|mdx)\)"
     r"(?: · \*\*[^*]+\*\*)?(?: · \d{4}-\d\d-\d\d)?(?: ·(?: `[^`]+`)+)?(?: — .+)?",
 )
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"(\d+)")
 
 
 def index_edits(graph: Graph) -> Iterator[Edit]:
@@ -41,7 +41,7 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
 
 
 def sort_key(line: str) -> tuple[bool, str, str]:
-    """The order of an index, from a line's own text, so that a merge can keep it."""
+    """Return a line's place in the index from its text alone, for the merge driver."""
     link = re.search(markup.LINK, line)
     if not link:
         return True, "", line
@@ -67,9 +67,9 @@ def _existing_readmes(graph: Graph, root: str) -> dict[str, str]:
     }
 
 
-def _notes_by_folder(graph: Graph, root: str) -> dict[str, list[Note]]:
-    notes: dict[str, list[Note]] = {}
-    for path, note in graph.shared.items():
+def _notes_by_folder(graph: Graph, root: str) -> dict[str, list[NoteView]]:
+    notes: dict[str, list[NoteView]] = {}
+    for path, note in graph.shared_views.items():
         if note.collection == root:
             folder = home_folder(path)
             notes.setdefault(folder if len(folder) >= len(root) else root, []).append(note)
@@ -89,22 +89,28 @@ def _subfolder_lines(
     return lines
 
 
-def _note_lines(notes: list[Note], folder: str) -> list[str]:
-    ways = ((markup.address(paths.below(note.path, folder)), note) for note in notes)
+def _note_lines(notes: list[NoteView], folder: str) -> list[str]:
+    addresses = ((markup.address(paths.below(note.path, folder)), note) for note in notes)
     return [
-        line for _, line in sorted((natural_order(way), _line(note, way)) for way, note in ways)
+        line
+        for _, line in sorted(
+            (natural_order(address), _line(note, address)) for address, note in addresses
+        )
     ]
 
 
-def natural_order(way: str) -> str:
-    """Sorts 9 before 10."""
-    return _DIGITS.sub(lambda digits: digits[0].zfill(10), way.lower())
+def natural_order(address: str) -> str:
+    """Return a sort key that puts 9 before 10."""
+    parts = _DIGITS.split(address.lower())
+    for index in range(1, len(parts), 2):
+        parts[index] = parts[index].zfill(10)
+    return "".join(parts)
 
 
-def _line(note: Note, way: str) -> str:
-    line = f"- [{markup.escape(note.label)}]({way})"
-    if word := status_word(note):
-        line += f" · **{word}**"
+def _line(note: NoteView, address: str) -> str:
+    line = f"- [{markup.escape(note.label)}]({address})"
+    if note.status_word:
+        line += f" · **{note.status_word}**"
     if note.date:
         line += f" · {note.date}"
     if note.tags:
@@ -113,7 +119,7 @@ def _line(note: Note, way: str) -> str:
 
 
 def folder_heading(folder: str) -> str:
-    """A date such as `2026-02` keeps its dash."""
+    """Turn a folder name into a heading. A date such as `2026-02` keeps its dash."""
     name = paths.name_of(folder).strip(".") or "knowledge"
     words = " ".join(re.split(r"(?<!\d)[-_ ]+|[-_ ]+(?!\d)", name)).strip() or name
     return words.upper() if words == "adr" else words[:1].upper() + words[1:]

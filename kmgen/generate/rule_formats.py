@@ -1,27 +1,27 @@
-"""Where each assistant keeps its path-scoped rules, and how their headers name files."""
+"""Where each assistant keeps its path-scoped rules, and how their front matter names files."""
 
 import json
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-WITNESS = ".kmgen-rules"
-"""In a rule folder that kmgen keeps. Where git ignores the folder, no commit gets its rules."""
+_SENTINEL = ".kmgen-rules"
+"""Marks a rule folder that kmgen maintains. If git ignores it, no rules are committed there."""
 
 
 class RuleFormat(NamedTuple):
     folder: str
     suffix: str
     key: str = ""
-    """The header's key for the globs. Empty where every rule is always loaded."""
+    """The front matter key for the globs. Empty where every rule is always loaded."""
     value: Callable[[list[str]], str] = lambda globs: " " + ",".join(globs)
     """What follows the key's colon."""
     fixed: str = ""
-    """The header's other lines."""
+    """Other front matter lines."""
 
     @property
     def witness(self) -> str:
-        return f"{self.folder}/{WITNESS}"
+        return f"{self.folder}/{_SENTINEL}"
 
     def globs_entry(self, globs: list[str]) -> str:
         return f"{self.key}:{self.value(globs)}\n"
@@ -53,14 +53,14 @@ FORMATS = {
 
 
 def marker(platform: str) -> str:
-    """The file, in the graph's folder, that says that a platform is set up."""
+    """Return the file, relative to the notes folder, which records that a platform is set up."""
     return f".assistants/{platform}"
 
 
 def editor_globs(governs: Iterable[str]) -> list[str]:
-    """Globs as in .gitignore, for matchers that start at the root and match only files.
+    """Convert .gitignore-style globs for matchers that start at the root and match only files.
 
-    They may take in more than the originals, never less: exceptions are left out.
+    The result may match more than the original, never less: negated globs are dropped.
     """
     globs = []
     for glob in map(str.strip, governs):
@@ -78,6 +78,6 @@ def editor_globs(governs: Iterable[str]) -> list[str]:
 
 
 def _portable(glob: str) -> str:
-    """Whatever would split the list, end the line or mean more elsewhere matches any character."""
+    """Replace with `?` each character that is special to some assistant's parser."""
     glob = re.sub(r"\\.|\[[^\]/]*[^\w\]/!^-][^\]/]*\]", "?", glob)
     return re.sub(r"[^\w*?/.+@$=~!^\[\]-]", "?", glob)

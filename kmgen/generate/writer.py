@@ -1,4 +1,4 @@
-"""The one writer: all checks first, then atomic writes under a lock, all or nothing."""
+"""The one writer: applies edits to the work tree under a lock, all or nothing."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ _held = threading.local()
 
 @contextlib.contextmanager
 def writing(workspace: Workspace) -> Iterator[None]:
-    """Keep other writers out, from reading the graph to writing it. May be nested."""
+    """Hold the write lock. Take it before reading the notes to be changed. May be nested."""
     folder = workspace.cache_folder()
     held: set[str] = _held.__dict__.setdefault("folders", set())
     if folder is None or folder in held:
@@ -43,7 +43,7 @@ def apply(
 def prepare(
     workspace: Workspace, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
 ) -> tuple[dict[str, Content], dict[str, Content]]:
-    """The files as they are, and those that the edits change as they will be."""
+    """Return the current content of the edited files, and the new content of those that change."""
     before: dict[str, Content] = {}
     checked = []
     for edit in edits:
@@ -60,48 +60,48 @@ def write(
     workspace: Workspace,
     before: Mapping[str, Content],
     after: Mapping[str, Content],
-    replaceable: Container[str] = (),
+    recoverable: Container[str] = (),
 ) -> None:
-    """New files first and deletions last, so that being killed halfway loses no text.
+    """Write files, new ones first and deletions last, so that an interruption loses no text.
 
-    Git can bring `replaceable` files back after a power cut, so nobody waits for the disk on those.
+    `recoverable` files are not flushed to disk, because git can restore them after a power cut.
     """
     done: list[str] = []
     try:
         for path in sorted(after, key=lambda each: (after[each] is None, before[each] is not None)):
             if read_if_present(workspace.absolute(path)) != before[path]:
-                raise OSError(0, "it changed while kmgen was at work")
-            _put(workspace, path, after[path], durable=path not in replaceable)
+                raise OSError(0, "it changed while kmgen was running")
+            _write_file(workspace, path, after[path], durable=path not in recoverable)
             done.append(path)
     except BaseException as error:
         for undone in reversed(done):
             with contextlib.suppress(OSError):
-                _put(workspace, undone, before[undone])
+                _write_file(workspace, undone, before[undone])
         if not isinstance(error, OSError):
             raise
         raise KmgenError(
             f"{workspace.display_path(path)} could not be written: {error.strerror}. "
-            "Nothing was changed. Mend that, and try again."
+            "Nothing was changed. Fix that and try again."
         ) from None
 
 
-def _put(workspace: Workspace, path: str, data: Content, *, durable: bool = True) -> None:
+def _write_file(workspace: Workspace, path: str, data: Content, *, durable: bool = True) -> None:
     absolute = workspace.absolute(path)
     if data is not None:
         write_atomically(absolute, data, durable=durable)
     elif os.path.lexists(absolute):
         os.unlink(absolute)
-        # Git keeps no empty folders, so none is left behind.
+        # Remove folders that are now empty, as git does.
         with contextlib.suppress(OSError):
-            while (path := paths.folder_of(path)) not in ("", workspace.home.dir):
+            while (path := paths.folder_of(path)) not in ("", *workspace.dirs):
                 os.rmdir(workspace.absolute(path))
 
 
 def _read_for_writing(workspace: Workspace, path: str) -> Content:
     absolute = workspace.absolute(path)
     if os.path.islink(absolute):
-        raise UnsafeEditError("it is a symlink, and kmgen writes through none")
-    bounds = (os.path.realpath(workspace.absolute(each)) for each in ("", workspace.home.dir))
+        raise UnsafeEditError("it is a symlink, and kmgen does not write through symlinks")
+    bounds = (os.path.realpath(workspace.absolute(each)) for each in ("", *workspace.dirs))
     if not os.path.realpath(absolute).startswith(tuple(os.path.join(each, "") for each in bounds)):
         raise UnsafeEditError("it lies outside the project")
     try:

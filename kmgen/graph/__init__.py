@@ -1,1 +1,1 @@
-"""From Notes to a Graph: what depends on other notes or on config, settled once."""
+"""The Graph, which resolves once everything that depends on other notes or on config."""

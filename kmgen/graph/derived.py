@@ -1,4 +1,4 @@
-"""Small results worked out from the whole graph, kept until any note changes."""
+"""Small results computed from the whole graph, and cached until any note changes."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
@@ -16,20 +16,17 @@ T = TypeVar("T")
 def derived(
     workspace: Workspace, snapshot: Snapshot, name: str, compute: "Callable[[Graph], T]"
 ) -> T:
-    """`compute` must return plain values. While the cache is warm, no note is loaded."""
-
-    def load() -> T:
-        from kmgen.graph.graph import Graph
-
-        return compute(Graph.load(workspace, snapshot))
-
-    return _cache(workspace, snapshot, name).get(load)
+    """Return `compute(graph)`, which must be plain values. A cache hit loads no note."""
+    cache = derived_cache(workspace, snapshot, name)
+    return cache.get(lambda: compute(load_graph(workspace, snapshot)))
 
 
-def remember(workspace: Workspace, snapshot: Snapshot, name: str, value: object) -> None:
-    """Spare the next `derived` its work."""
-    _cache(workspace, snapshot, name).update({None: value})
-
-
-def _cache(workspace: Workspace, snapshot: Snapshot, name: str) -> Cache:
+def derived_cache(workspace: Workspace, snapshot: Snapshot, name: str) -> Cache:
     return workspace.cache(name, (snapshot.fingerprint, workspace.config))
+
+
+def load_graph(workspace: Workspace, snapshot: Snapshot) -> "Graph":
+    """Load the graph, for callers that rarely need it and can't afford to import it up front."""
+    from kmgen.graph.graph import Graph
+
+    return Graph.load(workspace, snapshot)

@@ -1,4 +1,4 @@
-"""The notes of one snapshot, and how they hang together."""
+"""The notes of one snapshot, and the links between them."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -8,9 +8,9 @@ from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
 from kmgen.git.snapshot import Overlay, Snapshot
+from kmgen.graph.folder_context import resolve_ambiguities
 from kmgen.graph.resolver import Resolver, Target
 from kmgen.graph.sequences import Sequences
-from kmgen.graph.settle import settle
 from kmgen.graph.store import NoteStore
 from kmgen.graph.view import NoteView, status_word
 from kmgen.notes.note import IMAGE, NOTE, RETIRED, SUPERSEDED_BY, SUPERSEDES, Link, Note
@@ -27,44 +27,44 @@ class Edge(NamedTuple):
 
 
 class Graph:
-    """Everything past `documents` is worked out when first asked for."""
+    """The parsed notes of a workspace. Everything but `documents` is computed on first use."""
 
     def __init__(
         self,
         workspace: Workspace,
         snapshot: Snapshot,
         store: NoteStore,
-        unsettled: dict[str, Note],
+        parsed: dict[str, Note],
     ) -> None:
         self.workspace, self.snapshot, self.config = workspace, snapshot, workspace.config
-        self._store, self._unsettled = store, unsettled
+        self._store, self._parsed = store, parsed
         self.members = Membership(workspace)
-        self.documents = settle(unsettled)
+        self.documents = resolve_ambiguities(parsed)
         """Every Markdown file, indexes and templates too, in order of path."""
         self.resolver = Resolver(self.documents, snapshot, lambda: self.sequences)
 
     @classmethod
     def load(cls, workspace: Workspace, snapshot: Snapshot | None = None) -> "Graph":
-        """By default from the work tree, without the files that git ignores."""
+        """Load a snapshot: by default the work tree, without the files that git ignores."""
         store, snapshot = NoteStore(workspace), snapshot or workspace.work_tree()
         return cls(workspace, snapshot, store, store.documents(snapshot))
 
     def at(self, commit: str) -> "Graph":
-        """The same graph in a commit, judged by today's config."""
+        """Return the graph at a commit, read with the current config."""
         snapshot = self.workspace.stored(commit)
         return Graph(self.workspace, snapshot, self._store, self._store.documents(snapshot))
 
     def after(self, changes: Mapping[str, Content]) -> "Graph":
-        """The graph as it would be with these files written or, for None, gone."""
+        """Return the graph as it would be with these files written or, for None, deleted."""
         if not changes:
             return self
-        documents = dict(self._unsettled)
+        documents = dict(self._parsed)
         for path, data in changes.items():
             if data is None:
                 documents.pop(path, None)
             elif self.members.is_document(path):
                 documents[path] = self._store.read(path, data)
-        if any(path in documents and path not in self._unsettled for path in changes):
+        if any(path in documents and path not in self._parsed for path in changes):
             documents = dict(sorted(documents.items()))
         snapshot = Overlay(self.snapshot, self.workspace.dirs, changes)
         return Graph(self.workspace, snapshot, self._store, documents)
@@ -78,7 +78,7 @@ class Graph:
 
     @cached_property
     def shared(self) -> dict[str, Note]:
-        """The notes that blocks, the site, briefs and rules may draw on: no draft, none private."""
+        """The notes that blocks, the site, briefs and rules may use: not drafts or private notes."""
         inbox = tuple(each.path("inbox") + "/" for each in self.workspace.collections)
         ignored = self.snapshot.listing.ignored
         return {
@@ -89,7 +89,7 @@ class Graph:
 
     @cached_property
     def files(self) -> list[str]:
-        """Every file of the graph. At the repo's root, only the Markdown and what it embeds."""
+        """Every file in the collections. At the repository's root, only Markdown and its images."""
         listed = [path for path in self.snapshot.listing.versions if self.members.includes(path)]
         if "" not in self.workspace.dirs:
             return listed
@@ -105,7 +105,7 @@ class Graph:
     @property
     def is_adopted(self) -> bool:
         """Whether `init` or `sync` has run on this folder."""
-        configured = self.workspace.home.dir == paths.join("", self.config.dir)
+        configured = paths.join("", self.config.dir) in self.workspace.dirs
         if configured and self.snapshot.exists(CONFIG_FILE):
             return True
         return any(document.blocks for document in self.documents.values())
@@ -181,9 +181,9 @@ class Graph:
         predecessors: dict[str, list[str]] = {}
         for (old, new), edges in sorted(self.replacements.items()):
             predecessors.setdefault(new, []).append(old)
-            # A mere proposal to replace a record retires nothing yet.
-            claimant = self.notes[new]
-            pending = claimant.draft or claimant.status in ("proposed", "rejected")
+            # A proposed replacement does not retire the old record yet.
+            successor = self.notes[new]
+            pending = successor.draft or successor.status in ("proposed", "rejected")
             if not pending or any(edge.source == old for edge in edges):
                 successors.setdefault(old, []).append(new)
         return successors, predecessors
@@ -193,36 +193,44 @@ class Graph:
         code, _, title = note.label.partition(": ")
         if note.number is None:
             code, title = "", note.label
+        successors, predecessors = self._chains
+        superseded_by = tuple(successors.get(note.path, ()))
+        # By position, which is twice as fast as by keyword. A commit builds a view of every note.
         return NoteView(
-            collection=note.collection,
-            path=note.path,
-            kind=note.kind,
-            number=note.number,
-            code=code,
-            title=title,
-            summary=note.summary,
-            date=note.date,
-            tags=note.tags,
-            status=note.status,
-            status_word=status_word(note),
-            draft=note.draft,
-            shared=note.path in self.shared,
-            in_force=self.in_force(note),
-            retired=self.is_retired(note),
-            supersedes=tuple(self.supersedes(note)),
-            superseded_by=tuple(self.superseded_by(note)),
-            current=tuple(each.path for each in self.live_successors(note)),
+            note.collection,
+            note.path,
+            note.kind,
+            note.number,
+            code,
+            title,
+            note.summary,
+            note.date,
+            note.tags,
+            note.status,
+            status_word(note),
+            note.draft,
+            note.path in self.shared,
+            self.in_force(note),
+            self.is_retired(note),
+            tuple(predecessors.get(note.path, ())),
+            superseded_by,
+            tuple(each.path for each in self.live_successors(note)) if superseded_by else (),
         )
 
+    @cached_property
+    def shared_views(self) -> dict[str, NoteView]:
+        """The view of each shared note, by path."""
+        return {path: self.view(note) for path, note in self.shared.items()}
+
     def is_retired(self, note: Note) -> bool:
-        return note.status in RETIRED or bool(self.superseded_by(note))
+        return note.status in RETIRED or note.path in self._chains[0]
 
     def in_force(self, note: Note) -> bool:
-        """Shared, not retired, and no mere proposal. Many folders state no status at all."""
+        """Whether a note is shared, not retired and not proposed. It need not have a status."""
         return note.path in self.shared and note.status != "proposed" and not self.is_retired(note)
 
     def live_successors(self, note: Note) -> list[Note]:
-        """The shared, unretired records at the end of its supersede chains."""
+        """Return the shared, unretired records at the end of a note's chains of successors."""
         seen, pending, live = {note.path}, list(self.superseded_by(note)), []
         while pending:
             path = pending.pop(0)

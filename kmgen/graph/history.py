@@ -1,18 +1,21 @@
-"""When each note landed and when it last changed. Stamps are hints; this is the truth."""
+"""When each note was added and last changed, from git history, which outranks its stamp."""
 
 from functools import partial
 from typing import Any, NamedTuple
 
 from kmgen.core import paths
 from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
 from kmgen.git.history import Commit, Revision, markdown_revisions
 from kmgen.git.repo import Repo
+from kmgen.notes.digests import note_digest
+from kmgen.notes.document import Document
 from kmgen.workspace.workspace import Workspace
 
 
 class NoteHistory(NamedTuple):
-    """Either is None where a shallow clone can't know it."""
+    """A commit is None if it lies beyond the history of a shallow clone."""
 
     landed: Commit | None
     changed: Commit | None
@@ -20,7 +23,7 @@ class NoteHistory(NamedTuple):
 
 
 def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
-    """For each Markdown file of the graph at HEAD. Cached until HEAD moves."""
+    """Return the history of each document at HEAD. Cached until HEAD moves."""
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not workspace.repo or not head:
         return {}
@@ -38,7 +41,7 @@ def _rows(repo: Repo, folders: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _last_changes(repo: Repo, revisions: dict[str, list[Revision]]) -> dict[str, Commit | None]:
-    """Step back through all files together, for as long as a step changes nothing written."""
+    """Find each file's last commit that changed hand-written text. Blobs are read in batches."""
     changed = {path: found[0].commit for path, found in revisions.items()}
     pending = {path: found for path, found in revisions.items() if len(found) > 1}
     digests: dict[str, int | None] = {}
@@ -57,10 +60,6 @@ def _last_changes(repo: Repo, revisions: dict[str, list[Revision]]) -> dict[str,
 
 
 def _digest(data: bytes | int | None) -> int | None:
-    from kmgen.core.text import NotTextError, decode
-    from kmgen.notes.digests import note_digest
-    from kmgen.notes.document import Document
-
     try:
         return note_digest(Document(decode(data).content)) if isinstance(data, bytes) else None
     except NotTextError:

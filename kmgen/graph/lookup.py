@@ -12,7 +12,7 @@ def find_note(graph: Graph, name: str) -> Note:
 
 
 def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
-    """A note, or one entry of a concept file, named as `patterns#entry` or by its title."""
+    """Find a note, or one entry of a concept file, named as `patterns#entry` or by its title."""
     found, anchor = _candidates(graph, name), ""
     if not found and "#" in name[1:]:
         stem, _, anchor = name.rpartition("#")
@@ -27,7 +27,7 @@ def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
         raise KmgenError(f"No note is called '{name}'.{hint} `kmgen list` shows them all.")
     note = graph.documents[found[0]]
     if note.path not in graph.notes:
-        raise KmgenError(f"{note.path} is no note ({note.role}). `kmgen list` shows the notes.")
+        raise KmgenError(f"{note.path} is not a note ({note.role}). `kmgen list` shows the notes.")
     matching = [e for e in note.entries if anchor.casefold() in (e.anchor, e.title.casefold())]
     if anchor and not matching:
         hint = did_you_mean(anchor, (each.anchor for each in note.entries))
@@ -37,9 +37,12 @@ def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
 
 def _candidates(graph: Graph, name: str) -> list[str]:
     portable, workspace = name.replace("\\", "/"), graph.workspace
-    for path in (workspace.path_of(name), paths.join("", portable), workspace.home.path(portable)):
+    for path in (workspace.path_of(name), paths.join("", portable)):
         if path in graph.documents:
             return [path]
+    in_collections = dict.fromkeys(each.path(portable) for each in workspace.collections)
+    if found := [path for path in in_collections if path in graph.documents]:
+        return found
     named = graph.resolver.with_name(portable)
     if found := [path for path in named if path in graph.notes] or named:
         return found

@@ -1,4 +1,4 @@
-"""Where a link leads."""
+"""Resolving links to their targets."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
@@ -17,7 +17,7 @@ _HOST_PAGES = """issues pull pulls wiki commit commits compare tree blob raw rel
 
 class Target(NamedTuple):
     path: str
-    """Any file or folder of the repo. Empty when the link is sound but names no one file."""
+    """Any file or folder of the repo. Empty when the link is valid but has no single target."""
     anchor: str = ""
 
 
@@ -36,7 +36,7 @@ class Resolver:
         self._numbered: dict[tuple[str, str], Target | None] = {}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
-        """None when the link leads nowhere."""
+        """Return a link's target, or None if it is not found."""
         if link.form in (PATH, IMAGE):
             if link.place in self._documents:
                 return Target(link.place, link.anchor)
@@ -49,21 +49,21 @@ class Resolver:
         return found and Target(found.path, link.anchor or found.anchor)
 
     def with_name(self, name: str) -> list[str]:
-        """The documents whose path ends in this stem or partial path, in any letter case."""
+        """Return the documents whose path ends in this stem or partial path, in any letter case."""
         return _ending_in(name, self._by_stem)
 
     def titled(self, title: str) -> Target | None:
-        return _the_one(self._by_title.get(title.casefold(), []))
+        return _single_target([Target(*each) for each in self._by_title.get(title.casefold(), ())])
 
     def _by_path(self, source: Note, link: Link) -> Target | None:
-        for place in _places(source, link):
+        for place in _candidate_paths(source, link):
             if place in self._documents or self._snapshot.exists(place):
                 record = self._documents.get(f"{place}/README.md")
                 return Target(record.path if record and record.role == NOTE else place, link.anchor)
         if link.place.startswith("../"):
             page = link.place.lstrip("./").partition("/")[0]
             return UNDECIDED if page in _HOST_PAGES.split() else None
-        # An address from the root that is nothing like the repo belongs to some published site.
+        # An absolute URL path that matches no top-level folder points to a published site.
         if link.target.startswith("/") and not paths.is_markdown(link.target):
             return None if self._snapshot.exists(link.place.partition("/")[0]) else UNDECIDED
         return None
@@ -74,7 +74,7 @@ class Resolver:
         if key not in self._numbered:
             reference = read_reference(text)
             found = self._sequences().named(*reference, source) if reference else []
-            self._numbered[key] = _the_one([Target(note.path) for note in found])
+            self._numbered[key] = _single_target([Target(note.path) for note in found])
         return self._numbered[key]
 
     def _by_name(self, source: Note, link: Link) -> Target | None:
@@ -88,7 +88,7 @@ class Resolver:
         if not found:
             numbered = self._by_number(source, name) if "adr" in name.lower() else None
             other = numbered or self.titled(name)
-            # Words that may be mere prose are not worth a list of the whole repo.
+            # Don't list the whole repository for words that may be plain prose.
             if other or (may_be_path and not link.firm):
                 return other
             found = _ending_in(name, self._others_by_stem)
@@ -103,26 +103,26 @@ class Resolver:
 
     @cached_property
     def _others_by_stem(self) -> dict[str, list[str]]:
-        """A vault is often wider than the graph, and wikilinks reach its attachments too."""
+        """Files outside the notes, because wikilinks can point anywhere in an Obsidian vault."""
         return _index_stems(sorted(self._snapshot.all_paths.difference(self._documents)))
 
     @cached_property
-    def _by_title(self) -> dict[str, list[Target]]:
-        index: dict[str, list[Target]] = {}
+    def _by_title(self) -> dict[str, list[tuple[str, str]]]:
+        index: dict[str, list[tuple[str, str]]] = {}
         for path, note in self._documents.items():
             if note.role == NOTE:
-                index.setdefault(note.title.casefold(), []).append(Target(path))
+                index.setdefault(note.title.casefold(), []).append((path, ""))
                 for entry in note.entries:
-                    index.setdefault(entry.title.casefold(), []).append(Target(path, entry.anchor))
+                    index.setdefault(entry.title.casefold(), []).append((path, entry.anchor))
         return index
 
 
-def _the_one(found: list[Target]) -> Target | None:
+def _single_target(found: list[Target]) -> Target | None:
     return found[0] if len(found) == 1 else UNDECIDED if found else None
 
 
-def _places(source: Note, link: Link) -> Iterator[str]:
-    """The place as written, then as a site generator would read it."""
+def _candidate_paths(source: Note, link: Link) -> Iterator[str]:
+    """Yield the path as written, then as site generators would read it."""
     bases = [link.place]
     if link.target.startswith("/"):
         folder = source.path

@@ -1,4 +1,4 @@
-"""Which ADRs share a run of numbers."""
+"""Number sequences: which ADRs are numbered together."""
 
 import re
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from kmgen.core import paths
 from kmgen.notes.note import Note
 
 Sequence = tuple[str, str, str | None]
-"""A collection, a prefix, and the folder that counts for itself; None for the prefix's shared run."""
+"""A collection, a prefix, and the folder if it is numbered separately, else None."""
 
 _LANGUAGE = (
     r"(?:\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?"
@@ -24,30 +24,30 @@ class Sequences:
             if note.number is not None:
                 self.by_number.setdefault(note.number, []).append(note)
         self._collections = {n.collection for notes in self.by_number.values() for n in notes}
-        self._own_count: dict[tuple[str, str], set[str]] = {}
+        self._separate_folders: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
             starts: dict[tuple[str, str], set[str]] = {}
             for note in self.by_number.get(first, ()):
                 starts.setdefault((note.collection, note.prefix), set()).add(home_folder(note.path))
             for key, folders in starts.items():
                 if len(folders) > 1:
-                    self._own_count.setdefault(key, set()).update(folders)
+                    self._separate_folders.setdefault(key, set()).update(folders)
 
     def of(self, note: Note) -> Sequence:
         return self.at(note.collection, home_folder(note.path), note.prefix)
 
     def at(self, collection: str, folder: str, prefix: str) -> Sequence:
-        counting = self._own_count.get((collection, prefix), set())
+        counting = self._separate_folders.get((collection, prefix), set())
         if not counting:
             return collection, prefix, None
         above = folder
         while above and above not in counting:
             above = paths.folder_of(above)
-        # Where its neighbours each count, so does a folder whose first record has gone.
+        # If its siblings are numbered separately, so is a folder whose first record was deleted.
         return collection, prefix, above if above in counting else folder
 
     def duplicates(self, note: Note) -> list[Note]:
-        """The other records with this one's number."""
+        """Return the other records that have this one's number."""
         same = self.by_number.get(note.number, []) if note.number is not None else []
         others = [
             each for each in same if each.path != note.path and self.of(each) == self.of(note)
@@ -59,7 +59,7 @@ class Sequences:
         ]
 
     def named(self, prefix: str, number: int, source: Note | None = None) -> list[Note]:
-        """The records that `ADR-7` may mean, narrowed to the sequence of the note that says it."""
+        """Return the records that `ADR-7` may mean, preferring the sequence of `source`."""
         found = self.by_number.get(number, [])
         if source and source.collection in self._collections:
             found = [n for n in found if n.collection == source.collection]
@@ -75,13 +75,13 @@ class Sequences:
 
 
 def _addendum(note: Note) -> str:
-    """The `a` of `ADR-007a`, or the `.1` of `0007.1`: it shares its number on purpose."""
+    """Return the `a` of `ADR-007a` or the `.1` of `0007.1`, which share a number on purpose."""
     found = re.match(rf"\D*0*{note.number}([a-z]|\.\d\d?)[-_. ]", paths.name_of(note.path))
     return found[1] if found else ""
 
 
 def home_folder(path: str) -> str:
-    """The folder that lists a note. A record with a folder to itself is listed one level up."""
+    """Return the folder that lists a note: one level up for a record with its own folder."""
     folder, _, name = path.rpartition("/")
     own = folder.rpartition("/")[2]
     if own and name.startswith((own, "README", "readme", "index")):
@@ -92,7 +92,7 @@ def home_folder(path: str) -> str:
 
 
 def is_one_record(note: Note, other: Note) -> bool:
-    """A record and its translation, or a side file in the record's own folder."""
+    """Whether two files are a record and its translation, or share the record's own folder."""
     if re.sub(_LANGUAGE, "", note.path) == re.sub(_LANGUAGE, "", other.path):
         return True
     folder = paths.folder_of(note.path)

@@ -36,6 +36,7 @@ class NoteStore:
         }
 
     def read(self, path: str, data: bytes) -> Note:
+        # With a warm cache, commands that only read notes never import the Markdown parser.
         from kmgen.notes.reader import read_note
 
         folder = self._workspace.collection_of(path).dir

@@ -37,7 +37,7 @@ class NoteView(NamedTuple):
 
     @property
     def label(self) -> str:
-        return f"{self.code}: {self.title}" if self.code else self.title
+        return f"{self.code}: {self.title}" if self.code and self.title else self.code or self.title
 
 
 def status_word(note: Note) -> str:

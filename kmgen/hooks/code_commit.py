@@ -1,67 +1,54 @@
-"""What the notes have to say about a commit that touches none of them."""
+"""Checking a commit that touches no note. With a warm cache, no note is loaded."""
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from kmgen.codelinks.forbidden import all_bans, forbidden_in_commit
+from kmgen.codelinks.forbidden import forbidden_in_commit
 from kmgen.core import paths
 from kmgen.core.finding import Finding
-from kmgen.git.change import Change
-from kmgen.git.snapshot import Snapshot, folders_of
-from kmgen.graph.derived import derived, remember
-from kmgen.workspace.workspace import Workspace
+from kmgen.git.snapshot import folders_of
+from kmgen.graph.derived import derived, load_graph
+from kmgen.hooks.commit import Commit
+from kmgen.notes.note import IMAGE
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
 
-_LINKED = "linked-files"
 
+def check_code(commit: Commit) -> list[Finding]:
+    """Return the forbidden lines that a commit adds, and the links that it breaks."""
+    workspace, snapshot, change = commit.workspace, commit.snapshot, commit.change
+    if not change.touched:
+        return []
+    findings, breaks_links = forbidden_in_commit(workspace, snapshot, change), _breaks_links(commit)
+    if not (findings or breaks_links):
+        return []
+    from kmgen.checks import engine
 
-def code_findings(workspace: Workspace, snapshot: Snapshot, change: Change) -> list[Finding]:
-    if findings := forbidden_in_commit(workspace, snapshot, change):
-        from kmgen.checks.engine import finish
-
-        findings = finish(findings, workspace.config)
-    gone = frozenset[str]().union(*(each.gone for each in change.differences))
-    if gone and any(
-        place in gone or not snapshot.exists(place)
-        for place in (gone | folders_of(gone)) & _linked(workspace, snapshot).keys()
-    ):
-        from kmgen.checks.engine import check_commit
-        from kmgen.graph.graph import Graph
-
-        findings += check_commit(Graph.load(workspace, snapshot), change, ["broken-link"])
+    findings = engine.finish(findings, workspace.config)
+    if breaks_links:
+        findings += engine.check_commit(load_graph(workspace, snapshot), change, ["broken-link"])
     return findings
 
 
-def remember_bans(graph: "Graph", snapshot: Snapshot) -> None:
-    """So that the first commit of code after one of notes loads no note either."""
-    remember(graph.workspace, snapshot, "bans", list(map(tuple, all_bans(graph))))
+def linked_files(commit: Commit) -> dict[str, bool]:
+    """Map each path outside the collections that a note links to whether a note embeds it."""
+    return derived(commit.workspace, commit.snapshot, "linked-files", _find_linked_files)
 
 
-def touches_root_graph(workspace: Workspace, snapshot: Snapshot, touched: Collection[str]) -> bool:
-    """A graph at the repo's root is the Markdown there and the files that it embeds."""
-    from kmgen.workspace.membership import Membership
-
-    members = Membership(workspace)
-    if any(members.is_document(path) or members.is_private(path) for path in touched):
-        return True
-    return any(map(_linked(workspace, snapshot).get, touched))
+def _breaks_links(commit: Commit) -> bool:
+    removed = frozenset[str]().union(*(each.gone for each in commit.change.differences))
+    if not removed:
+        return False
+    linked = (removed | folders_of(removed)) & linked_files(commit).keys()
+    return any(path in removed or not commit.snapshot.exists(path) for path in linked)
 
 
-def _linked(workspace: Workspace, snapshot: Snapshot) -> dict[str, bool]:
-    return derived(workspace, snapshot, _LINKED, _linked_files)
-
-
-def _linked_files(graph: "Graph") -> dict[str, bool]:
-    """The files and folders beside the notes that they link, and whether any embeds each."""
-    from kmgen.notes.note import IMAGE
-
+def _find_linked_files(graph: "Graph") -> dict[str, bool]:
     linked: dict[str, bool] = {}
-    folder = graph.workspace.home.dir
+    folders = [folder for folder in graph.workspace.dirs if folder]
     for document in graph.documents.values():
         for link in document.links:
-            place = link.place
-            if place and not (paths.is_within(place, folder) if folder else place in graph.notes):
-                linked[place] = linked.get(place) or link.form == IMAGE
+            path = link.place
+            if path and path not in graph.notes and not paths.is_within_any(path, folders):
+                linked[path] = linked.get(path) or link.form == IMAGE
     return linked

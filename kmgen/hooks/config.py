@@ -1,4 +1,4 @@
-"""The graph of the commit being made, by that commit's own config, however broken it is."""
+"""Building a commit's workspace from its staged config, even if that is invalid."""
 
 import contextlib
 import os
@@ -14,11 +14,11 @@ from kmgen.workspace.collection import Collection
 from kmgen.workspace.project import with_dir
 from kmgen.workspace.workspace import Workspace
 
-_MOST_LINES_SALVAGED = 500
+_MAX_LINES_SALVAGED = 500
 
 
 def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
-    """The scope, and what is wrong with its config if it can't be read as it stands."""
+    """Return the workspace, and the error in its config if there is one."""
     data = _config_bytes(repo)
     try:
         workspace, problem = _workspace(repo, data), None
@@ -26,7 +26,7 @@ def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
         workspace, problem = _salvage(repo, data or b""), str(error)
         workspace = workspace._replace(config=workspace.config._replace(not_understood=(problem,)))
     if workspace.config.not_understood and not workspace.stored().listing.versions:
-        # What was not understood may be `dir` itself, so any Markdown may be a note.
+        # The invalid setting may be `dir` itself, so treat any Markdown file as a note.
         workspace = workspace.with_dirs("")
     return workspace, problem
 
@@ -48,7 +48,7 @@ def _workspace(repo: Repo, data: bytes | None) -> Workspace:
 
 
 def _config(repo: Repo, data: bytes | None) -> Config:
-    """Kept, as the readers of TOML and of patterns take long to import."""
+    """Parse the config. It is cached because the TOML and regex libraries are slow to import."""
     if data is None:
         return Config()
     cache = Cache(first_usable(os.path.join(repo.git_dir, "kmgen")), "config", data)
@@ -63,9 +63,9 @@ def _parsed(data: bytes) -> tuple[Any, ...]:
 
 
 def _salvage(repo: Repo, data: bytes) -> Workspace:
-    """Keep each line that makes sense after those kept so far: `dir` and the patterns matter."""
+    """Use the valid lines of an invalid config, so that `dir` and scan patterns still apply."""
     workspace, kept = Workspace(repo.root, (Collection(Config().dir),), Config(), repo), b""
-    for line in data.splitlines(keepends=True)[:_MOST_LINES_SALVAGED]:
+    for line in data.splitlines(keepends=True)[:_MAX_LINES_SALVAGED]:
         with contextlib.suppress(KmgenError):
             workspace = _workspace(repo, kept + line)
             kept += line

@@ -1,48 +1,53 @@
-"""Registering the merge driver, in files that belong to this clone alone."""
+"""Registering the merge driver, in git files that are local to the clone."""
 
 import os
 import re
+from collections.abc import Iterable
 
 from kmgen.core.files import TEMPORARY_SUFFIX, read_if_present, write_atomically
 from kmgen.git import settings
 from kmgen.git.repo import Repo, as_bytes, as_text
-from kmgen.hooks.slots import LAUNCHER, in_shell
+from kmgen.hooks.slots import LAUNCHER, shell_path
 
 _SECTION = "merge.kmgen"
 _OUR_LINES = r"(?ms)^# kmgen: begin\r?$.*?^# kmgen: end\r?$\n?"
 _FIRST_GIT_WITH_LABELS = (2, 44)
 
 
-def register(repo: Repo, folder: str) -> None:
+def register(repo: Repo, folders: Iterable[str]) -> None:
     settings.set_value(repo, f"{_SECTION}.name", "joins kmgen's generated blocks")
     settings.set_value(repo, f"{_SECTION}.driver", _command(repo))
-    _set_lines(repo, "attributes", _attributes(folder))
-    # A killed hook can leave one behind, for `git add -A` to pick up.
+    _set_lines(repo, "attributes", _attributes(folders))
+    # Keep `git add -A` from staging a temporary file that a killed hook left behind.
     _set_lines(repo, "exclude", f".*{TEMPORARY_SUFFIX}\n")
 
 
 def unregister(repo: Repo) -> bool:
-    """Whether it was registered."""
+    """Remove the merge driver. Return whether it was registered."""
     _set_lines(repo, "attributes", "")
     _set_lines(repo, "exclude", "")
     return settings.remove_section(repo, _SECTION)
 
 
-def is_registered(repo: Repo, folder: str) -> bool:
+def is_registered(repo: Repo, folders: Iterable[str]) -> bool:
     attributes = as_text(read_if_present(_info_file(repo, "attributes")) or b"")
-    return _attributes(folder) in attributes and bool(settings.value(repo, f"{_SECTION}.driver"))
+    return _attributes(folders) in attributes and bool(settings.value(repo, f"{_SECTION}.driver"))
 
 
 def _command(repo: Repo) -> str:
-    named = settings.git_version(repo) >= _FIRST_GIT_WITH_LABELS
-    labels = "-L %X -L %S -L %Y" if named else "-L ours -L base -L theirs"
+    has_labels = settings.git_version(repo) >= _FIRST_GIT_WITH_LABELS
+    labels = "-L %X -L %S -L %Y" if has_labels else "-L ours -L base -L theirs"
     return (
-        f"sh {in_shell(LAUNCHER)} merge %O %A %B %P 2>/dev/null; "
+        f"sh {shell_path(LAUNCHER)} merge %O %A %B %P 2>/dev/null; "
         f"git merge-file --marker-size=%L {labels} %A %O %B || exit 1"
     )
 
 
-def _attributes(folder: str) -> str:
+def _attributes(folders: Iterable[str]) -> str:
+    return "".join(map(_folder_attributes, folders))
+
+
+def _folder_attributes(folder: str) -> str:
     literal = re.sub(r"[\[\]*?\\]", r"\\\g<0>", f"/{folder}" if folder else "")
     quoted = re.sub(r'["\\]', r"\\\g<0>", literal)
     return "".join(f'"{quoted}/**/*.{suffix}" merge=kmgen\n' for suffix in ("md", "markdown"))
@@ -53,7 +58,7 @@ def _info_file(repo: Repo, name: str) -> str:
 
 
 def _set_lines(repo: Repo, name: str, lines: str) -> None:
-    """Ours go first: the user's own lines then override them, and need no newline added."""
+    """Replace kmgen's lines in a file of .git/info. They go first, so the user's override them."""
     file = _info_file(repo, name)
     old = as_text(read_if_present(file) or b"")
     new = (f"# kmgen: begin\n{lines}# kmgen: end\n" if lines else "") + re.sub(_OUR_LINES, "", old)

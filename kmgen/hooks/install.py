@@ -1,4 +1,4 @@
-"""Wiring kmgen into one clone: its hooks and its merge driver."""
+"""Installing the hooks and the merge driver in one clone."""
 
 import contextlib
 import os
@@ -21,26 +21,26 @@ _RUN_INSTALL = "Run `kmgen install`."
 
 
 def install(workspace: Workspace) -> list[str]:
-    """Returns lines that say what was done, and what is left for the user to do."""
+    """Install everything. Return lines that say what was done and what the user must still do."""
     repo = workspace.require_repo("Installing the hooks")
-    _need_configured_dir(workspace)
-    was_wired = all(wired for _, wired, _ in wiring(workspace))
+    _require_configured_dir(workspace)
+    was_installed = all(ok for _, ok, _ in wiring(workspace))
     python = shlex.quote(sys.executable.replace(os.sep, "/"))
     try:
         for name in _SCRIPTS:
             text = slots.script(name).replace("'@PYTHON@'", python)
             slots.write_script(os.path.join(repo.common_dir, name), text)
-        driver_setup.register(repo, workspace.home.dir)
+        driver_setup.register(repo, workspace.dirs)
         lines = [line for name in HOOKS for line in _install_hook(repo, name)]
     except OSError as error:
         raise _unwritable(error) from None
-    if was_wired:
-        return ["The hooks and the merge driver are installed already."]
+    if was_installed:
+        return ["The hooks and the merge driver are already installed."]
     lefthook = slots.lefthook_slot(repo, HOOKS[0])
-    if lefthook and not lefthook.is_wired and slots.find_slot(repo, HOOKS[0]).is_ours:
-        file = _shown(repo, lefthook.file)
+    if lefthook and not lefthook.calls_kmgen and slots.find_slot(repo, HOOKS[0]).is_ours:
+        file = _display_path(repo, lefthook.file)
         lines += [
-            f"`lefthook install` would displace the hook. Add to {file}:",
+            f"`lefthook install` would replace the hook. Add to {file}:",
             f"  {lefthook.line}",
         ]
     return ["Installed the merge driver.", *lines]
@@ -49,7 +49,7 @@ def install(workspace: Workspace) -> list[str]:
 def uninstall(workspace: Workspace) -> list[str]:
     repo = workspace.require_repo("Removing the hooks")
     try:
-        lines = [f"Removed the {name} hook." for name in HOOKS if slots.vacate(repo, name)]
+        lines = [f"Removed the {name} hook." for name in HOOKS if slots.remove_hook(repo, name)]
         if driver_setup.unregister(repo):
             lines.append("Removed the merge driver.")
         for name in _SCRIPTS:
@@ -58,46 +58,46 @@ def uninstall(workspace: Workspace) -> list[str]:
     except OSError as error:
         raise _unwritable(error) from None
     found = (slots.find_slot(repo, name) for name in HOOKS)
-    left = dict.fromkeys(_shown(repo, slot.file) for slot in found if slot.is_wired)
-    lines += [f"{file} is not kmgen's to edit, and still calls it." for file in left]
+    left = dict.fromkeys(_display_path(repo, slot.file) for slot in found if slot.calls_kmgen)
+    lines += [f"{file} still calls kmgen. Remove that line by hand." for file in left]
     return lines or ["kmgen is not installed in this clone."]
 
 
 def wiring(workspace: Workspace) -> list[tuple[str, bool, str]]:
-    """Each part, whether it is wired up, and where or else how to do it."""
+    """Return each part's name, whether it is installed, and its location or how to install it."""
     repo = workspace.repo
     if repo is None:
-        return [("hooks", False, "This is no git repository. Run `git init`, then `kmgen init`.")]
+        return [
+            ("hooks", False, "This is not a git repository. Run `git init`, then `kmgen init`.")
+        ]
     problem, parts = _launcher_problem(repo), []
     for name in HOOKS:
         slot = slots.find_slot(repo, name)
-        fix = problem or ("" if slot.is_wired else _RUN_INSTALL)
-        if slot.owner and not slot.is_wired:
-            fix = f"{_shown(repo, slot.file)} does not call kmgen. `kmgen install` prints the line."
-        parts.append((f"{name} hook", not fix, fix or _shown(repo, slot.file)))
-    fix = problem or ("" if driver_setup.is_registered(repo, workspace.home.dir) else _RUN_INSTALL)
-    return [
-        *parts,
-        ("merge driver", not fix, fix or f"for the Markdown in {workspace.home.dir or '.'}"),
-    ]
+        fix = problem or ("" if slot.calls_kmgen else _RUN_INSTALL)
+        if slot.owner and not slot.calls_kmgen:
+            fix = f"{_display_path(repo, slot.file)} does not call kmgen. `kmgen install` prints the line."
+        parts.append((f"{name} hook", not fix, fix or _display_path(repo, slot.file)))
+    fix = problem or ("" if driver_setup.is_registered(repo, workspace.dirs) else _RUN_INSTALL)
+    folders = ", ".join(folder or "." for folder in workspace.dirs)
+    return [*parts, ("merge driver", not fix, fix or f"for the Markdown in {folders}")]
 
 
 def _install_hook(repo: Repo, name: str) -> list[str]:
     slot = slots.find_slot(repo, name)
-    file = _shown(repo, slot.file)
-    if slot.is_wired and not slot.is_ours:
-        return [f"{file} calls kmgen already."]
+    file = _display_path(repo, slot.file)
+    if slot.calls_kmgen and not slot.is_ours:
+        return [f"{file} already calls kmgen."]
     if slot.owner:
-        return _by_hand(slot, file)
+        return _manual_instructions(slot, file)
     lines = [f"Installed the {name} hook as {file}."]
-    if kept := slots.occupy(slot):
-        lines.append(f"  The hook that was there runs first, from {_shown(repo, kept)}.")
+    if backup := slots.write_hook(slot):
+        lines.append(f"  The hook that was there runs first, from {_display_path(repo, backup)}.")
     if slots.is_in_work_tree(repo, slot.file):
         lines.append("  It is safe to commit: it does nothing in a clone without kmgen.")
     return lines
 
 
-def _by_hand(slot: Slot, file: str) -> list[str]:
+def _manual_instructions(slot: Slot, file: str) -> list[str]:
     intro = f"The {slot.name} hook is not installed: {file} belongs to {slot.owner}."
     if slot.owner == "lefthook":
         return [f"{intro} Add this line, then run `lefthook install`:", f"  {slot.line}"]
@@ -106,12 +106,13 @@ def _by_hand(slot: Slot, file: str) -> list[str]:
     return [f"{intro} Make it an executable file of these lines:", "  #!/bin/sh", f"  {slot.line}"]
 
 
-def _need_configured_dir(workspace: Workspace) -> None:
+def _require_configured_dir(workspace: Workspace) -> None:
     configured = os.path.realpath(workspace.absolute(paths.join("", workspace.config.dir)))
     if configured != os.path.realpath(workspace.absolute(workspace.home.dir)):
+        folder = workspace.home.dir or "."
         raise KmgenError(
-            f"The hooks take the graph's folder from {CONFIG_FILE}, where it is not "
-            f"{workspace.home.dir or '.'}. Set `dir` there, or run `kmgen init --dir {workspace.home.dir or '.'}`."
+            f"The hooks read the notes folder from {CONFIG_FILE}, which does not name {folder}. "
+            f"Set `dir` there, or run `kmgen init --dir {folder}`."
         )
 
 
@@ -121,12 +122,14 @@ def _launcher_problem(repo: Repo) -> str:
     if not setting:
         return _RUN_INSTALL
     python = shlex.split(setting[1])[0]
-    return "" if shutil.which(python) else f"{python} is gone. {_RUN_INSTALL}"
+    return "" if shutil.which(python) else f"{python} was not found. {_RUN_INSTALL}"
 
 
-def _shown(repo: Repo, file: str) -> str:
+def _display_path(repo: Repo, file: str) -> str:
     return file.removeprefix(os.path.join(repo.root, "")).replace(os.sep, "/")
 
 
 def _unwritable(error: OSError) -> KmgenError:
-    return KmgenError(f"{error.filename} can't be written: {error.strerror}. Mend that, and retry.")
+    return KmgenError(
+        f"{error.filename} can't be written: {error.strerror}. Fix that and try again."
+    )

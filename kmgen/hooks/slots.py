@@ -1,4 +1,4 @@
-"""Getting a place among git's hooks, whoever has the file that git runs."""
+"""Finding where kmgen's hook script goes, beside any other hook or hook manager."""
 
 import contextlib
 import os
@@ -25,6 +25,8 @@ _LEFTHOOK_FILES = [
 
 
 class Slot(NamedTuple):
+    """The file through which git calls kmgen for one hook."""
+
     name: str
     file: str
     """Where kmgen's script goes or, if there is an `owner`, where its line must be added."""
@@ -32,17 +34,17 @@ class Slot(NamedTuple):
 
     @property
     def line(self) -> str:
-        """Fit for a file that the team shares: a clone without kmgen passes."""
+        """The line that calls kmgen. It is safe to commit: in a clone without kmgen it passes."""
         if self.owner == "lefthook":
-            return f"rc: '{in_shell(LEFTHOOK_RC)}'"
-        return f'hook={in_shell(LAUNCHER)}; test ! -f "$hook" || sh "$hook" {self.name} || exit 1'
+            return f"rc: '{shell_path(LEFTHOOK_RC)}'"
+        return f'hook={shell_path(LAUNCHER)}; test ! -f "$hook" || sh "$hook" {self.name} || exit 1'
 
     @property
     def is_ours(self) -> bool:
         return _OUR_MARK in _text(self.file)
 
     @property
-    def is_wired(self) -> bool:
+    def calls_kmgen(self) -> bool:
         if self.is_ours:
             return os.access(self.file, os.X_OK)
         lines = (line for line in _text(self.file).split("\n") if line.strip()[:1] != "#")
@@ -50,8 +52,8 @@ class Slot(NamedTuple):
         return any(re.search(call, line) for line in lines)
 
 
-def in_shell(name: str) -> str:
-    """The way to one of kmgen's scripts from any work tree of the clone, even after it moves."""
+def shell_path(name: str) -> str:
+    """Return a shell expression for a script's path that works in any work tree of the clone."""
     return f'"$(git rev-parse --git-common-dir)/{name}"'
 
 
@@ -68,7 +70,7 @@ def find_slot(repo: Repo, name: str) -> Slot:
         return lefthook
     if settings.is_for_all_repos(repo, "core.hooksPath"):
         return Slot(name, file, "all your repositories")
-    # Both frameworks run this file first, before they put unstaged work aside.
+    # Both frameworks run this file first, before they stash unstaged work.
     if any(mark in _text(file) for mark in _FRAMEWORK_MARKS):
         file += ".legacy"
     slot = Slot(name, file)
@@ -80,7 +82,7 @@ def find_slot(repo: Repo, name: str) -> Slot:
 def lefthook_slot(repo: Repo, name: str) -> Slot | None:
     configs = (os.path.join(repo.root, each) for each in _LEFTHOOK_FILES)
     slots = [Slot(name, each, "lefthook") for each in filter(os.path.isfile, configs)]
-    return max(slots, key=lambda slot: slot.is_wired, default=None)
+    return max(slots, key=lambda slot: slot.calls_kmgen, default=None)
 
 
 def is_in_work_tree(repo: Repo, file: str) -> bool:
@@ -88,11 +90,11 @@ def is_in_work_tree(repo: Repo, file: str) -> bool:
     return file.startswith(root) and not file.startswith(git_dir)
 
 
-def occupy(slot: Slot) -> str | None:
-    """Returns where the hook that was there is now, if there was one."""
-    kept = _keep(slot) if os.path.lexists(slot.file) and not slot.is_ours else None
+def write_hook(slot: Slot) -> str | None:
+    """Write kmgen's script. Return where the previous hook was moved, if there was one."""
+    backup = _back_up(slot) if os.path.lexists(slot.file) and not slot.is_ours else None
     write_script(slot.file, script("git-hook").replace("@HOOK@", slot.name))
-    return kept
+    return backup
 
 
 def write_script(file: str, text: str) -> None:
@@ -102,54 +104,54 @@ def write_script(file: str, text: str) -> None:
         os.chmod(file, os.stat(file).st_mode | 0o111)
 
 
-def vacate(repo: Repo, name: str) -> bool:
-    """Put back what was there. Other tools may have renamed kmgen's script meanwhile."""
+def remove_hook(repo: Repo, name: str) -> bool:
+    """Remove kmgen's script, even if another tool renamed it, and restore the previous hook."""
     folders = {settings.hooks_folder(repo), os.path.join(repo.common_dir, "hooks")}
     files = (os.path.join(each, name + end) for each in folders for end in ("", ".legacy", ".old"))
     slots = [slot for file in files if (slot := Slot(name, file)).is_ours]
     slots = [slot for slot in slots if not tracked_files(repo, slot.file)]
     for slot in slots:
-        kept = _kept_file(slot)
-        if os.path.lexists(kept):
-            os.replace(kept, slot.file)
-            _clear_stand_ins(os.path.dirname(kept))
+        backup = _backup_file(slot)
+        if os.path.lexists(backup):
+            os.replace(backup, slot.file)
+            _remove_backup_folder(os.path.dirname(backup))
         elif os.path.lexists(slot.file):
             os.unlink(slot.file)
     return bool(slots)
 
 
-def _kept_file(slot: Slot) -> str:
+def _backup_file(slot: Slot) -> str:
     return os.path.join(f"{os.path.dirname(slot.file)}.before-kmgen", slot.name)
 
 
-def _keep(slot: Slot) -> str:
-    """Hooks go by their own name, their depth and the files beside them, so it keeps all three."""
-    kept, hooks = _kept_file(slot), os.path.dirname(slot.file)
-    os.makedirs(os.path.dirname(kept), exist_ok=True)
-    if os.path.lexists(kept):
+def _back_up(slot: Slot) -> str:
+    """Move a hook aside. It may rely on its name, depth and sibling files, so keep all three."""
+    backup, hooks = _backup_file(slot), os.path.dirname(slot.file)
+    os.makedirs(os.path.dirname(backup), exist_ok=True)
+    if os.path.lexists(backup):
         # Something has overwritten kmgen's script since this one was put aside.
-        os.replace(kept, os.path.join(hooks, f"{slot.name}.replaced-{os.urandom(3).hex()}"))
-    os.replace(slot.file, kept)
+        os.replace(backup, os.path.join(hooks, f"{slot.name}.replaced-{os.urandom(3).hex()}"))
+    os.replace(slot.file, backup)
     for name in os.listdir(hooks):
-        source, stand_in = os.path.join(hooks, name), os.path.join(os.path.dirname(kept), name)
-        if name in HOOKS or name.endswith((".sample", ".legacy")) or os.path.lexists(stand_in):
+        source, link = os.path.join(hooks, name), os.path.join(os.path.dirname(backup), name)
+        if name in HOOKS or name.endswith((".sample", ".legacy")) or os.path.lexists(link):
             continue
         try:
-            os.symlink(os.path.join("..", os.path.basename(hooks), name), stand_in)
+            os.symlink(os.path.join("..", os.path.basename(hooks), name), link)
         except OSError:
             # Windows lets few users make symlinks.
-            (shutil.copytree if os.path.isdir(source) else shutil.copy)(source, stand_in)
-    return kept
+            (shutil.copytree if os.path.isdir(source) else shutil.copy)(source, link)
+    return backup
 
 
-def _clear_stand_ins(folder: str) -> None:
+def _remove_backup_folder(folder: str) -> None:
     names = os.listdir(folder)
     hooks = folder.removesuffix(".before-kmgen")
-    stand_ins = (
+    duplicates = (
         os.path.islink(os.path.join(folder, name)) or os.path.exists(os.path.join(hooks, name))
         for name in names
     )
-    if not set(names) & set(HOOKS) and all(stand_ins):
+    if not set(names) & set(HOOKS) and all(duplicates):
         shutil.rmtree(folder)
 
 

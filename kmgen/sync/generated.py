@@ -11,14 +11,19 @@ from kmgen.memory.block import memory_edits
 
 
 def generated_edits(graph: Graph) -> list[Edit]:
-    """An edit for each file whose generated text may be stale."""
+    """Return an edit for each file whose generated text may be stale."""
     lists = [*index_edits(graph), *backlink_edits(graph)]
     return [*lists, *memory_edits(graph), *rule_file_edits(graph)]
+
+
+def with_generated_edits(graph: Graph, stamps: list[Edit]) -> list[Edit]:
+    """Return the stamps, then edits for the generated text, which shows the dates they add."""
+    return stamps + generated_edits(graph.after(outcome(graph, stamps, on_refusal=lambda _: None)))
 
 
 def outcome(
     graph: Graph, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
 ) -> dict[str, Content]:
-    """What these edits would make of the graph's own snapshot."""
+    """Return the files that the edits would change in the graph's snapshot."""
     edits = list(edits)
     return plan(edits, graph.snapshot.contents({edit.path for edit in edits}), on_refusal)

@@ -1,7 +1,7 @@
-"""Joining the generated blocks of a file that two branches changed.
+"""Merging the generated blocks of a file that two branches changed.
 
-All three versions are given the same joined block. Git's own merge then sees no change there,
-and deals with the rest of the file as it always does.
+All three versions are given the same merged block. Git then sees no change there, and merges the
+rest of the file as usual.
 """
 
 import re
@@ -19,66 +19,70 @@ from kmgen.notes.blocks import find_blocks
 T = TypeVar("T")
 Cells = tuple[str, ...]
 
-_JOINED = ((indexes.LAYOUT, indexes.sort_key), (backlinks.LAYOUT, backlinks.sort_key))
+_LIST_BLOCKS = ((indexes.LAYOUT, indexes.sort_key), (backlinks.LAYOUT, backlinks.sort_key))
 # An entry's link, status or kind, date, tags or relation, and summary.
 _CELLS = re.compile(
     rf"(- {markup.LINK})( · (?:\*\*[^*]+\*\*|[a-z]+))?( · [\d-]+)?( ·(?: `[^`]+`)+)?(.*)"
 )
 
 
-def with_joined_blocks(
+def with_merged_blocks(
     path: str, versions: Sequence[bytes], memory_budget: Callable[[], int]
 ) -> list[bytes]:
-    """The base, ours and theirs, with blocks that agree. A person's lines move below them."""
-    for layout, order in _JOINED:
-        inners = [_inner(data, layout) for data in versions]
+    """Return base, ours and theirs with identical blocks. Hand-written lines move below them."""
+    for layout, order in _LIST_BLOCKS:
+        inners = [_block_text(data, layout) for data in versions]
         if len(set(inners)) > 1:
-            versions = _put(path, versions, layout, _join(inners, layout, order))
-    inners = [_inner(data, block.LAYOUT) for data in versions]
+            versions = _replace_block(path, versions, layout, _merge_lists(inners, layout, order))
+    inners = [_block_text(data, block.LAYOUT) for data in versions]
     if len(set(inners)) > 1:
-        base, ours, theirs = (None if i is None else _lines(i, block.LAYOUT) for i in inners)
+        base, ours, theirs = (None if i is None else _entry_lines(i, block.LAYOUT) for i in inners)
         joined = joined_memory(base, ours, theirs, memory_budget())
-        versions = _put(path, versions, block.LAYOUT, joined)
+        versions = _replace_block(path, versions, block.LAYOUT, joined)
     return list(versions)
 
 
-def _inner(data: bytes, layout: Layout) -> str | None:
+def _block_text(data: bytes, layout: Layout) -> str | None:
     text = decode(data).content
     blocks = (block for block in find_blocks(text)[0] if block.name == layout.name)
     return next((text[block.inner_start : block.inner_end] for block in blocks), None)
 
 
-def _put(path: str, versions: Sequence[bytes], layout: Layout, inner: str | None) -> list[bytes]:
-    """An empty base stays so: it stands for a file that both sides added."""
+def _replace_block(
+    path: str, versions: Sequence[bytes], layout: Layout, inner: str | None
+) -> list[bytes]:
+    """Put `inner` in each version. An empty base means both sides added the file: keep it."""
     change = block_edit(path, layout, inner).change
     return [data and (change(data) or b"") for data in versions]
 
 
-def _join(inners: list[str | None], layout: Layout, order: Callable[[str], Any]) -> str | None:
+def _merge_lists(
+    inners: list[str | None], layout: Layout, order: Callable[[str], Any]
+) -> str | None:
     base, ours, theirs = (_entries(inner or "", layout) for inner in inners)
     lines = []
     for target in ours.keys() | theirs.keys():
         if target in ours and target in theirs:
             old = base.get(target, ("",) * len(ours[target]))
-            lines.append("".join(map(_pick, old, ours[target], theirs[target])))
-        elif cells := _pick(base.get(target), ours.get(target), theirs.get(target)):
+            lines.append("".join(map(_merge_value, old, ours[target], theirs[target])))
+        elif cells := _merge_value(base.get(target), ours.get(target), theirs.get(target)):
             lines.append("".join(cells))
     return layout.render(sorted(lines, key=order)) if lines else None
 
 
-def _pick(base: T, ours: T, theirs: T) -> T:
-    """Where both changed it, the notes will tell at the next sync."""
+def _merge_value(base: T, ours: T, theirs: T) -> T:
+    """Merge one value. If both sides changed it, keep ours until the next sync corrects it."""
     return theirs if ours == base else ours
 
 
 def _entries(inner: str, layout: Layout) -> dict[str, Cells]:
-    """By the address that each links."""
-    found = filter(None, map(_CELLS.fullmatch, _lines(inner, layout)))
+    """Return the cells of each entry, by link address."""
+    found = filter(None, map(_CELLS.fullmatch, _entry_lines(inner, layout)))
     return {each[3]: (each[1], *each.groups("")[3:]) for each in found}
 
 
-def _lines(inner: str, layout: Layout) -> list[str]:
-    """The entries, however a formatter has wrapped or bulleted them."""
+def _entry_lines(inner: str, layout: Layout) -> list[str]:
+    """Return the entries, undoing any wrapping or change of bullet by a formatter."""
     foreign = set(foreign_lines(inner, layout))
     generated = "\n".join(line for line in inner.split("\n") if line not in foreign)
     items = re.findall(r"(?m)^[-*+] +(.*)", re.sub(r"\n +(?=\S)", " ", generated))

@@ -16,7 +16,7 @@ from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import NotTextError, decode
 from kmgen.generate import backlinks
 from kmgen.generate.blocks import block_edit
-from kmgen.hooks.merge_driver import settle_blocks
+from kmgen.hooks.merge_driver import merge_blocks
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.reader import read_note
 from kmgen.sensitive.scanner import find_sensitive
@@ -91,7 +91,7 @@ def merge(versions, folder):
     for file, data in zip(files, versions, strict=True):
         file.write_bytes(data)
     with contextlib.suppress(NotTextError, UnsafeEditError):  # Then git merges them as they are.
-        settle_blocks(*map(str, files), PATH)
+        merge_blocks(*map(str, files), PATH, str(folder))
     assert [_own_lines(file.read_bytes()) for file in files] == list(map(_own_lines, versions))
 
 

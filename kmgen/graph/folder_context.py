@@ -1,4 +1,4 @@
-"""What a file can't tell alone, settled by the other files in and around its folder."""
+"""Resolving ambiguous dates and roles from the other files in and around a note's folder."""
 
 from kmgen.core.finding import finding
 from kmgen.core.paths import folder_of
@@ -6,14 +6,15 @@ from kmgen.notes.names import records_folder
 from kmgen.notes.note import GUIDE, NOTE, NOTE_OR_GUIDE, Note
 
 
-def settle(documents: dict[str, Note]) -> dict[str, Note]:
-    doubtful = [n for n in documents.values() if n.date_choices or n.role == NOTE_OR_GUIDE]
-    if not doubtful:
+def resolve_ambiguities(documents: dict[str, Note]) -> dict[str, Note]:
+    """Return the documents with each ambiguous role and date decided or reported."""
+    ambiguous = [n for n in documents.values() if n.date_choices or n.role == NOTE_OR_GUIDE]
+    if not ambiguous:
         return documents
     folders: dict[str, list[Note]] = {}
     for path, note in documents.items():
         folders.setdefault(folder_of(path), []).append(note)
-    of_records = {folder for folder, notes in folders.items() if _holds_records(notes)}
+    record_folders = {folder for folder, notes in folders.items() if _holds_records(notes)}
     trees: dict[str | None, list[Note]] = {}
     for notes in folders.values():
         if adrs := [note for note in notes if note.kind == "adr"]:
@@ -25,21 +26,21 @@ def settle(documents: dict[str, Note]) -> dict[str, Note]:
         for note in notes
     }
     orders = {folder: {n.date_order for n in notes} - {""} for folder, notes in folders.items()}
-    anywhere = set[str]().union(*orders.values())
-    settled = dict(documents)
-    for note in doubtful:
+    all_orders = set[str]().union(*orders.values())
+    resolved = dict(documents)
+    for note in ambiguous:
         folder = folder_of(note.path)
         if note.role == NOTE_OR_GUIDE:
-            is_guide = folder in of_records or note.path in beside_records
+            is_guide = folder in record_folders or note.path in beside_records
             note = note._replace(role=GUIDE if is_guide else NOTE)
         if note.date_choices:
-            note = _with_date(note, orders[folder] or anywhere)
-        settled[note.path] = note
-    return settled
+            note = _with_date(note, orders[folder] or all_orders)
+        resolved[note.path] = note
+    return resolved
 
 
 def _holds_records(notes: list[Note]) -> bool:
-    """Among numbered or dated ADRs, a file with no mark of a record is a side guide."""
+    """Whether these are mostly numbered or dated ADRs, so that an unmarked file is a guide."""
     adrs = [note for note in notes if note.kind == "adr" and note.role == NOTE]
     records = sum(note.number is not None or bool(note.date) for note in adrs)
     return records >= 3 and records >= 2 * sum(note.role == NOTE_OR_GUIDE for note in notes)
@@ -51,7 +52,7 @@ def _with_date(note: Note, orders: set[str]) -> Note:
     day_first, month_first = note.date_choices
     message = (
         f"This date could be {day_first} or {month_first}, and the folder's other dates don't "
-        "settle which, so the note has none. Write it as YYYY-MM-DD."
+        "show which, so the note has none. Write it as YYYY-MM-DD."
     )
-    doubt = finding("invalid-field", note.path, note.date_line, message, day_first, mild=True)
-    return note._replace(findings=(*note.findings, doubt))
+    problem = finding("invalid-field", note.path, note.date_line, message, day_first, mild=True)
+    return note._replace(findings=(*note.findings, problem))

@@ -1,0 +1,42 @@
+"""A commit that touches notes: check, plan, stage."""
+
+from kmgen.checks import engine
+from kmgen.codelinks.forbidden import all_bans
+from kmgen.generate import writer
+from kmgen.git.snapshot import Snapshot
+from kmgen.graph.derived import derived_cache
+from kmgen.graph.graph import Graph
+from kmgen.hooks.commit import Commit, Outcome, Steps
+from kmgen.hooks.lefthook import report_hidden_edits
+from kmgen.hooks.output import report
+from kmgen.hooks.plan import plan_commit
+from kmgen.hooks.stage import stage, write_unstaged
+
+_RULES = {"rules": engine.COMMIT_RULES, "scan": engine.SCAN_RULES}
+
+
+def run_steps(commit: Commit, steps: Steps) -> Outcome:
+    snapshot = commit.snapshot
+    graph = Graph.load(commit.workspace, snapshot)
+
+    if steps.check and not report(engine.check_commit(graph, commit.change, _RULES[steps.check])):
+        return "errors"
+
+    if steps.update:
+        with writer.writing(commit.workspace):
+            plan = plan_commit(commit, graph)
+            if plan.staged.after:
+                if report_hidden_edits(commit.repo, plan.staged.after):
+                    return "unstaged"
+                if steps.update == "work-tree":
+                    write_unstaged(commit, plan)
+                    return "unstaged"
+                snapshot = snapshot.after_staging(stage(commit, plan))
+
+    _cache_forbid_rules(graph, snapshot)
+    return "passed"
+
+
+def _cache_forbid_rules(graph: Graph, snapshot: Snapshot) -> None:
+    """Save the `forbid` rules, so that the next commit of code loads no note."""
+    derived_cache(graph.workspace, snapshot, "bans").set(list(map(tuple, all_bans(graph))))

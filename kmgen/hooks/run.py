@@ -1,0 +1,44 @@
+"""Running a hook on the staged commit."""
+
+from kmgen.core import paths
+from kmgen.core.config import CONFIG_FILE
+from kmgen.hooks.code_commit import check_code, linked_files
+from kmgen.hooks.commit import Commit, Outcome, Steps, read_commit
+from kmgen.hooks.output import report, say, warn
+from kmgen.workspace.membership import Membership
+
+
+def run_hook(folder: str, steps: Steps) -> Outcome:
+    commit = read_commit(folder)
+    if steps.check and commit.breaks_config:
+        say(f"error: {commit.config_error}")
+        return "errors"
+    config_problems = commit.workspace.config.not_understood
+    if config_problems:
+        steps = Steps(check="scan" if steps.check else None)
+
+    if not _touches_notes(commit):
+        findings = check_code(commit) if steps.check == "rules" else []
+        return "passed" if report(findings) else "errors"
+
+    for problem in config_problems if steps.check else ():
+        warn(f"{problem} Until then, notes are only scanned for secrets.")
+    # Most commits touch only code, and must not wait for the Markdown parser to be imported.
+    from kmgen.hooks.notes_commit import run_steps
+
+    return run_steps(commit, steps)
+
+
+def _touches_notes(commit: Commit) -> bool:
+    touched, folders = commit.change.touched, commit.workspace.dirs
+    if CONFIG_FILE in touched:
+        return True
+    if any(paths.is_within_any(path, filter(None, folders)) for path in touched):
+        return True
+    if "" not in folders:
+        return False
+    # A collection at the repository's root holds only Markdown and the files that it embeds.
+    members = Membership(commit.workspace)
+    if any(members.is_document(path) or members.is_private(path) for path in touched):
+        return True
+    return any(map(linked_files(commit).get, touched))
