@@ -78,7 +78,7 @@ class Graph:
 
     @cached_property
     def shared(self) -> dict[str, Note]:
-        """The notes that blocks, the site, briefs and rules may use: not drafts or private notes."""
+        """The notes that may be published and quoted: not drafts or private notes."""
         inbox = tuple(each.path("inbox") + "/" for each in self.workspace.collections)
         ignored = self.snapshot.listing.ignored
         return {

@@ -9,8 +9,6 @@ from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
 from kmgen.git.history import Commit, Revision, markdown_revisions
 from kmgen.git.repo import Repo
-from kmgen.notes.digests import note_digest
-from kmgen.notes.document import Document
 from kmgen.workspace.workspace import Workspace
 
 
@@ -60,7 +58,12 @@ def _last_changes(repo: Repo, revisions: dict[str, list[Revision]]) -> dict[str,
 
 
 def _digest(data: bytes | int | None) -> int | None:
+    if not isinstance(data, bytes):
+        return None
+    # `brief` reads cached histories, and should not wait for the Markdown parser to be imported.
+    from kmgen.notes import digests, document
+
     try:
-        return note_digest(Document(decode(data).content)) if isinstance(data, bytes) else None
+        return digests.note_digest(document.Document(decode(data).content))
     except NotTextError:
         return None

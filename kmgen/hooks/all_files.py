@@ -3,11 +3,11 @@
 from kmgen.checks import engine
 from kmgen.core.finding import RULES
 from kmgen.generate import writer
+from kmgen.generate.stamps import stamp_edits
 from kmgen.git.change import Change
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Steps
 from kmgen.hooks.output import report, report_rewritten, warn
-from kmgen.generate.stamps import stamp_edits
 from kmgen.sync.generated import with_generated_edits
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace

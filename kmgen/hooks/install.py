@@ -73,10 +73,11 @@ def wiring(workspace: Workspace) -> list[tuple[str, bool, str]]:
     problem, parts = _launcher_problem(repo), []
     for name in HOOKS:
         slot = slots.find_slot(repo, name)
+        file = _display_path(repo, slot.file)
         fix = problem or ("" if slot.calls_kmgen else _RUN_INSTALL)
         if slot.owner and not slot.calls_kmgen:
-            fix = f"{_display_path(repo, slot.file)} does not call kmgen. `kmgen install` prints the line."
-        parts.append((f"{name} hook", not fix, fix or _display_path(repo, slot.file)))
+            fix = f"{file} does not call kmgen. `kmgen install` prints the line."
+        parts.append((f"{name} hook", not fix, fix or file))
     fix = problem or ("" if driver_setup.is_registered(repo, workspace.dirs) else _RUN_INSTALL)
     folders = ", ".join(folder or "." for folder in workspace.dirs)
     return [*parts, ("merge driver", not fix, fix or f"for the Markdown in {folders}")]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit, plan
+from kmgen.generate.stamps import stamp_edits
 from kmgen.git import staging
 from kmgen.git.ignoring import ignored_among
 from kmgen.git.repo import Repo
@@ -11,7 +12,6 @@ from kmgen.git.snapshot import read_blobs
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit
 from kmgen.hooks.output import warn
-from kmgen.generate.stamps import stamp_edits
 from kmgen.sync.generated import with_generated_edits
 
 

@@ -4,7 +4,6 @@ from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import Warn
 from kmgen.generate import writer
 from kmgen.generate.stamps import Stamp, needs_stamp, stamp_edit, stamp_edits
-from kmgen.git import refs
 from kmgen.git.change import Change
 from kmgen.git.history import markdown_revisions
 from kmgen.git.repo import Repo
