@@ -12,6 +12,7 @@ from kmgen.graph.graph import Graph
 from kmgen.graph.resolver import UNDECIDED
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import editable_text
+from kmgen.notes.links import rewriter
 from kmgen.notes.note import NUMBER, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.notes.titles import title_heading
@@ -103,14 +104,14 @@ class Move:
         if link.form == NUMBER and self._renumbering:
             digits = re.split(r"\D", link.target)[-1]
             return [Splice(link.end - len(digits), link.end, self._renumbering.digits(digits))]
-        labels = relinking.label_splices(text, link, lambda label: self._reword(label, target))
+        labels = rewriter.reword_label(text, link, lambda label: self._reword(label, target))
         if link.place:
-            return [relinking.path_splice(text, link, source, target), *labels]
+            return [rewriter.set_path(text, link, source, target), *labels]
         still = self._after.resolve(note._replace(path=source), link)
         if still and still.path == target:
             return labels
         if self._renumbering and read_reference(link.target):
-            return [Splice(link.start, link.end, self._renumbering.in_label(link.target)), *labels]
+            return [rewriter.set_address(link, self._renumbering.in_label(link.target)), *labels]
         return [relinking.name_splice(self._after, link, source, target), *labels]
 
     def _reword(self, label: str, target: str) -> str:

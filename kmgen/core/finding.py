@@ -1,4 +1,4 @@
-"""What a rule reports, and the names of all rules."""
+"""The Finding type, and the names and default severities of all rules."""
 
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ RULES = {
     "dead-path": WARNING,
     "review-due": WARNING,
     "drift": WARNING,
+    "not-utf8": WARNING,
 }
 
 
@@ -39,7 +40,7 @@ class Finding(NamedTuple):
     line: int
     message: str
     subject: str
-    """What tells this finding from others of its rule in the file, even after lines move."""
+    """Identifies the finding among those of its rule and file, even after lines move."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.severity} [{self.rule}] {self.message}"
@@ -48,5 +49,5 @@ class Finding(NamedTuple):
 def finding(
     rule: str, path: str, line: int, message: str, subject: str = "", *, mild: bool = False
 ) -> Finding:
-    """A finding at its rule's default severity; a `mild` one is a warning under any rule."""
+    """Create a finding with its rule's default severity, or as a warning."""
     return Finding(rule, WARNING if mild else RULES[rule], path, line, message, subject)

@@ -1,26 +1,23 @@
-"""Bytes as people save them, read as text and edited without disturbing any other byte."""
+"""Decode files, and edit them without changing any byte outside the edit."""
 
 import bisect
-import codecs
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+from kmgen.core.errors import UnsafeEditError
+
+UNDECODED = "[\udc80-\udcff]"
+"""Matches what `surrogateescape` puts in place of a byte that is not valid UTF-8."""
+CONVERT_FIRST = "it is not UTF-8; convert it with `kmgen check --fix`, then try again"
 
 
 class NotTextError(ValueError):
-    pass
+    """The bytes can't be decoded. The message is a clause that gives the cause."""
 
 
 class Splice(NamedTuple):
-    """Put `new` in place of `content[start:end]`."""
+    """A replacement of `content[start:end]` with `new`."""
 
     start: int
     end: int
@@ -28,12 +25,20 @@ class Splice(NamedTuple):
 
 
 class Text(NamedTuple):
+    """A decoded file, with what is needed to write it back."""
+
     content: str
-    """With LF line ends and no BOM. All offsets in kmgen count these characters."""
+    """With LF line endings, no BOM, and U+FFFD for each invalid byte. All offsets refer to this."""
     raw: str
-    """With the file's own line ends, and a surrogate for each byte that is not UTF-8."""
+    """With the file's own line endings, and a surrogate for each invalid byte."""
     bom: bytes
     encoding: str
+    """The encoding for new text: `ascii` in a legacy file, which is right whatever its encoding."""
+
+    @property
+    def is_legacy(self) -> bool:
+        """Whether the file is in an unknown encoding, so that only its ASCII can be trusted."""
+        return self.encoding == "ascii"
 
     @property
     def newline(self) -> str:
@@ -41,56 +46,64 @@ class Text(NamedTuple):
         return first[0] if first else "\n"
 
     def splice(self, splices: Iterable[Splice]) -> bytes:
-        """The file's bytes with these changes, in its own encoding and line ends."""
+        """Return the file's bytes with these changes, in its own encoding and line endings."""
         crlfs = [m.start() - n for n, m in enumerate(re.finditer("\r\n", self.raw))]
-        newline, pieces, position = self.newline, [self.bom], 0
-        for start, end, new in sorted(splices, key=lambda splice: splice[:2]):
-            pieces.append(self._kept(position, start + bisect.bisect_left(crlfs, start)))
-            # A character that the encoding lacks becomes an entity, which Markdown shows as itself.
-            pieces.append(new.replace("\n", newline).encode(self.encoding, "xmlcharrefreplace"))
-            position = end + bisect.bisect_left(crlfs, end)
-        pieces.append(self._kept(position, len(self.raw)))
-        return b"".join(pieces)
+        newline, pieces, position = self.newline, [], 0
+        for splice in sorted(splices, key=lambda splice: splice[:2]):
+            start, end = (at + bisect.bisect_left(crlfs, at) for at in splice[:2])
+            new = splice.new.replace("\n", newline)
+            if self.is_legacy:
+                new = _for_legacy_file(new, self.raw[start:end])
+            pieces += [self.raw[position:start], new]
+            position = end
+        edited = "".join([*pieces, self.raw[position:]])
+        codec = "utf-8" if self.is_legacy else self.encoding
+        return self.bom + edited.encode(codec, "surrogateescape")
 
-    def _kept(self, start: int, end: int) -> bytes:
-        return self.raw[start:end].encode(self.encoding, "surrogateescape")
+
+def _for_legacy_file(new: str, replaced: str) -> str:
+    """Give text copied from `replaced` its original bytes, and write the rest as ASCII."""
+    undecoded, copied = re.findall(UNDECODED + "|\ufffd", replaced), set(replaced)
+    if new.count("\ufffd") not in (0, len(undecoded)):
+        raise UnsafeEditError(CONVERT_FIRST)
+    originals: Iterator[str] = iter(undecoded)
+
+    def encode(found: re.Match[str]) -> str:
+        if found[0] == "\ufffd":
+            return next(originals)
+        return found[0] if found[0] in copied else f"&#{ord(found[0])};"
+
+    return re.sub("[^\x00-\x7f]", encode, new)
 
 
-def decode(data: bytes) -> Text:
-    bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", ""))
-    encoding = encoding or _unmarked_encoding(data)
-    body = data[len(bom) :]
+def decode(data: bytes, *, strict: bool = False) -> Text:
+    """Decode UTF-8, or UTF-16 with a BOM. Other encodings are never guessed.
+
+    Pass `strict` to refuse invalid bytes when the text will be copied to another file.
+    """
+    import webencodings  # type: ignore[import-untyped]
+
     try:
-        content = raw = body.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise NotTextError(f"it is not valid {encoding.upper()}") from None
-        raw = body.decode("utf-8", "surrogateescape")
-        content = re.sub("[\udc80-\udcff]", _as_windows_1252, raw)
-        if not bom and not re.search("[^\x00-\x7f\udc80-\udcff]", raw):
-            encoding = "cp1252"
-    if "\0" in content:
-        raise NotTextError("it holds NUL bytes, so it is not text")
+        raw, codec = webencodings.decode(data, "utf-8", "surrogateescape")
+        encoding = codec.codec_info.name
+        bom = data[: len(data) - len(raw.encode(encoding, "surrogateescape"))]
+    except UnicodeError:
+        raise NotTextError("it starts with a UTF-16 BOM but is not valid UTF-16") from None
+    if "\0" in raw:
+        raise NotTextError(
+            "it has NUL bytes, so it is not text, or is UTF-32, or UTF-16 without a BOM "
+            "(`kmgen check --fix` converts notes in those encodings)"
+        )
+    content, invalid = (raw, 0) if raw.isascii() else re.subn(UNDECODED, "\ufffd", raw)
+    if invalid and (strict or encoding != "utf-8"):
+        raise NotTextError(f"it is not valid {encoding.upper()}")
     if "\r" in content:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
-    return Text(content, raw, bom, encoding)
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    """UTF-16 with no BOM shows as a NUL beside every ASCII character."""
-    sample = data[:400]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) * 8 <= len(sample) or min(even, odd) * 4 > max(even, odd):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _as_windows_1252(surrogate: re.Match[str]) -> str:
-    return bytes([ord(surrogate[0]) - 0xDC00]).decode("cp1252", "replace")
+    return Text(content, raw, bom, "ascii" if invalid else encoding)
 
 
 def line_finder(content: str) -> Callable[[int], int]:
-    """A function from an offset to its line number."""
+    """Return a function that maps an offset to its line number."""
     ends = [match.start() for match in re.finditer("\n", content)]
     return lambda offset: bisect.bisect_left(ends, offset) + 1
 

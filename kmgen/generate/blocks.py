@@ -149,4 +149,6 @@ def _items(inner: str, known: set[str]) -> Iterator[list[str]]:
 
 
 def _is_entry(line: str, layout: Layout) -> bool:
-    return bool(re.fullmatch(layout.entry, re.sub(f"^{_BULLET}", "- ", line.rstrip())))
+    # In a file that is not UTF-8, a separator is an entity or an undecoded byte.
+    entry = re.sub("[·—]", lambda mark: f"(?:{mark[0]}|&#{ord(mark[0])};|\ufffd)", layout.entry)
+    return bool(re.fullmatch(entry, re.sub(f"^{_BULLET}", "- ", line.rstrip())))

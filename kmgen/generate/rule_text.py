@@ -55,7 +55,7 @@ def excerpts(graph: Graph, notes: Sequence[Note]) -> dict[str, str]:
 
 def _excerpt(graph: Graph, data: bytes) -> str:
     try:
-        document = Document(decode(data).content)
+        document = Document(decode(data, strict=True).content)
     except NotTextError:
         return ""
     for heading in document.headings:

@@ -16,7 +16,7 @@ def read_graph_file(path: str, origin: str) -> Record:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        loaded = json.loads(decode(data).content)
+        loaded = json.loads(decode(data, strict=True).content)
     except (NotTextError, ValueError, RecursionError) as error:
         raise KmgenError(f"{path} is not valid JSON: {error}. Mend it, and try again.") from None
     if not isinstance(loaded, dict) or not isinstance(loaded.get("nodes"), dict | list):

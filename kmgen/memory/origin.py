@@ -68,7 +68,7 @@ def _text(real: str, shown: str) -> str:
     try:
         if len(data) > MAX_FILE_BYTES:
             raise NotTextError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MB")
-        text = decode(data).content
+        text = decode(data, strict=True).content
     except NotTextError as error:
         raise KmgenError(f"{shown} can't be read: {error}. Give Markdown text.") from None
     if problem := find_blocks(text)[1]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import NotTextError, Splice, Text, decode
+from kmgen.core.text import CONVERT_FIRST, NotTextError, Splice, Text, decode
 from kmgen.core.yaml_writer import Quoted, Value, inline
 from kmgen.notes.front_matter import FrontMatter, Node, key_name, read_front_matter
 
@@ -66,6 +66,10 @@ def _edit(data: bytes, key: str, new_value: Callable[[Node | None], Value | None
         splices = _toml_splices(text, front_matter, key, value)
     else:
         splices = _YamlWriter(text, front_matter).splices(key, old, value)
+    # Rewriting a list would turn its undecoded items into escapes.
+    rewritten = "".join(text.content[start:end] for start, end, new in splices if new)
+    if text.is_legacy and isinstance(value, list) and not rewritten.isascii():
+        raise UnsafeEditError(CONVERT_FIRST)
     edited = text.splice(splices)
     _verify(text, front_matter, decode(edited), key, value)
     return edited

@@ -124,7 +124,13 @@ class Note(NamedTuple):
         return field in self.stated.split("\n")
 
     def has_anchor(self, anchor: str) -> bool:
-        return anchor in self.anchors.split("\n")
+        """Whether the anchor exists, or may exist in text that can't be decoded."""
+        return anchor in self.anchors.split("\n") or (self.is_legacy and not anchor.isascii())
+
+    @property
+    def is_legacy(self) -> bool:
+        """Whether the file is in an encoding other than UTF-8 or UTF-16."""
+        return any(each.rule == "not-utf8" for each in self.findings)
 
     @property
     def editable(self) -> bool:

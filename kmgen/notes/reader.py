@@ -22,6 +22,7 @@ from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
+from kmgen.notes.legacy import without_garbled_values
 from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, Entry, Note
 from kmgen.notes.roles import CONCEPT_FILES, Marks, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
@@ -29,12 +30,14 @@ from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
 def read_note(path: str, data: bytes, collection_dir: str = "", patterns: Patterns = ()) -> Note:
     try:
-        document = Document(decode(data).content)
+        text = decode(data)
     except NotTextError as error:
         return unreadable_note(
             path, f"It can't be read: {error}. Save it as UTF-8.", collection_dir
         )
-    return _Reader(path, document, collection_dir, patterns).note()
+    document = Document(text.content)
+    note = _Reader(path, document, collection_dir, patterns, ascii_only=text.is_legacy).note()
+    return without_garbled_values(note, text, document) if text.is_legacy else note
 
 
 def unreadable_note(path: str, reason: str, collection_dir: str) -> Note:
@@ -45,8 +48,15 @@ def unreadable_note(path: str, reason: str, collection_dir: str) -> Note:
 
 class _Reader:
     def __init__(
-        self, path: str, document: Document, collection_dir: str, patterns: Patterns
+        self,
+        path: str,
+        document: Document,
+        collection_dir: str,
+        patterns: Patterns,
+        *,
+        ascii_only: bool = False,
     ) -> None:
+        self.ascii_only = ascii_only
         self.path, self.document = path, document
         self.collection_dir, self.patterns = collection_dir, patterns
         self.fields = FrontMatterFields(document, path)
@@ -62,7 +72,8 @@ class _Reader:
     def note(self) -> Note:
         document = self.document
         role = self.marks.role(self.kind, self.stated_title, bool(self.fields.kind))
-        title = titles.choose_title(self.stated_title, self.name, self.stem)[:300]
+        stated = self.stated_title if self._is_readable(self.stated_title) else ""
+        title = titles.choose_title(stated, self.name, self.stem)[:300]
         header_title = document.front_matter.root.get("title")
         title_start = (
             header_title.key_start if header_title else self.heading.start if self.heading else 0
@@ -186,7 +197,10 @@ class _Reader:
         return tuple(dict.fromkeys(w for w in words if len(w) <= 60 and self._is_safe(w)))[:30]
 
     def _is_safe(self, text: str) -> bool:
-        return not find_sensitive(text, self.patterns)
+        return self._is_readable(text) and not find_sensitive(text, self.patterns)
+
+    def _is_readable(self, text: str) -> bool:
+        return not self.ascii_only or text.isascii()
 
     def _stated(self, note: Note, *, has_date: bool) -> set[str]:
         filled = {

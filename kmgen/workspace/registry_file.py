@@ -63,7 +63,7 @@ def _parse(path: str, data: bytes | None) -> Table:
     from kmgen.core.text import decode
 
     try:
-        table = json.loads(decode(data).content, object_pairs_hook=_without_repeats)
+        table = json.loads(decode(data, strict=True).content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise _unreadable(path, error) from None
     if not isinstance(table, dict) or not isinstance(table.setdefault("graphs", {}), dict):

@@ -1,19 +1,19 @@
-"""Links that a model made up, which would keep its note from being saved."""
+"""Remove links that a model invented, which would stop its note from being saved."""
 
 import datetime
-from urllib.parse import unquote
 
 from kmgen.authoring.compose import Draft, compose
-from kmgen.core.text import Splice, decode
+from kmgen.core.text import Splice
 from kmgen.graph.graph import Graph
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import read_front_matter
-from kmgen.notes.markdown import plain_text
+from kmgen.notes.links import rewriter
+from kmgen.notes.links.finder import markdown_links
 from kmgen.workspace.workspace import Workspace
 
 
 def without_dead_links(workspace: Workspace, draft: Draft) -> tuple[Draft, list[str]]:
-    """In the text their words stay. A field that holds one is left out. Returns the targets too."""
+    """Unlink broken links and drop fields that hold one. Return the draft and their targets."""
     graph = Graph.load(workspace)
     path, data = compose(graph, draft, datetime.date.today().isoformat(), lambda: ())
     graph = graph.after({path: data})
@@ -21,7 +21,7 @@ def without_dead_links(workspace: Workspace, draft: Draft) -> tuple[Draft, list[
         return draft, []
     dead = [link for link in note.links if link.firm and not graph.resolve(note, link)]
     text = data.decode()
-    spoiled = {
+    broken_fields = {
         key
         for key, node in read_front_matter(text).fields.items()
         for link in dead
@@ -29,11 +29,12 @@ def without_dead_links(workspace: Workspace, draft: Draft) -> tuple[Draft, list[
     }
     body, targets = draft.body or "", {link.target for link in dead}
     splices: list[Splice] = []
-    for link in Document(body).body.references:
-        outside_the_last = not splices or link.start >= splices[-1].end
-        if unquote(link.url).partition("#")[0] in targets and outside_the_last:
-            words = plain_text(body[link.start : link.end].removeprefix("!"))
-            splices.append(Splice(link.start, link.end, words))
-    fields = {key: value for key, value in draft.fields.items() if key not in spoiled}
-    body = decode(body.encode()).splice(splices).decode()
+    for reference, link in markdown_links(Document(body), path):
+        if link and link.target in targets:
+            if reference.syntax in ("Inline", "WikiLink"):
+                splices.append(rewriter.as_text(body, reference, keep_alt=True))
+            else:
+                splices += rewriter.unlink(body, reference, link)
+    fields = {key: value for key, value in draft.fields.items() if key not in broken_fields}
+    body = rewriter.rewrite(body, splices)
     return draft._replace(body=body, fields=fields), sorted(targets)

@@ -43,6 +43,12 @@ def body_links(document: Document, path: str) -> list[tuple[int, Link]]:
     return sorted((at, link) for at, link in found if link and not document.is_generated(at))
 
 
+def markdown_links(document: Document, path: str) -> Iterator[tuple[Reference, Link | None]]:
+    """Yield each link in Markdown syntax, with its Link if it points into the repository."""
+    links = dict(_parsed_links(document, path))
+    return ((reference, links.get(reference.start)) for reference in document.body.references)
+
+
 def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | None]]:
     definitions: dict[str, tuple[int, int]] | None = None
     for reference in document.body.references:
