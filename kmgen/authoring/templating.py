@@ -22,7 +22,7 @@ from kmgen.notes.dialects.vocabulary import LABELS, fold
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import Node, key_name, read_front_matter
 from kmgen.notes.front_matter_edit import set_fields
-from kmgen.notes.markdown import plain_text
+from kmgen.notes.links import rewriter
 from kmgen.notes.note import TEMPLATE, Note
 
 # These describe the template itself, or are stamped when the note is committed.
@@ -180,14 +180,13 @@ def _without_samples(text: str) -> str:
         for key, node in front_matter.fields.items()
         if front_matter.syntax == "yaml" and _is_sample(text, key_name(key), node)
     ]
-    for link in document.body.references:
-        is_local = link.syntax in ("Inline", "WikiLink") and not re.match(r"\w+:|#", link.url)
-        nested = splices and link.start < splices[-1].end
-        if is_local and not nested and not document.is_generated(link.start):
-            words = markup.escape(plain_text(text[link.start : link.end]))
-            splices.append(Splice(link.start, link.end, words))
+    splices += [
+        rewriter.as_text(text, link)
+        for link in document.body.references
+        if link.syntax in ("Inline", "WikiLink") and not re.match(r"\w+:|#", link.url)
+    ]
     splices += [Splice(block.start, block.end, "") for block in document.blocks]
-    return decode(text.encode()).splice(splices).decode()
+    return rewriter.rewrite(text, splices)
 
 
 def _is_sample(text: str, key: str, node: Node) -> bool:

@@ -86,6 +86,6 @@ def _read_body(file: BinaryIO) -> str:
     try:
         if len(data) > MAX_FILE_BYTES:
             raise NotTextError(f"it is over the limit of {MAX_FILE_BYTES >> 20} MB")
-        return decode(data).content
+        return decode(data, strict=True).content
     except NotTextError as error:
         raise KmgenError(f"--body can't be used: {error}. Provide Markdown text.") from None
