@@ -1,4 +1,4 @@
-"""The path and the text of a new note."""
+"""Work out the path and the text of a new note."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -28,14 +28,14 @@ class Draft(NamedTuple):
     category: str | None = None
     tags: tuple[str, ...] = ()
     links: tuple[str, ...] = ()
-    """Notes, as a user names them."""
+    """The notes to link to, by any name that the command line accepts."""
     governs: tuple[str, ...] | None = None
     body: str | None = None
-    """Markdown with no header, to stand in place of the template's sections."""
+    """Markdown without front matter, which replaces the template's sections."""
     status: str | None = None
     """One of the five normalised words. An ADR is `proposed` by default."""
     fields: Mapping[str, Value] = {}
-    """Further header fields."""
+    """Extra front matter fields."""
     folder: str | None = None
     """A folder to put it in, such as the inbox, in place of its kind's."""
     stem: str | None = None
@@ -45,7 +45,10 @@ class Draft(NamedTuple):
 def compose(
     graph: Graph, draft: Draft, date: str, on_branches: Callable[[], Iterable[str]]
 ) -> tuple[str, bytes]:
-    """`on_branches` gives the paths that other branches hold, whose numbers are taken."""
+    """Return the path and the bytes of a new note, without writing it.
+
+    `on_branches` returns the paths on other branches, whose ADR numbers are already taken.
+    """
     title = " ".join(draft.title.split())
     if not title or (not title.isprintable() and re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", title)):
         raise KmgenError('The title must be a line of text, such as "Cap the retries".')
@@ -111,7 +114,7 @@ def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Val
 
 
 def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
-    """A lesson called "Index" or "Template" must not pass for one."""
+    """Return the note's path, with a suffix if it would be taken for an index or a template."""
     path = paths.join(folder, file)
     role = read_note(path, data, graph.workspace.home.dir).role
     reserved = role not in (NOTE, NOTE_OR_GUIDE) or stem.lower() in ("readme", "index")
@@ -119,7 +122,7 @@ def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> 
 
 
 def _with_body(filled: str, body: str) -> str:
-    """The template's header, title and metadata, then the body without a title of its own."""
+    """Replace the template's sections with the body, keeping its title and metadata."""
     document = Document(filled)
     title = titles.title_heading(document)
     keeps_status = "status" not in map(section_meaning, Document(body).headings)

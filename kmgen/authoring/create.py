@@ -1,4 +1,4 @@
-"""Writing new notes. Each is checked and scanned first, and nothing is overwritten."""
+"""Write new notes. Each is checked and scanned first, and nothing is overwritten."""
 
 import datetime
 import functools
@@ -19,24 +19,25 @@ from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
 
-_NOTHING_WRITTEN = "Nothing was written. Mend the above, and try again."
+_NOTHING_WRITTEN = "Nothing was written. Fix the errors above and try again."
 
 
 class NoteExistsError(KmgenError):
     def __init__(self, workspace: Workspace, path: str) -> None:
         super().__init__(
-            f"{workspace.display_path(path)} exists already, and was kept. Add to it, or choose another title."
+            f"{workspace.display_path(path)} already exists and was not changed. "
+            "Add to it, or choose another title."
         )
         self.path = path
 
 
 def create_note(workspace: Workspace, draft: Draft, warn: Warn) -> str:
-    """Returns the new note's path. Its README is rebuilt when it is committed, or by `sync`."""
+    """Write one note and return its path. Indexes are updated by the next commit or `sync`."""
     return create_notes(workspace, [draft], warn)[0]
 
 
 def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> list[str]:
-    """All or nothing. A later draft may link to an earlier one."""
+    """Write all of the notes or none of them. A later draft may link to an earlier one."""
     today = datetime.date.today().isoformat()
     on_branches = functools.cache(lambda: paths_on_branches(workspace))
     with writer.writing(workspace):
@@ -46,7 +47,7 @@ def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> l
         new: dict[str, bytes] = {}
         for draft in drafts:
             refuse_secrets(workspace, {"title": draft.title, "category": draft.category or ""})
-            # Only a number or a link depends on the earlier drafts, and catching up is slow.
+            # Only a number or a link depends on the earlier drafts, and updating the graph is slow.
             if draft.kind == "adr" or draft.links:
                 graph = graph.after({p: new[p] for p in new if p not in graph.documents})
             path, data = compose(graph, draft, today, on_branches)
@@ -58,9 +59,9 @@ def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> l
 
 
 def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, Content]:
-    """Apply edits unless they bring an error into the files that they write.
+    """Apply edits, unless they introduce an error in the files that they write.
 
-    Hold `writer.writing` from loading the graph until this returns.
+    The caller must hold `writer.writing` from the time it loads the graph.
     """
     workspace = graph.workspace
     before, after = writer.prepare(workspace, edits)
@@ -78,13 +79,11 @@ def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, 
 
 def must_be_editable(note: Note) -> None:
     if not note.editable:
-        raise KmgenError(
-            f"{note.path} has a fault that keeps kmgen from editing it. See `kmgen check`."
-        )
+        raise KmgenError(f"{note.path} has an error, so kmgen did not edit it. See `kmgen check`.")
 
 
 def paths_on_branches(workspace: Workspace) -> set[str]:
-    """The graph's Markdown files at the tip of any local or remote-tracking branch."""
+    """Return the notes folder's Markdown files on all local and remote-tracking branches."""
     if workspace.repo is None:
         return set()
     return set(
@@ -96,7 +95,7 @@ def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]
     def findings(of: Graph) -> list[Finding]:
         rules = [rule for rule in engine.COMMIT_RULES if rule not in engine.SCAN_RULES]
         found = engine.run(CheckContext(of, documents=changes, files=()), rules)
-        # Scanned here, since a review passes over private files such as those in the inbox.
+        # Scanned here, because the scan rules skip private files such as those in the inbox.
         for path, data in of.snapshot.contents(changes).items():
             found += scan_text(path, editable_text(data).content, graph.config.patterns)
         unreadable = CheckContext(of, documents=changes).parse_findings("unreadable-file")
@@ -107,7 +106,7 @@ def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]
 
 
 def refuse_secrets(workspace: Workspace, given: Mapping[str, str]) -> None:
-    """For text that is reshaped on its way in: as part of a slug, a secret passes any scan."""
+    """Raise if a value contains a secret. Call it before slugifying, which hides one from scans."""
     for name, text in given.items():
         found = engine.finish(scan_text(name, text, workspace.config.patterns), workspace.config)
         if secrets := [each for each in found if each.rule == "secret" and each.severity == ERROR]:

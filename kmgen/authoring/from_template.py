@@ -1,4 +1,4 @@
-"""Making a file from one of the graph's templates."""
+"""Create a file from a template and its variables."""
 
 import datetime
 import os
@@ -38,7 +38,7 @@ def create_from_template(
 
 
 def _template(graph: Graph, name: str, output: str) -> str:
-    """One of the graph's by its path; else the graph's for the kind that KMGraph's name says."""
+    """Return a template's text, given its path, its kind or KMGraph's name for it."""
     workspace, portable = graph.workspace, name.replace("\\", "/")
     given = [workspace.home.path(f"templates/{portable}"), workspace.home.path(portable)]
     for path in (*given, workspace.path_of(os.path.join(workspace.root, name.replace("\0", "")))):
@@ -61,7 +61,7 @@ def _filled(template: str, path: str, values: dict[str, str]) -> str:
     text = _substituted(template, {"date": today, "YYYY-MM-DD": today, **values})
     if text != template and "title" in values and values["title"] in text:
         return text
-    # A template such as kmgen's own marks no place for the title, but has a sample of one.
+    # Some templates, such as the built-in ones, have a sample title and no placeholder.
     note = read_note(path, b"")
     title = " ".join((values.get("title") or note.title).split())
     heading = f"{note.label.partition(':')[0]}: {title}" if note.number is not None else title
@@ -69,7 +69,7 @@ def _filled(template: str, path: str, values: dict[str, str]) -> str:
 
 
 def _substituted(template: str, values: dict[str, str]) -> str:
-    """In one pass, so that a value stays text; in the header it is quoted as YAML needs."""
+    """Replace variables in one pass, so values are never expanded. Quote them in front matter."""
     forms = {
         form: value
         for key, value in values.items()

@@ -1,4 +1,4 @@
-"""Adding to a note's `governs`."""
+"""Add globs to a note's `governs` field."""
 
 import os
 from collections.abc import Sequence
@@ -18,12 +18,12 @@ from kmgen.workspace.workspace import Workspace
 
 
 def govern(workspace: Workspace, name: str, given: Sequence[str], warn: Warn) -> dict[str, Content]:
-    """Returns the files that changed. With no glob, a note that states none gets an empty list."""
+    """Add the globs and return the changed files. With no globs, add an empty list."""
     globs = [as_glob(workspace, each) for each in given]
     with writer.writing(workspace):
         graph = Graph.load(workspace)
         note = find_note(graph, name)
-        # `governs` takes the place of `affects` or `scope`, so their globs come along.
+        # `governs` overrides `affects` and `scope`, so their globs are copied to it.
         wanted = [*(note.governs or ()), *globs]
         edit = modify(note.path, lambda data: add_to_list(data, "governs", wanted))
         changes = apply_checked(graph, [edit], warn)
@@ -35,7 +35,7 @@ def govern(workspace: Workspace, name: str, given: Sequence[str], warn: Warn) ->
 
 
 def as_glob(workspace: Workspace, given: str) -> str:
-    """A glob stays as typed. A path that the shell completed is made to start at the root."""
+    """Return a glob as typed, or an existing path as a glob relative to the repo's root."""
     glob = given.strip()
     from_root = not os.path.isabs(glob) and os.path.lexists(workspace.absolute(glob))
     if glob and os.path.lexists(glob):
@@ -44,7 +44,7 @@ def as_glob(workspace: Workspace, given: str) -> str:
             glob = for_path(f"{path}/") + "**" if os.path.isdir(glob) else for_path(path)
     if glob.strip("!./") == "" or ".." in glob.split("/") or not glob.isprintable():
         raise KmgenError(
-            f"'{given}' is no glob of this project. "
+            f"'{given}' is not a valid glob for this project. "
             'Give one from the repo\'s root, such as "src/queue/**", or "**" for everything.'
         )
     return glob

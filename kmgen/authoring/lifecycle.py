@@ -1,4 +1,4 @@
-"""Carrying a decision through its life: `mark`, `supersede` and `link`."""
+"""Change the status and relations of a note: `mark`, `supersede` and `link`."""
 
 import re
 
@@ -17,6 +17,7 @@ from kmgen.workspace.workspace import Workspace
 
 
 def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, Content]:
+    """Set a note's status, and return the changed files."""
     with writer.writing(workspace):
         graph = _load(workspace)
         note = find_note(graph, name)
@@ -25,7 +26,7 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
             edited = set_status(data, status)
             if read_note(note.path, edited, workspace.home.dir).status != status:
                 raise UnsafeEditError(
-                    "it still names a successor, or words its status oddly; edit it by hand"
+                    "it still names a successor, or has an unusual status; edit it by hand"
                 )
             return edited
 
@@ -33,11 +34,12 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
 
 
 def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) -> dict[str, Content]:
+    """Record in both notes that one supersedes the other, and return the changed files."""
     with writer.writing(workspace):
         graph = _load(workspace)
         old, new = find_note(graph, old_name), find_note(graph, new_name)
-        _must_differ(old, new)
-        if _leads_to(graph, new, old):
+        _require_different(old, new)
+        if _is_superseded_by(graph, new, old):
             raise KmgenError(
                 f"{new.path} is itself superseded by {old.path}. Did you swap OLD and NEW?"
             )
@@ -57,6 +59,7 @@ def supersede_edits(graph: Graph, old: Note, new: Note) -> list[Edit]:
 def link(
     workspace: Workspace, source_name: str, target_name: str, relation: str, warn: Warn
 ) -> dict[str, Content]:
+    """Add a typed link from one note to another, and return the changed files."""
     relation = "-".join(re.findall(r"[^\W_]+", relation.lower()))
     if not relation:
         raise KmgenError("The type of a link must be a word or two, such as `caused-by`.")
@@ -67,7 +70,7 @@ def link(
     with writer.writing(workspace):
         graph = _load(workspace)
         source, (target, entry) = find_note(graph, source_name), find_place(graph, target_name)
-        _must_differ(source, target)
+        _require_different(source, target)
         edit = modify(
             source.path, lambda data: add_link(graph, source.path, data, target, entry, relation)
         )
@@ -84,12 +87,12 @@ def _apply(graph: Graph, edits: list[Edit], warn: Warn) -> dict[str, Content]:
     return apply_checked(graph, edits, warn) | update.refresh(graph, warn)
 
 
-def _must_differ(one: Note, other: Note) -> None:
+def _require_different(one: Note, other: Note) -> None:
     if one.path == other.path:
-        raise KmgenError(f"Both names mean {one.path}. Name two notes.")
+        raise KmgenError(f"Both names refer to {one.path}. Name two notes.")
 
 
-def _leads_to(graph: Graph, start: Note, goal: Note) -> bool:
+def _is_superseded_by(graph: Graph, start: Note, goal: Note) -> bool:
     seen, pending = set(), [start.path]
     while pending:
         seen.add(path := pending.pop())

@@ -11,8 +11,8 @@ from kmgen.authoring.create import create_note
 from kmgen.authoring.nodes import (
     GIST_CHECKSUM,
     ORIGIN,
-    Node,
-    Relation,
+    GraphEdge,
+    GraphNode,
     checksum,
     draft_for,
     glob_for,
@@ -37,7 +37,7 @@ Outcome = tuple[Literal["created", "updated", "unchanged", "archived", "deleted"
 """What happened, and the path of the note that it happened to."""
 
 
-def put_node(graph: Graph, node: Node, warn: Warn) -> Outcome:
+def put_node(graph: Graph, node: GraphNode, warn: Warn) -> Outcome:
     """Create a concept note for the node, or merge it into the note with its id."""
     note = find_node(graph, node.id)
     if note is None:
@@ -48,12 +48,12 @@ def put_node(graph: Graph, node: Node, warn: Warn) -> Outcome:
 
 def archive_node(graph: Graph, node_id: str, warn: Warn) -> Outcome:
     """Take a note out of the memory block. Its file is kept."""
-    note = need_node(graph, node_id)
+    note = require_node(graph, node_id)
     change_note(graph, note, lambda data: set_fields(data, {"memory": "archived"}), warn)
     return "archived", note.path
 
 
-def put_edge(graph: Graph, edge: Relation, warn: Warn) -> Outcome:
+def put_edge(graph: Graph, edge: GraphEdge, warn: Warn) -> Outcome:
     """Store an edge as a relation, as a `governs` glob or, between two files, as a new note."""
     note, other = _ends(graph, edge)
     if not isinstance(note, Note):
@@ -68,11 +68,11 @@ def put_edge(graph: Graph, edge: Relation, warn: Warn) -> Outcome:
     return "updated" if change_note(graph, note, change, warn) else "unchanged", note.path
 
 
-def delete_edge(graph: Graph, edge: Relation, warn: Warn) -> Outcome:
+def delete_edge(graph: Graph, edge: GraphEdge, warn: Warn) -> Outcome:
     """Undo `put_edge`. An edge that has its own note is archived."""
     end, other = _ends(graph, edge)
     workspace = graph.workspace
-    note = end if isinstance(end, Note) else need_node(graph, node_for_edge(workspace, edge).id)
+    note = end if isinstance(end, Note) else require_node(graph, node_for_edge(workspace, edge).id)
 
     def change(data: bytes) -> bytes:
         if note is not end:
@@ -88,7 +88,7 @@ def delete_edge(graph: Graph, edge: Relation, warn: Warn) -> Outcome:
 
 
 def find_node(graph: Graph, node_id: str) -> Note | None:
-    """By its `source`, or as the command line names a note."""
+    """Find a node's note by its `source` field, or by any name that the command line accepts."""
     source = source_key(ORIGIN, node_id)
     if note := next((each for each in graph.notes.values() if each.source == source), None):
         return note
@@ -101,11 +101,13 @@ def find_node(graph: Graph, node_id: str) -> Note | None:
     return None
 
 
-def need_node(graph: Graph, node_id: str) -> Note:
+def require_node(graph: Graph, node_id: str) -> Note:
+    """Like `find_node`, but raise an error with suggestions if there is no such note."""
     return find_node(graph, node_id) or find_note(graph, node_id)
 
 
-def _merged(note: Note, data: bytes, node: Node, warn: Warn) -> bytes:
+def _merged(note: Note, data: bytes, node: GraphNode, warn: Warn) -> bytes:
+    """Merge a node into its note. The gist is replaced only if nobody has edited it."""
     text, gist, notes = editable_text(data), prose.paragraph(node.gist), node.notes
     document = Document(text.content)
     stored = document.front_matter.root.get(GIST_CHECKSUM)
@@ -125,28 +127,28 @@ def _merged(note: Note, data: bytes, node: Node, warn: Warn) -> bytes:
 
 
 def _unarchived(data: bytes) -> bytes:
-    """A line that says any more than `memory: archived` stays."""
+    """Remove the `memory: archived` line, unless it has anything else on it."""
     text = editable_text(data)
     head = text.content[: read_front_matter(text.content).body_start]
     line = re.search(r"(?m)^memory: archived\n", head)
     return text.splice([Splice(*line.span(), "")]) if line else data
 
 
-def _ends(graph: Graph, edge: Relation) -> tuple[Note | str, Note | str]:
+def _ends(graph: Graph, edge: GraphEdge) -> tuple[Note | str, Note | str]:
     """Resolve both ends of an edge. If either is a note, the first is."""
     source, target = _end(graph, edge.source), _end(graph, edge.target)
     return (source, target) if isinstance(source, Note) else (target, source)
 
 
 def _end(graph: Graph, name: str) -> Note | str:
-    """A note, or else the glob of a file. A file's name could pass for a note's title."""
+    """Resolve a name to a note or a glob. An existing code path wins over a note's title."""
     glob = glob_for(graph.workspace, name)
     is_code = glob and glob not in graph.notes and "/" in glob and graph.snapshot.exists(glob)
-    return (None if is_code else find_node(graph, name)) or glob or need_node(graph, name)
+    return (None if is_code else find_node(graph, name)) or glob or require_node(graph, name)
 
 
 def _unlinked(graph: Graph, path: str, data: bytes, target: Note, relation: str) -> bytes:
-    """Takes out, one by one, each item of the header whose going removes only that link."""
+    """Remove each front matter item that holds this link and no other."""
 
     def links(of: bytes) -> tuple[list[Link], int]:
         note = read_note(path, of, graph.workspace.home.dir)
@@ -165,5 +167,5 @@ def _unlinked(graph: Graph, path: str, data: bytes, target: Note, relation: str)
             if len((after := links(without))[0]) < len(meant) and after[1] == others:
                 data = without
     if left := links(data)[0]:
-        raise UnsafeEditError(f"line {left[0].line} states it in a person's words; edit it by hand")
+        raise UnsafeEditError(f"line {left[0].line} states it in prose; edit it by hand")
     return data

@@ -1,4 +1,4 @@
-"""A node of another tool's graph, as a concept note."""
+"""Convert the nodes and edges of another tool's graph to concept notes."""
 
 import os
 import re
@@ -15,10 +15,10 @@ from kmgen.workspace.workspace import Workspace
 
 ORIGIN = "knowledge-graph"
 GIST_CHECKSUM = "gist_checksum"
-"""Tells a gist as a tool wrote it, which the tool may replace, from one that a person edited."""
+"""The field that shows whether a person has edited the gist since a tool wrote it."""
 
 
-class Node(NamedTuple):
+class GraphNode(NamedTuple):
     id: str
     title: str
     gist: str
@@ -28,11 +28,11 @@ class Node(NamedTuple):
     fields: Mapping[str, Value] = {}
     category: str | None = None
 
-    def plus(self, notes: Iterable[str], governs: Iterable[str]) -> "Node":
+    def extended(self, notes: Iterable[str], governs: Iterable[str]) -> "GraphNode":
         return self._replace(notes=(*self.notes, *notes), governs=(*self.governs, *governs))
 
 
-class Relation(NamedTuple):
+class GraphEdge(NamedTuple):
     source: str
     type: str
     target: str
@@ -44,11 +44,12 @@ class Relation(NamedTuple):
 
 
 def source_key(origin: str, node_id: str) -> str:
-    """The `source` of a node's note, by which it is known wherever it has moved."""
+    """Return the `source` field of a node's note, which identifies it even after a move."""
     return f"{origin}:{' '.join(prose.writable(node_id).split())}"
 
 
-def draft_for(node: Node, origin: str) -> Draft:
+def draft_for(node: GraphNode, origin: str) -> Draft:
+    """Return the draft of a node's concept note."""
     gist = prose.paragraph(node.gist or node.title)
     bullets = "\n".join(dict.fromkeys(map(prose.bullet, node.notes)))
     return Draft(
@@ -76,7 +77,7 @@ def relation_type(word: str) -> str:
 
 
 def glob_for(workspace: Workspace, pointer: str) -> str | None:
-    """The code that a pointer such as `src/db.py:10-40 (the pool)` means, if it is this repo's."""
+    """Return the glob for a pointer such as `src/db.py:10-40 (the pool)`, if it is in this repo."""
     path = re.sub(r"(?::\d|::|#L\d|(?<=\w):(?=\w)|\s+[(—–-]).*", "", pointer.strip(), flags=re.S)
     path = os.path.expanduser(path.replace("\\", "/"))
     if os.path.isabs(path):
@@ -95,8 +96,8 @@ def glob_for(workspace: Workspace, pointer: str) -> str | None:
 
 def make_node(
     workspace: Workspace, node_id: str, gist: str, notes: Iterable[str], touches: list[str]
-) -> Node:
-    """A touch that says more than its glob, or is no path of this repo, is kept as a note."""
+) -> GraphNode:
+    """Build a node. A `touches` entry that a glob cannot fully express is also kept as a bullet."""
     # Masked first: split into words, a secret is no longer recognised.
     name = prose.without_secrets(node_id, workspace.config.patterns)
     words = re.sub(r"[-_\s]+", " ", name).strip() or name
@@ -106,14 +107,14 @@ def make_node(
         if not glob_for(workspace, each) or re.search(r"[\s:#]", each)
     ]
     title = words[:1].upper() + words[1:]
-    return Node(node_id, title, gist, (*notes, *wordy), globs_for(workspace, touches))
+    return GraphNode(node_id, title, gist, (*notes, *wordy), globs_for(workspace, touches))
 
 
-def node_for_edge(workspace: Workspace, edge: Relation) -> Node:
-    """An edge between two files has no note to live in, so it gets its own."""
+def node_for_edge(workspace: Workspace, edge: GraphEdge) -> GraphNode:
+    """Build a node for an edge between two files, which has no note to be stored in."""
     title = edge._replace(notes=()).sentence()
     governs = globs_for(workspace, (edge.source, edge.target))
-    return Node(f"{edge.source}->{edge.target}:{edge.type}", title, title, edge.notes, governs)
+    return GraphNode(f"{edge.source}->{edge.target}:{edge.type}", title, title, edge.notes, governs)
 
 
 def globs_for(workspace: Workspace, pointers: Iterable[str]) -> tuple[str, ...]:

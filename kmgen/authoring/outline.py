@@ -1,4 +1,4 @@
-"""A template for a folder that has none, drawn from one of its records."""
+"""Derive a template from an existing record, for a folder that has none."""
 
 import re
 
@@ -19,7 +19,7 @@ from kmgen.notes.document import Document
 
 
 def outline(example: Document) -> str:
-    """The example's status, date and usual sections, with nothing of its content."""
+    """Return a template with the example's status, date and main sections, but not its content."""
     statements = read_statements(example)
     statuses = [s for s in read_statuses(example, statements) if s.statement.field == "status"]
     status = statuses[0].statement if statuses else None
@@ -33,13 +33,13 @@ def outline(example: Document) -> str:
     sections = {section_meaning(h): h.text for h in reversed(example.headings) if h.level == 2}
     usual = ("context", "decision", "consequences")
     wording = wording_for(" ".join(sections.get(name, "") for name in usual), *labels, proposed)
-    in_header = {each: value for each, value in values.items() if each.trust == FRONT_MATTER}
+    in_front_matter = {each: value for each, value in values.items() if each.trust == FRONT_MATTER}
     fields = [
         _field(example, each, values[each], getattr(wording, "date" if each == date else "status"))
-        for each in sorted(values.keys() - in_header.keys(), key=lambda each: each.start)
+        for each in sorted(values.keys() - in_front_matter.keys(), key=lambda each: each.start)
     ]
     blocks = [
-        *_header(example, in_header),
+        *_front_matter(example, in_front_matter),
         "# Title",
         *([] if date else [f"{wording.date}: DATE"]),
         *fields,
@@ -49,7 +49,7 @@ def outline(example: Document) -> str:
     return re.sub(r"(?m)^\| ", lambda row: _table_head(example) + row[0], text, count=1)
 
 
-def _header(example: Document, values: dict[Statement, str]) -> list[str]:
+def _front_matter(example: Document, values: dict[Statement, str]) -> list[str]:
     is_toml = example.front_matter.syntax == "toml"
     lines = ['title = "Title"' if is_toml else "title: Title"]
     lines = lines if example.front_matter.root.get("title") else []
@@ -63,7 +63,7 @@ def _header(example: Document, values: dict[Statement, str]) -> list[str]:
 
 
 def _label(example: Document, statement: Statement) -> str:
-    """What stands before the value on its line, from the last field on."""
+    """Return the text before a value on its line, starting after any earlier field."""
     lead = example.text[example.text.rfind("\n", 0, statement.start) + 1 : statement.start]
     lead = lead.lstrip("> \t")
     return lead if lead[:1] == "|" else re.split(r"\s[|·•]\s|<br ?/?>|(?<=\w) (?=\*\*)", lead)[-1]

@@ -1,4 +1,4 @@
-"""Where a new note goes and what its file is called, going by the notes already there."""
+"""Choose a new note's folder and file name, following the existing notes."""
 
 import re
 from collections import Counter
@@ -18,13 +18,13 @@ FOLDERS = {
     "concept": "concepts",
     "session": "sessions",
 }
-_NEW_GRAPH_STYLES = {"adr": "ADR-{number:03}-{slug}", "session": "{date}-{slug}"}
-_LONGEST_NAME = 200
+_DEFAULT_PATTERNS = {"adr": "ADR-{number:03}-{slug}", "session": "{date}-{slug}"}
+_MAX_NAME_BYTES = 200
 
 
-class Style(NamedTuple):
+class NamingStyle(NamedTuple):
     pattern: str
-    """A format string over the names that `stem` gives values to."""
+    """A format string with the placeholders that `stem` fills in."""
     example: Note | None
     """The latest note named this way."""
 
@@ -33,7 +33,7 @@ class Style(NamedTuple):
         return "{number" in self.pattern
 
     def file(self, stem: str) -> str:
-        """Where each record has a folder to itself, so has the next."""
+        """Return the file name, inside a new folder if each existing record has its own."""
         if not (self.example and _has_own_folder(self.example)):
             return f"{stem}.md"
         inner = paths.stem_of(self.example.path)
@@ -41,7 +41,9 @@ class Style(NamedTuple):
 
     def stem(self, title: str, date: str, number: int | None) -> str:
         slug = names.slugify(title) or "note"
-        spoken = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]\x00-\x1f]', " ", title).split()).rstrip(".")
+        safe_title = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]\x00-\x1f]', " ", title).split()).rstrip(
+            "."
+        )
         capitalised = [word.capitalize() for word in slug.split("-")]
         stem = self.pattern.format(
             number=number,
@@ -49,14 +51,15 @@ class Style(NamedTuple):
             compact_date=date.replace("-", ""),
             month=date[:4] + date[5:7],
             slug=slug,
-            title=spoken[:80].strip() or slug,
+            title=safe_title[:80].strip() or slug,
             words="_".join(capitalised),
             camel="".join(capitalised),
         )
-        return stem.encode()[:_LONGEST_NAME].decode(errors="ignore")
+        return stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
 
 
 def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
+    """Return the folder for a new note of this kind and category."""
     base = _kind_folder(graph, kind)
     if category is None:
         if kind == "session":
@@ -74,7 +77,7 @@ def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
 
 
 def _kind_folder(graph: Graph, kind: str) -> str:
-    """The shallowest folder that is named for the kind, or that holds notes of it."""
+    """Return the shallowest folder that is named for the kind or contains notes of it."""
     root = graph.workspace.home.dir
     folders = Counter(home_folder(note.path) for note in graph.notes.values() if note.kind == kind)
     named = {_named_ancestor(folder, kind, root) for folder in [*folders, root]} - {None}
@@ -97,11 +100,11 @@ def _named_ancestor(folder: str, kind: str, root: str) -> str | None:
     return None
 
 
-def style_for(graph: Graph, kind: str, folder: str) -> Style:
-    """The commonest way of naming in the folder, or else among all notes of the kind."""
+def style_for(graph: Graph, kind: str, folder: str) -> NamingStyle:
+    """Return the most common naming style in the folder, or else among all notes of the kind."""
     notes = [note for note in graph.notes.values() if note.kind == kind]
     nearby = [note for note in notes if home_folder(note.path) == folder] or notes
-    # One stray page above the folders of records sets no custom.
+    # A single page above the record folders does not set a convention.
     if (
         kind == "adr"
         and len(nearby) == 1
@@ -112,12 +115,12 @@ def style_for(graph: Graph, kind: str, folder: str) -> Style:
     for note in nearby[-200:]:
         by_pattern.setdefault(_pattern_of(note), []).append(note)
     if not by_pattern:
-        return Style(_NEW_GRAPH_STYLES.get(kind, "{slug}"), None)
+        return NamingStyle(_DEFAULT_PATTERNS.get(kind, "{slug}"), None)
     pattern = max(by_pattern, key=lambda each: (len(by_pattern[each]), each == "{slug}"))
     alike = by_pattern[pattern]
     flat = [note for note in alike if not _has_own_folder(note)]
     usual = flat if 2 * len(flat) >= len(alike) else list(filter(_has_own_folder, alike))
-    return Style(pattern, max(usual, key=lambda n: (n.number or 0, n.recency, n.path)))
+    return NamingStyle(pattern, max(usual, key=lambda n: (n.number or 0, n.recency, n.path)))
 
 
 def _has_own_folder(note: Note) -> bool:
@@ -137,7 +140,7 @@ def _pattern_of(note: Note) -> str:
         start, end = name.digits
         width = end - start if stem[start] == "0" or end - start > 2 else 1
         if rest and end == len(lead):
-            # With nothing after the number, only a capital sets the words off from it.
+            # With nothing after the number, only a capital letter separates the words from it.
             rest = "{camel}" if re.match("[A-Z][a-z]", name.slug) else f"-{rest}"
         return f"{lead[:start]}{{number:0{width}}}{lead[end:]}{rest}"
     if monthly := re.match(r"20[12]\d[01]\d([-_])", stem):
@@ -148,7 +151,7 @@ def _pattern_of(note: Note) -> str:
 
 
 def free_number(graph: Graph, folder: str, prefix: str, elsewhere: Iterable[str]) -> int:
-    """One past the highest in the sequence, counting the paths that other branches hold."""
+    """Return the next number in the sequence, counting the paths on other branches."""
     sequences = graph.sequences
     collection = graph.workspace.collection_of(folder).dir
     sequence = sequences.at(collection, folder, prefix)

@@ -1,4 +1,4 @@
-"""A long task's place, kept as a draft note in the inbox, which git ignores."""
+"""Keep the state of a long task as a draft note in the git-ignored inbox."""
 
 import json
 import re

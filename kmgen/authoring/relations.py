@@ -1,4 +1,4 @@
-"""Writing a link from one note to another, in the way that the note already keeps such things."""
+"""Write a link from one note to another, in the style that the note already uses."""
 
 from kmgen.authoring.relinking import shortest_name
 from kmgen.authoring.statuses import set_status, wording_of
@@ -27,8 +27,8 @@ _RELATED_KEYS = {"adr": "related_adrs", "lesson": "related_lessons"}
 def add_link(
     graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
 ) -> bytes:
-    """In the header if there is one, or if stamps will bring one; else in the text."""
-    if _states(graph, path, data, target, entry, relation):
+    """Add a link to the front matter, or to the text if there is none. Skip an existing link."""
+    if _has_link(graph, path, data, target, entry, relation):
         return data
     document = Document(editable_text(data).content)
     link = markup.link(
@@ -42,12 +42,12 @@ def add_link(
     ):
         edited = filled
     elif document.front_matter.syntax:
-        edited = _in_header(
+        edited = _in_front_matter(
             data, document, front_matter_link(graph, path, target, entry), target, relation
         )
     else:
         edited = _in_text(data, document, relation, link)
-    if not _states(
+    if not _has_link(
         graph,
         path,
         edited,
@@ -60,7 +60,8 @@ def add_link(
 
 
 def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
-    stated = _states(graph, old.path, data, new, None, SUPERSEDED_BY)
+    """Set a record's status to superseded, and link its successor."""
+    stated = _has_link(graph, old.path, data, new, None, SUPERSEDED_BY)
     document = Document(editable_text(data).content)
     has_field = any(each.field == "superseded_by" for each in read_statements(document))
     link = (
@@ -70,7 +71,7 @@ def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
 
 
 def front_matter_link(graph: Graph, path: str, target: Note, entry: Entry | None = None) -> str:
-    """A wikilink, as KMGraph writes it."""
+    """Return a wikilink as KMGraph writes it, or a Markdown link if none can name the target."""
     name = shortest_name(graph, target.path)
     name = name and name.rpartition(".")[0]
     if name is None or any(character in name for character in "[]|#"):
@@ -79,7 +80,7 @@ def front_matter_link(graph: Graph, path: str, target: Note, entry: Entry | None
     return f"[[{name}{'#' + entry.anchor if entry else ''}{'|' + number if number else ''}]]"
 
 
-def _states(
+def _has_link(
     graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
 ) -> bool:
     note = read_note(path, data, graph.workspace.home.dir)
@@ -93,7 +94,9 @@ def _states(
     )
 
 
-def _in_header(data: bytes, document: Document, name: str, target: Note, relation: str) -> bytes:
+def _in_front_matter(
+    data: bytes, document: Document, name: str, target: Note, relation: str
+) -> bytes:
     if relation == RELATED:
         return add_to_list(data, _RELATED_KEYS.get(target.kind, "related_docs"), [name])
     key = relation.replace("-", "_")
@@ -104,7 +107,7 @@ def _in_header(data: bytes, document: Document, name: str, target: Note, relatio
 
 
 def _fill_empty_field(data: bytes, document: Document, relation: str, link: str) -> bytes | None:
-    """A metadata table often has a row waiting, with `N/A` in it."""
+    """Put the link in an existing metadata field, such as a table row that says `N/A`."""
     for each in read_statements(document):
         if each.field == relation.replace("-", "_") and each.trust not in (FRONT_MATTER, ELSEWHERE):
             empty = not fold(each.value) or fold(each.value) in EMPTY_VALUES
@@ -118,7 +121,7 @@ def _fill_empty_field(data: bytes, document: Document, relation: str, link: str)
 
 
 def _in_text(data: bytes, document: Document, relation: str, link: str) -> bytes:
-    """Under `## Status` as adr-tools does, under `## Links` as MADR does, or with the metadata."""
+    """Add the link under `## Status` (adr-tools), `## Links` (MADR) or the metadata."""
     statuses = read_statuses(document, read_statements(document))
     wording = wording_of(document, statuses)
     verbs = {

@@ -1,4 +1,4 @@
-"""Changing a note that exists, without losing what a person wrote in it."""
+"""Update an existing note without losing what a person wrote in it."""
 
 import datetime
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.note import RELATED, Note
 from kmgen.notes.titles import title_heading
 
-_FOLLOW_THE_LATEST = ("version", "as_of_commit", "last_updated")
+_OVERWRITTEN_FIELDS = ("version", "as_of_commit", "last_updated")
 
 
 def change_note(graph: Graph, note: Note, change: Callable[[bytes], bytes], warn: Warn) -> bool:
@@ -41,7 +41,7 @@ def revise(graph: Graph, note: Note, draft: Draft, warn: Warn, *, overwrite: boo
 
 
 def _with_text(data: bytes, body: str, warn: Warn, *, overwrite: bool) -> bytes:
-    """The new text takes the old one's place if it holds every line of it; else it is added."""
+    """Replace the text if the new body contains every line of it. Otherwise append the body."""
     text, new = editable_text(data), Document(body)
     old = Document(text.content)
     start = _text_start(old)
@@ -60,7 +60,7 @@ def _with_text(data: bytes, body: str, warn: Warn, *, overwrite: bool) -> bytes:
 
 
 def _text_start(document: Document) -> int:
-    """Past the header and the title."""
+    """Return the offset after the front matter and the title."""
     start, heading = document.front_matter.body_start, title_heading(document)
     is_title = heading and heading.level == 1 and not document.text[start : heading.start].strip()
     return heading.end if heading and is_title else start
@@ -77,7 +77,7 @@ def _with_fields(graph: Graph, path: str, data: bytes, draft: Draft) -> bytes:
         if isinstance(value, list | tuple):
             data = add_to_list(data, key, value) if value else data
         elif value:
-            data = set_fields(data, {key: value}, overwrite=key in _FOLLOW_THE_LATEST)
+            data = set_fields(data, {key: value}, overwrite=key in _OVERWRITTEN_FIELDS)
     for name in draft.links:
         data = add_link(graph, path, data, *find_place(graph, name), RELATED)
     return data

@@ -1,4 +1,4 @@
-"""Starting a graph, or adopting a folder. Nothing is overwritten, stamped or committed."""
+"""Create a notes folder, or adopt one. Nothing is overwritten, stamped or committed."""
 
 import json
 import os
@@ -22,7 +22,7 @@ from kmgen.workspace.membership import PRIVATE_NAMES
 from kmgen.workspace.registry import ID_FILE, Category
 from kmgen.workspace.workspace import Workspace
 
-_WISHES = {
+_RECOMMENDED_FIELDS = {
     "adr": ("title", "status"),
     **dict.fromkeys(("lesson", "concept", "session", "note"), ("title",)),
 }
@@ -36,7 +36,7 @@ _USUAL_FOLDERS = (
 )
 
 
-class SetUp(NamedTuple):
+class SetupResult(NamedTuple):
     workspace: Workspace
     """With the config that was written."""
     adopted: int
@@ -44,7 +44,8 @@ class SetUp(NamedTuple):
     updated: list[str]
 
 
-def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetUp:
+def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetupResult:
+    """Write the config, the starter files and any `more` edits, then build the indexes."""
     if not paths.is_within(workspace.home.dir, ""):
         raise KmgenError(
             f"{workspace.home.dir} is outside this folder. Run `kmgen init` from above it."
@@ -53,7 +54,8 @@ def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetUp:
     if config_file is not None and paths.join("", workspace.config.dir) != workspace.home.dir:
         raise KmgenError(
             f"{CONFIG_FILE} already names the folder {workspace.config.dir}. "
-            f"To use {workspace.home.dir or '.'} instead, change its `dir`, and run `kmgen init` again."
+            f"To use {workspace.home.dir or '.'} instead, change its `dir` "
+            "and run `kmgen init` again."
         )
     with writer.writing(workspace):
         graph = Graph.load(workspace)
@@ -66,17 +68,23 @@ def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetUp:
         if not graph.notes:
             edits += skeleton(workspace)
         if not graph.notes or workspace.home.name == "personal":
-            edits += [_start(workspace, f"{name}.md", built_in(name)) for name in ("rules", "me")]
+            edits += [
+                _starter_file(workspace, f"{name}.md", built_in(name)) for name in ("rules", "me")
+            ]
         before, after = writer.prepare(workspace, edits, warn)
         writer.write(workspace, before, after)
         workspace = workspace._replace(config=parse_config(config_file))
         rebuilt = update.rebuild(workspace, warn)
     created = {path for path in after if before[path] is None}
     created |= rebuilt.keys() - graph.documents.keys() - after.keys()
-    return SetUp(workspace, len(graph.notes), sorted(created), sorted({*after, *rebuilt} - created))
+    return SetupResult(
+        workspace, len(graph.notes), sorted(created), sorted({*after, *rebuilt} - created)
+    )
 
 
 def ignore_private_files(workspace: Workspace) -> Edit:
+    """Return an edit that adds the private files to the notes folder's .gitignore."""
+
     def change(old: Content) -> Content:
         text = editable_text(old or b"")
         present = {line.strip().strip("/") for line in text.content.split("\n")}
@@ -88,6 +96,7 @@ def ignore_private_files(workspace: Workspace) -> Edit:
 
 
 def other_record_folders(workspace: Workspace) -> list[str]:
+    """Return the conventional ADR folders that exist besides the notes folder."""
     return [
         each
         for each in _USUAL_FOLDERS
@@ -96,26 +105,27 @@ def other_record_folders(workspace: Workspace) -> list[str]:
 
 
 def skeleton(workspace: Workspace) -> list[Edit]:
+    """Return the edits that create the default folders and templates."""
     files = {f"templates/{kind}.md": built_in(kind) for kind in FOLDERS}
     files |= {f"{folder}/.gitkeep": "" for folder in FOLDERS.values()}
-    return [_start(workspace, name, text) for name, text in files.items()]
+    return [_starter_file(workspace, name, text) for name, text in files.items()]
 
 
-def _start(workspace: Workspace, name: str, text: str) -> Edit:
+def _starter_file(workspace: Workspace, name: str, text: str) -> Edit:
     return create_if_missing(workspace.home.path(name), text.encode())
 
 
 def _config_text(graph: Graph) -> str:
-    """It asks no more of an adopted folder than the folder already meets."""
+    """Return a kmgen.toml that requires only the fields that all existing notes have."""
     lines = [
         f"format = {FORMAT}",
         f"dir = {json.dumps(graph.workspace.home.dir or '.', ensure_ascii=False)}",
     ]
     if graph.notes and not any(note.has_front_matter for note in graph.notes.values()):
-        lines.append("stamp = false  # these notes have no headers, and a stamp would add one")
-    for kind, wishes in _WISHES.items():
+        lines.append("stamp = false  # these notes have no front matter, and a stamp would add it")
+    for kind, recommended in _RECOMMENDED_FIELDS.items():
         notes = [note for note in graph.notes.values() if note.kind == kind]
-        met = [field for field in wishes if all(note.states(field) for note in notes)]
+        met = [field for field in recommended if all(note.states(field) for note in notes)]
         if met and (notes or not graph.notes):
             lines += ["", f"[kinds.{kind}]", f"require = {json.dumps(met)}"]
     return "\n".join(lines) + "\n"
@@ -136,7 +146,7 @@ def category_edits(workspace: Workspace, categories: Iterable[Category]) -> list
 def set_up_registered(workspace: Workspace, graph_id: str, categories: list[Category]) -> None:
     """Create the files of a newly registered knowledge base. It gets no kmgen.toml."""
     edits = [
-        _start(workspace, ID_FILE, f"{graph_id}\n"),
+        _starter_file(workspace, ID_FILE, f"{graph_id}\n"),
         ignore_private_files(workspace),
         *category_edits(workspace, categories),
     ]

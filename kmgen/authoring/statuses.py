@@ -1,4 +1,4 @@
-"""Setting a record's status, in every place where it states one and in its own dialect."""
+"""Set a record's status everywhere that it is stated, in the record's own dialect."""
 
 import re
 
@@ -24,7 +24,7 @@ from kmgen.notes.titles import title_heading
 
 
 def wording_of(document: Document, statuses: list[Status]) -> Wording:
-    """The status word tells most. Labels and headings settle what it leaves open."""
+    """Detect a record's language from its status word, then from its labels and headings."""
     words = (" ".join(fold(each.text).split()[:2]) for each in statuses)
     labels = re.findall(r"(?m)^\W*(\w+)\W{0,3}[:：|]", document.prose[:1500])
     headings = [h.text for h in document.headings if section_meaning(h)]
@@ -33,7 +33,7 @@ def wording_of(document: Document, statuses: list[Status]) -> Wording:
 
 
 def set_status(data: bytes, status: str, successor: str = "") -> bytes:
-    """`successor` is a Markdown link, written after the word wherever the text states a status."""
+    """Return the note with a new status. `successor` is a Markdown link to put after the word."""
     text = editable_text(data)
     document = Document(text.content)
     statements = read_statements(document)
@@ -48,32 +48,32 @@ def set_status(data: bytes, status: str, successor: str = "") -> bytes:
     statuses = [each for each in statuses if each.statement.field != "changelog"]
     stated = [each.statement for each in statuses] or _unfilled(statements)
     # `Approved` already says accepted, and stays as its author wrote it.
-    right = [each.statement for each in statuses if each.value == status]
+    already_set = [each.statement for each in statuses if each.value == status]
     in_text = [each for each in stated if each.trust != FRONT_MATTER]
-    # A mark in the title, such as `[deprecated]`, is no place for a link.
+    # A link must not go into a tag in the title, such as `[deprecated]`.
     title = title_heading(document)
     title_end = title.end if title else document.front_matter.body_start
     linked = [each for each in in_text if each.start >= title_end][:1] if successor else []
-    reworded = [each for each in in_text if each not in right or each in linked]
+    reworded = [each for each in in_text if each not in already_set or each in linked]
     splices = [
         _in_text(each, wording, status, successor if each in linked else "") for each in reworded
     ]
-    in_header = document.front_matter.root.get("status")
+    in_front_matter = document.front_matter.root.get("status")
     if (
         not stated
-        and not in_header
+        and not in_front_matter
         and (_status_heading(document) or not document.front_matter.syntax)
     ):
         value = f"{wording.superseded_by} {successor}" if successor else word
         return text.splice([_new_line(document, wording.status, value)])
     data = text.splice(splices)
-    if any(each.trust == FRONT_MATTER for each in right) or (
-        in_text == stated != [] and not in_header
+    if any(each.trust == FRONT_MATTER for each in already_set) or (
+        in_text == stated != [] and not in_front_matter
     ):
         return data
-    if stated and not in_header:
+    if stated and not in_front_matter:
         return _in_other_key(data, word)
-    old = in_header.items[0].text if in_header and in_header.items else ""
+    old = in_front_matter.items[0].text if in_front_matter and in_front_matter.items else ""
     return set_fields(data, {"status": _reworded(old, word)})
 
 
@@ -93,7 +93,7 @@ def _in_text(statement: Statement, wording: Wording, status: str, link: str) -> 
         is_superseded = classify(live_text(value)) != "deprecated"
         value = f"{value[:at]}, {link}{value[at:]}"
         value = value if is_superseded else _reworded(value, wording.superseded)
-    elif status in RETIRED and _is_history(value, value[end:], status):
+    elif status in RETIRED and _keeps_old_status(value, value[end:], status):
         # `Accepted by Ops in May` must not become `Deprecated by Ops in May`.
         new = f"{in_case_of(value[start:end], word)} {link}".strip()
         at = len(value[:start].rstrip("*_`"))
@@ -103,8 +103,8 @@ def _in_text(statement: Statement, wording: Wording, status: str, link: str) -> 
     return Splice(statement.start, statement.end, value)
 
 
-def _is_history(value: str, tail: str, status: str) -> bool:
-    """Whether what follows the old status word would turn false, or lose the record its date."""
+def _keeps_old_status(value: str, tail: str, status: str) -> bool:
+    """Return whether replacing the status word would falsify the rest, or lose a date."""
     old = classify(live_text(value))
     if old == "proposed":
         return status != "rejected" and find_date(tail) is not None
@@ -112,10 +112,10 @@ def _is_history(value: str, tail: str, status: str) -> bool:
 
 
 def _reworded(value: str, word: str, link: str = "") -> str:
-    """Only the status word changes: what follows it is the author's."""
+    """Replace the status word, and keep the text around it."""
     start, end = word_span(value)
     if link and value[:start].endswith("`") and value.startswith("`", end):
-        # Inside code, a link would be mere text.
+        # Inside code, a link would not render.
         start, end, value = (
             start - 1,
             end - 1,
@@ -126,7 +126,7 @@ def _reworded(value: str, word: str, link: str = "") -> str:
 
 
 def word_span(value: str) -> tuple[int, int]:
-    """Where the live status word stands. Empty, at the start, for prose that has none."""
+    """Return the span of the current status word, or an empty span if there is none."""
     if is_unfilled(value):
         return 0, len(value)
     live = re.sub(r"~~[^~]*~+|\[[xX]\]", lambda struck: " " * len(struck[0]), value)
@@ -142,7 +142,7 @@ def word_span(value: str) -> tuple[int, int]:
                 and meaning != "other"
                 and not (index and fold(words[index - 1][0]) in STATUS_WORDS)
             ):
-                # `In review` and `Under review` go as a whole.
+                # `In review` and `Under review` are replaced as a whole.
                 lead = index == 1 and words[0][0].lower() in ("in", "under", "en")
                 return (words[0] if lead else first).start(), last.end()
     if 0 < len(words) <= 3 and not re.search(r"[\d\[]", live[: words[-1].end()]):
@@ -151,7 +151,7 @@ def word_span(value: str) -> tuple[int, int]:
 
 
 def _in_other_key(data: bytes, word: str) -> bytes:
-    """A header that calls it `statut` or `state`, or keeps it under `extra`."""
+    """Set a status that the front matter calls `statut` or `state`, or nests under `extra`."""
     text = editable_text(data)
     stated = [
         s
@@ -168,7 +168,7 @@ def _status_heading(document: Document) -> Heading | None:
 
 
 def _new_line(document: Document, label: str, value: str) -> Splice:
-    """Under an empty status section, or else under the title."""
+    """Add a status line under an empty status section, or else under the title."""
     section = _status_heading(document)
     heading, line = section or title_heading(document), value if section else f"{label}: {value}"
     if heading is None:

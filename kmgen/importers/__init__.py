@@ -1,1 +1,1 @@
-"""Bringing other tools' graphs and transcripts into notes."""
+"""Import other tools' graphs, transcripts and memory files."""

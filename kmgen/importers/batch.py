@@ -1,4 +1,4 @@
-"""Writing many nodes at once: never twice, and none held back by another's fault."""
+"""Write many nodes at once, skipping those that are invalid or already imported."""
 
 import datetime
 import functools
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from kmgen.authoring import prose
 from kmgen.authoring.compose import compose
 from kmgen.authoring.create import apply_checked
-from kmgen.authoring.nodes import Node, Relation, draft_for, relation_type, source_key
+from kmgen.authoring.nodes import GraphEdge, GraphNode, draft_for, relation_type, source_key
 from kmgen.authoring.placement import folder_for
 from kmgen.authoring.relations import front_matter_link
 from kmgen.core import paths
@@ -22,9 +22,9 @@ from kmgen.sensitive.scanner import REDACTED, Patterns, mask
 
 
 def write_nodes(
-    report: Report, origin: str, nodes: Iterable[Node], relations: list[Relation]
+    report: Report, origin: str, nodes: Iterable[GraphNode], relations: list[GraphEdge]
 ) -> None:
-    """Both ends of each relation are ids of `nodes`."""
+    """Write the nodes as notes. Both ends of each relation must be ids in `nodes`."""
     with writer.writing(report.workspace):
         batch = _Batch(report, origin)
         for node in nodes:
@@ -46,7 +46,7 @@ class _Batch:
         self._paths: dict[str, str] = {}
         self._new: dict[str, bytes] = {}
 
-    def add(self, given: Node) -> None:
+    def add(self, given: GraphNode) -> None:
         node = _masked(given, self._graph.config.patterns)
         if given.id in self._paths:
             self._skip(f"Node '{node.id}'", "an earlier node has the same id.")
@@ -63,7 +63,7 @@ class _Batch:
                 shown = self._report.workspace.display_path(path)
                 self._report.warnings.append(f"{shown}: a secret or an address is now {REDACTED}.")
 
-    def _compose(self, node: Node) -> str:
+    def _compose(self, node: GraphNode) -> str:
         draft = draft_for(node, self._origin)._replace(folder=self._folder(node.category))
         path, data = compose(self._templates, draft, datetime.date.today().isoformat(), list)
         stem, copy = path.removesuffix(".md"), 1
@@ -74,20 +74,20 @@ class _Batch:
         self._new[path] = data
         return path
 
-    def write(self, relations: list[Relation]) -> None:
+    def write(self, relations: list[GraphEdge]) -> None:
         while self._new:
             edits = [create(path, data) for path, data in self._new.items()]
             edits += self._relation_edits(relations)
             try:
                 written = apply_checked(self._graph, edits, self._report.warnings.append)
             except RejectedError as error:
-                self._leave_out(error)
+                self._drop_rejected(error)
             else:
                 self._report.created += self._new
                 self._report.updated += sorted(written.keys() - self._new.keys())
                 return
 
-    def _leave_out(self, error: RejectedError) -> None:
+    def _drop_rejected(self, error: RejectedError) -> None:
         problems = {each.path: each for each in error.findings}
         rejected = {
             node_id: problem
@@ -101,8 +101,8 @@ class _Batch:
             del self._new[self._paths.pop(node_id)]
             self._skip(f"Node '{node_id}'", f"[{problem.rule}] {problem.message}")
 
-    def _relation_edits(self, relations: list[Relation]) -> list[Edit]:
-        """A relation between two notes of an earlier import may have been taken out on purpose."""
+    def _relation_edits(self, relations: list[GraphEdge]) -> list[Edit]:
+        """Add the relations that involve a new note. Others may have been removed on purpose."""
         # A link needs only the paths, so the new notes' text is not parsed for it.
         graph = self._graph.after(dict.fromkeys(self._new, b""))
         items: dict[str, list[Value]] = {}
@@ -128,7 +128,7 @@ class _Batch:
         self._report.skipped.append(mask(f"{what}: {why}", secrets_only=True))
 
 
-def _masked(node: Node, patterns: Patterns) -> Node:
+def _masked(node: GraphNode, patterns: Patterns) -> GraphNode:
     def clean(text: str) -> str:
         return prose.without_secrets(text, patterns)
 

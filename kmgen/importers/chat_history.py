@@ -1,4 +1,4 @@
-"""A session as Markdown in the graph's git-ignored chat-history/, in parts of bounded size."""
+"""Write a session as Markdown to the git-ignored chat-history/, in parts of bounded size."""
 
 import datetime
 import glob
@@ -35,21 +35,21 @@ class Message(NamedTuple):
     """Set where a resumed session may repeat the message."""
 
 
-class Part(NamedTuple):
+class HistoryFile(NamedTuple):
     through_line: int
     number: int
     path: str
 
 
-def last_parts(workspace: Workspace) -> dict[str, Part]:
-    """By each file's header, so that it may be renamed or edited."""
-    last: dict[str, Part] = {}
+def last_parts(workspace: Workspace) -> dict[str, HistoryFile]:
+    """Return the last part of each session. Parts are found by front matter, not file name."""
+    last: dict[str, HistoryFile] = {}
     folder = workspace.absolute(workspace.home.path(FOLDER))
     for file in glob.glob(os.path.join(glob.escape(folder), "**", "*.md"), recursive=True):
         try:
             with open(file, "rb") as opened:
                 front_matter = read_front_matter(decode(opened.read(8192)).content).root.plain()
-            part = Part(
+            part = HistoryFile(
                 int(front_matter["through_line"]),
                 int(front_matter["part"]),
                 workspace.path_of(file),
@@ -60,18 +60,18 @@ def last_parts(workspace: Workspace) -> dict[str, Part]:
     return last
 
 
-class Session:
-    """Appends what is new, a whole message at a time, so that an interrupted run can go on."""
+class TranscriptWriter:
+    """Appends new messages, each one whole, so that an interrupted import can resume."""
 
-    def __init__(self, report: Report, source: str, last: Part | None) -> None:
+    def __init__(self, report: Report, source: str, last: HistoryFile | None) -> None:
         self._report, self._workspace, self._source = report, report.workspace, source
         self._first = self._last = last
-        self._opening: Message | None = None
+        self._first_message: Message | None = None
         self._pieces: list[str] = []
         self._size = self._line = 0
 
     def add(self, message: Message) -> None:
-        self._opening = self._opening or message
+        self._first_message = self._first_message or message
         if self._last and message.line <= self._last.through_line:
             return
         when = _in_utc(message.time)
@@ -83,9 +83,9 @@ class Session:
         if self._size > _PART_BYTES:
             self._flush()
 
-    def finish(self) -> Part | None:
+    def finish(self) -> HistoryFile | None:
         self._flush()
-        if self._opening and self._last == self._first:
+        if self._first_message and self._last == self._first:
             self._report.known += 1
         return self._last
 
@@ -96,7 +96,7 @@ class Session:
         if not self._pieces:
             return
         edits = self._edits()
-        _keep_out_of_git(self._workspace, {edit.path for edit in edits})
+        _require_ignored(self._workspace, {edit.path for edit in edits})
         written = writer.apply(self._workspace, edits)
         report, first = self._report, self._first
         for path in written.keys() - {*report.created, *report.updated}:
@@ -112,14 +112,14 @@ class Session:
                 number = part.number + 1 if part else 1
                 path, front_matter = self._new_part(number)
                 edits.append(create(path, front_matter))
-                part, added, size = Part(self._line, number, path), [], 0
+                part, added, size = HistoryFile(self._line, number, path), [], 0
             added.append(piece)
             size += len(piece.encode())
         assert part
         self._last = part._replace(through_line=self._line)
         return [*edits, self._extend(part, added)]
 
-    def _extend(self, part: Part, pieces: list[str]) -> Edit:
+    def _extend(self, part: HistoryFile, pieces: list[str]) -> Edit:
         def change(old: bytes) -> bytes:
             text = editable_text(set_fields(old, {"through_line": str(self._line)}))
             return text.splice([Splice(len(text.content), len(text.content), "".join(pieces))])
@@ -127,9 +127,9 @@ class Session:
         return modify(part.path, change)
 
     def _new_part(self, number: int) -> tuple[str, bytes]:
-        assert self._opening
-        date = f"{_in_utc(self._opening.time) or datetime.date.today():%Y-%m-%d}"
-        title = truncate(" ".join(self._masked(self._opening.text).split()[:14]), 100)
+        assert self._first_message
+        date = f"{_in_utc(self._first_message.time) or datetime.date.today():%Y-%m-%d}"
+        title = truncate(" ".join(self._masked(self._first_message.text).split()[:14]), 100)
         origin, _, session = self._source.partition(":")
         name = f"{FOLDER}/{date}-{origin}-{slugify(session[-12:])}"
         path = self._workspace.home.path(f"{name}{f'-part-{number}' if number > 1 else ''}.md")
@@ -147,10 +147,11 @@ def _in_utc(time: str) -> datetime.datetime | None:
         return None
 
 
-def _keep_out_of_git(workspace: Workspace, wanted: set[str]) -> None:
+def _require_ignored(workspace: Workspace, wanted: set[str]) -> None:
     writer.apply(workspace, [ignore_private_files(workspace)])
     if workspace.repo and (exposed := wanted - ignored_among(workspace.repo, wanted)):
         raise KmgenError(
-            f"{workspace.display_path(min(exposed))} was not written, since git would not ignore it. Remove "
-            f"the `!` line that lets {FOLDER}/ in from .gitignore, or `git rm --cached` the file."
+            f"{workspace.display_path(min(exposed))} was not written, since git would not "
+            f"ignore it. Remove the `!` line for {FOLDER}/ from .gitignore, "
+            "or `git rm --cached` the file."
         )

@@ -1,4 +1,4 @@
-"""Codex's transcripts: a JSON Lines file a session, whose first line says where it ran."""
+"""Import Codex's transcripts: one JSON Lines file per session, with its project on line 1."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kmgen.importers.chat_history import Message
 from kmgen.importers.json_input import read_lines, record, text
 from kmgen.importers.report import Report
-from kmgen.importers.transcripts import import_sessions, ran_here, said_in, session_files
+from kmgen.importers.transcripts import import_sessions, message_text, ran_in_project, session_files
 from kmgen.workspace.workspace import Workspace
 
 _INJECTED = (
@@ -25,16 +25,16 @@ def import_transcripts(workspace: Workspace, given: str | None) -> Report:
 
 
 def _messages(file: str, report: Report) -> Iterator[Message]:
-    placed = False
+    in_project = False
     for number, line in read_lines(file, report):
         payload = record(line.get("payload"))
-        if line.get("type") == "session_meta" and not placed:
-            if not ran_here(report.workspace, text(payload.get("cwd"))):
+        if line.get("type") == "session_meta" and not in_project:
+            if not ran_in_project(report.workspace, text(payload.get("cwd"))):
                 return
-            placed = True
+            in_project = True
         elif line.get("type") == "response_item" and payload.get("role") in ("user", "assistant"):
-            if not placed:
+            if not in_project:
                 report.skipped.append(f"{file} does not say which project it belongs to.")
                 return
-            said = said_in(payload, _INJECTED)
+            said = message_text(payload, _INJECTED)
             yield Message(number, payload["role"], text(line.get("timestamp")), said)

@@ -1,4 +1,4 @@
-"""Other tools' JSON, in which any value may be missing or of the wrong type."""
+"""Read other tools' JSON, in which any value may be missing or of the wrong type."""
 
 import json
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from kmgen.core.text import NotTextError, decode
 from kmgen.importers.report import Report
 
 Record = dict[str, Any]
-_TELLING_KEYS = {"knowledge-graph": "gist", "kg-workflow": "summary"}
+_DISTINCTIVE_KEYS = {"knowledge-graph": "gist", "kg-workflow": "summary"}
 
 
 def read_graph_file(path: str, origin: str) -> Record:
@@ -18,18 +18,18 @@ def read_graph_file(path: str, origin: str) -> Record:
     try:
         loaded = json.loads(decode(data, strict=True).content)
     except (NotTextError, ValueError, RecursionError) as error:
-        raise KmgenError(f"{path} is not valid JSON: {error}. Mend it, and try again.") from None
+        raise KmgenError(f"{path} is not valid JSON: {error}. Fix it and try again.") from None
     if not isinstance(loaded, dict) or not isinstance(loaded.get("nodes"), dict | list):
-        raise KmgenError(f"{path} has no `nodes`, so it is no graph. Give the graph's JSON file.")
+        raise KmgenError(f"{path} has no `nodes`, so it is not a graph. Give a graph's JSON file.")
     nodes = loaded["nodes"].values() if isinstance(loaded["nodes"], dict) else loaded["nodes"]
-    fits = [name for name, key in _TELLING_KEYS.items() if any(key in record(n) for n in nodes)]
+    fits = [name for name, key in _DISTINCTIVE_KEYS.items() if any(key in record(n) for n in nodes)]
     if fits and origin not in fits:
         raise KmgenError(f"{path} is a graph of {fits[0]}. Run `kmgen import {fits[0]}` on it.")
     return loaded
 
 
 def records(graph: Record, key: str, report: Report, *required: str) -> Iterator[Record]:
-    """The entries of a list, or of a mapping by id, that have the required keys."""
+    """Yield the entries of a list, or of a mapping by id, that have the required keys."""
     entries = graph.get(key) or []
     if not isinstance(entries, dict | list):
         report.skipped.append(f"`{key}` is neither a list nor an object.")
@@ -54,7 +54,7 @@ def text(value: object) -> str:
 
 
 def texts(value: object) -> list[str]:
-    """A lone value counts as a list of one."""
+    """Return a value as a list of non-empty strings. A single value counts as a list of one."""
     return list(filter(None, map(text, value if isinstance(value, list) else [value])))
 
 
@@ -63,7 +63,7 @@ def record(value: object) -> Record:
 
 
 def read_lines(path: str, report: Report) -> Iterator[tuple[int, Record]]:
-    """The objects of a JSON Lines file, one at a time, with their line numbers."""
+    """Yield the line number and the object of each line in a JSON Lines file."""
     bad = []
     with open(path, "rb") as file:
         for number, line in enumerate(file, 1):

@@ -1,8 +1,8 @@
-"""kg-workflow's SSOT graph: what each part of the code should be."""
+"""Import kg-workflow's SSOT graph, which says what each part of the code should be."""
 
 import os
 
-from kmgen.authoring.nodes import Node, Relation, glob_for
+from kmgen.authoring.nodes import GraphEdge, GraphNode, glob_for
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.importers import json_input
@@ -36,31 +36,31 @@ def import_file(workspace: Workspace, path: str) -> Report:
     nodes = [
         _read_node(workspace, each) for each in json_input.records(graph, "nodes", report, "id")
     ]
-    places = {node.id: index for index, node in reversed(list(enumerate(nodes)))}
+    index_of = {node.id: index for index, node in reversed(list(enumerate(nodes)))}
     relations = []
     for each in json_input.records(graph, "edges", report, "source", "target", "type"):
         source, target = text(each["source"]), text(each["target"])
         if each.get("direction") == "backward":
             source, target = target, source
         notes = tuple(texts(each.get("description")) + texts(each.get("rationale_ref")))
-        edge = Relation(source, text(each["type"]), target, notes)
-        if unknown := [end for end in (source, target) if end not in places]:
+        edge = GraphEdge(source, text(each["type"]), target, notes)
+        if unknown := [end for end in (source, target) if end not in index_of]:
             report.skipped.append(f"Edge '{source}' to '{target}': no node is '{unknown[0]}'.")
             continue
         if source != target:
             relations.append(edge)
         if notes:
-            nodes[places[source]] = nodes[places[source]].plus([edge.sentence()], ())
+            nodes[index_of[source]] = nodes[index_of[source]].extended([edge.sentence()], ())
     for each in json_input.records(graph, "layers", report, "id"):
         layer = _read_node(workspace, {**each, "type": "layer", "summary": each.get("description")})
         nodes.append(layer)
-        relations += [Relation(layer.id, "contains", part) for part in texts(each.get("nodeIds"))]
+        relations += [GraphEdge(layer.id, "contains", part) for part in texts(each.get("nodeIds"))]
     write_nodes(report, _ORIGIN, nodes, relations)
     return report
 
 
-def _read_node(workspace: Workspace, entry: Record) -> Node:
-    """A node that nobody has touched since seeding states no intent, so it governs nothing."""
+def _read_node(workspace: Workspace, entry: Record) -> GraphNode:
+    """Read a node. One that was seeded and never edited is archived and governs nothing."""
     fields: dict[str, Value] = {}
     if (status := text(entry.get("status"))).lower() not in ("", "inherited"):
         fields["status"] = _STATUSES.get(status.lower(), status)
@@ -72,7 +72,7 @@ def _read_node(workspace: Workspace, entry: Record) -> Node:
     glob = glob_for(workspace, file) if fields or reasons else None
     lines = "-".join(texts(entry.get("lineRange")))
     place = [f"Code: `{file}`{f', lines {lines}' if lines else ''}"] if file else []
-    return Node(
+    return GraphNode(
         text(entry["id"]),
         text(entry.get("name")) or text(entry["id"]),
         text(entry.get("summary")),

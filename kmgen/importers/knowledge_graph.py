@@ -1,10 +1,10 @@
-"""The JSON of the knowledge-graph plugin: a graph.json for each project, and user.json."""
+"""Import the knowledge-graph plugin's files: a graph.json for each project, and user.json."""
 
 import contextlib
 import datetime
 import os
 
-from kmgen.authoring.nodes import ORIGIN, Node, Relation, globs_for, make_node, node_for_edge
+from kmgen.authoring.nodes import ORIGIN, GraphEdge, GraphNode, globs_for, make_node, node_for_edge
 from kmgen.authoring.scaffold import set_up
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.yaml_writer import Value
@@ -19,7 +19,7 @@ _USER_FILE = "user.json"
 
 
 def find_files(workspace: Workspace, given: str | None) -> list[str]:
-    """A file as given; in a folder, the project's graph and the user's."""
+    """Return the given file, or the project's and the user's graph files in a folder."""
     if given and not os.path.isdir(given):
         return [given]
     folder = given or os.path.expanduser(os.environ.get("KG_STORAGE_ROOT") or "~/.knowledge-graph")
@@ -32,7 +32,7 @@ def find_files(workspace: Workspace, given: str | None) -> list[str]:
 
 
 def graph_for(workspace: Workspace, path: str, warn: Warn) -> Workspace:
-    """user.json belongs in the personal graph, which is made if there is none."""
+    """Return the workspace to import into. For user.json, the personal one, created if needed."""
     if os.path.basename(path) != _USER_FILE:
         return workspace
     return personal_workspace() or set_up(register_personal(), [], warn).workspace
@@ -43,25 +43,27 @@ def import_file(workspace: Workspace, path: str) -> Report:
     nodes = [
         _read_node(workspace, each) for each in json_input.records(graph, "nodes", report, "id")
     ]
-    places = {node.id: index for index, node in reversed(list(enumerate(nodes)))}
+    index_of = {node.id: index for index, node in reversed(list(enumerate(nodes)))}
     relations = []
     for each in json_input.records(graph, "edges", report, "from", "to", "rel"):
         notes = tuple(texts(each.get("notes")))
-        edge = Relation(text(each["from"]), text(each["rel"]), text(each["to"]), notes)
-        ends = [places[end] for end in (edge.source, edge.target) if end in places]
+        edge = GraphEdge(text(each["from"]), text(each["rel"]), text(each["to"]), notes)
+        ends = [index_of[end] for end in (edge.source, edge.target) if end in index_of]
         if not ends:
             nodes.append(node_for_edge(workspace, edge))
             continue
-        others = [end for end in (edge.source, edge.target) if end not in places]
+        others = [end for end in (edge.source, edge.target) if end not in index_of]
         if not others and edge.source != edge.target:
             relations.append(edge)
         if others or edge.notes or edge.source == edge.target:
-            nodes[ends[0]] = nodes[ends[0]].plus([edge.sentence()], globs_for(workspace, others))
+            nodes[ends[0]] = nodes[ends[0]].extended(
+                [edge.sentence()], globs_for(workspace, others)
+            )
     write_nodes(report, ORIGIN, nodes, relations)
     return report
 
 
-def _read_node(workspace: Workspace, entry: Record) -> Node:
+def _read_node(workspace: Workspace, entry: Record) -> GraphNode:
     fields: dict[str, Value] = {}
     with contextlib.suppress(KeyError, TypeError, ValueError, OverflowError, OSError):
         fields["created"] = datetime.date.fromtimestamp(float(entry["_created_ts"])).isoformat()

@@ -1,4 +1,4 @@
-"""Turning the entries of a memory file into draft notes: scanned, and never twice."""
+"""Turn the new entries of a memory file into draft notes."""
 
 import datetime
 import itertools
@@ -21,49 +21,51 @@ from kmgen.git.ignoring import ignored_among
 from kmgen.graph.graph import Graph
 from kmgen.memory.entries import MemoryEntry, new_entries
 from kmgen.memory.links import carry_links
-from kmgen.memory.origin import Origin, read_origin
+from kmgen.memory.origin import MemoryFile, read_memory_file
 from kmgen.notes.document import Document
 from kmgen.notes.names import slugify
 from kmgen.sensitive.scanner import find_sensitive, mask
 from kmgen.workspace.workspace import Workspace
 
-_LONGEST_TITLE = 80
+_MAX_TITLE_LENGTH = 80
 
 
-class Pulled(NamedTuple):
+class PullResult(NamedTuple):
     created: list[str]
     refusals: list[str]
-    """For each entry that stays behind, where it is and why."""
+    """The location of each entry that was not pulled, and the reason."""
 
 
-def pull(workspace: Workspace, file: str | None, warn: Warn) -> Pulled:
-    """With no file, from what stands outside the block in the graph's own `MEMORY.md`."""
+def pull(workspace: Workspace, file: str | None, warn: Warn) -> PullResult:
+    """Create a draft for each new entry in `file`, by default the notes folder's `MEMORY.md`."""
     with writer.writing(workspace):
         graph = Graph.load(workspace, workspace.work_tree(ignored=True))
-        origin = read_origin(graph, file)
-        entries, refusals = _screened(graph, origin)
+        origin = read_memory_file(graph, file)
+        entries, refusals = _scan_entries(graph, origin)
         today = datetime.date.today().isoformat()
         folder = placement.folder_for(graph, "lesson", None, today)
         folder = workspace.home.path("inbox") if origin.path is None else folder
         if not graph.members.includes(f"{folder}/draft.md"):
             raise KmgenError(
-                f"{workspace.display_path(folder)} is excluded in kmgen.toml, so kmgen could not tell what "
-                "it has pulled there. Take it off that list, and run this again."
+                f"{workspace.display_path(folder)} is excluded in kmgen.toml, so kmgen could not "
+                "track what it has pulled there. Remove it from `exclude` and try again."
             )
         drafts = dict(zip(entries, _drafts(graph, origin, entries, folder), strict=True))
         if drafts and origin.path is None:
-            _seal_inbox(workspace, [f"{folder}/{draft.stem}.md" for draft in drafts.values()])
+            _require_private_inbox(
+                workspace, [f"{folder}/{draft.stem}.md" for draft in drafts.values()]
+            )
         created = []
         for entry, outcome in _create(workspace, drafts, warn):
             if isinstance(outcome, KmgenError):
                 refusals.append(f"{origin.shown}:{entry.line}: not pulled.\n{outcome}")
             else:
                 created.append(outcome)
-    return Pulled(created, refusals)
+    return PullResult(created, refusals)
 
 
-def _screened(graph: Graph, origin: Origin) -> tuple[list[MemoryEntry], list[str]]:
-    """The new entries, less those with an error in them. They stay in their file."""
+def _scan_entries(graph: Graph, origin: MemoryFile) -> tuple[list[MemoryEntry], list[str]]:
+    """Return the new entries that pass the scan, and a message for each that does not."""
     pulled = {m for note in graph.notes.values() for m in note.source.rpartition("#")[2].split()}
     entries, refusals = [], []
     found = scan_text(origin.shown, origin.text, graph.config.patterns)
@@ -73,28 +75,28 @@ def _screened(graph: Graph, origin: Origin) -> tuple[list[MemoryEntry], list[str
     matches = find_sensitive(origin.text) if errors else []
     ends = {match.line: document.line_of(match.end - 1) for match in matches}
     for entry in new_entries(document, pulled):
-        if within := [each for each in errors if _touches(each, ends.get(each.line), entry)]:
+        if within := [each for each in errors if _overlaps(each, ends.get(each.line), entry)]:
             refusals += [f"{e.path}:{e.line}: not pulled. [{e.rule}] {e.message}" for e in within]
         else:
             entries.append(entry)
-            pulled.update(entry.marks)
+            pulled.update(entry.checksums)
     return entries, list(dict.fromkeys(refusals))
 
 
-def _touches(error: Finding, last_line: int | None, entry: MemoryEntry) -> bool:
+def _overlaps(error: Finding, last_line: int | None, entry: MemoryEntry) -> bool:
     overlaps = error.line <= entry.last_line and entry.line <= (last_line or error.line)
     return overlaps or error.rule == "unreadable-file"
 
 
 def _drafts(
-    graph: Graph, origin: Origin, entries: list[MemoryEntry], folder: str
+    graph: Graph, origin: MemoryFile, entries: list[MemoryEntry], folder: str
 ) -> Iterator[Draft]:
-    # Stems are unique in the whole graph, so that no wikilink becomes ambiguous.
+    # Stems are unique in the whole notes folder, so that no wikilink becomes ambiguous.
     taken = {paths.stem_of(path).casefold() for path in graph.snapshot.listing.versions}
-    # The path of a file elsewhere would give away a home folder.
+    # The path of a file elsewhere would reveal the user's home folder.
     name = mask(origin.path or os.path.basename(origin.shown), graph.config.patterns)
     for entry in entries:
-        title = truncate(mask(entry.title, graph.config.patterns), _LONGEST_TITLE)
+        title = truncate(mask(entry.title, graph.config.patterns), _MAX_TITLE_LENGTH)
         slug = slugify(title) or "memory"
         stems = itertools.chain([slug], (f"{slug}-{n}" for n in itertools.count(2)))
         stem = next(each for each in stems if each.casefold() not in taken)
@@ -103,18 +105,19 @@ def _drafts(
             "lesson",
             title,
             body=carry_links(graph, entry.body, origin.path, folder),
-            fields={"draft": True, "source": f"{name}#{' '.join(entry.marks)}"},
+            fields={"draft": True, "source": f"{name}#{' '.join(entry.checksums)}"},
             folder=folder,
             stem=stem,
         )
 
 
-def _seal_inbox(workspace: Workspace, wanted: list[str]) -> None:
+def _require_private_inbox(workspace: Workspace, wanted: list[str]) -> None:
     writer.apply(workspace, [ignore_private_files(workspace)])
+    inbox = workspace.home.path("inbox")
     exposed = set(wanted) - ignored_among(workspace.repo, wanted) if workspace.repo else ()
-    if exposed or os.path.islink(workspace.absolute(workspace.home.path("inbox"))):
+    if exposed or os.path.islink(workspace.absolute(inbox)):
         raise KmgenError(
-            f"Git would not ignore what lands in {workspace.display_path(workspace.home.path('inbox'))}, so "
+            f"Git would not ignore new files in {workspace.display_path(inbox)}, so "
             "nothing was pulled. Make it a plain folder, and `/inbox/` the last line of "
             f"{workspace.display_path(workspace.home.path('.gitignore'))}."
         )
@@ -123,7 +126,7 @@ def _seal_inbox(workspace: Workspace, wanted: list[str]) -> None:
 def _create(
     workspace: Workspace, drafts: dict[MemoryEntry, Draft], warn: Warn
 ) -> Iterator[tuple[MemoryEntry, str | KmgenError]]:
-    """All at once if it can be; else by halves, so that one bad entry stops no other."""
+    """Create the drafts in one batch. On an error, bisect, so that only bad entries fail."""
     try:
         created = create_notes(workspace, drafts.values(), warn) if drafts else []
     except KmgenError as error:

@@ -1,4 +1,4 @@
-"""What an import did."""
+"""The result of an import."""
 
 from dataclasses import dataclass, field
 
@@ -11,7 +11,7 @@ class Report:
     created: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     known: int = 0
-    """Nodes or sessions that an earlier import brought, with nothing new."""
+    """The number of nodes or sessions that were already imported."""
     warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """A sentence for each thing that could not be imported."""

@@ -1,10 +1,10 @@
-"""Finding the sessions that assistants held in this repo, and streaming each one in."""
+"""Find the assistant sessions that ran in this repo, and import them as a stream."""
 
 import glob
 import os
 from collections.abc import Callable, Iterable, Iterator
 
-from kmgen.importers.chat_history import Message, Session, last_parts
+from kmgen.importers.chat_history import Message, TranscriptWriter, last_parts
 from kmgen.importers.json_input import Record, record, text
 from kmgen.importers.report import Report
 from kmgen.workspace.workspace import Workspace
@@ -20,7 +20,7 @@ def session_files(place: str) -> list[str]:
 
 
 def project_roots(workspace: Workspace) -> list[str]:
-    """This work tree and, for a linked one, the main checkout."""
+    """Return the root of this work tree and, for a linked one, of the main checkout."""
     common = workspace.repo.common_dir if workspace.repo else ""
     return [
         workspace.root,
@@ -28,14 +28,14 @@ def project_roots(workspace: Workspace) -> list[str]:
     ]
 
 
-def ran_here(workspace: Workspace, cwd: str) -> bool:
+def ran_in_project(workspace: Workspace, cwd: str) -> bool:
     folder = os.path.normcase(os.path.join(os.path.realpath(cwd.replace("\0", "")), ""))
     roots = tuple(os.path.normcase(os.path.join(root, "")) for root in project_roots(workspace))
     return os.path.isabs(cwd) and folder.startswith(roots)
 
 
-def said_in(message: Record, injected: tuple[str, ...]) -> str:
-    """What was typed or answered: no tool calls, no thinking, nothing that the program put in."""
+def message_text(message: Record, injected: tuple[str, ...]) -> str:
+    """Return a message's text, without tool calls, thinking or injected context."""
     content = message.get("content")
     blocks = map(record, content) if isinstance(content, list) else [{"text": content}]
     said = (text(block.get("text")) for block in blocks)
@@ -45,7 +45,7 @@ def said_in(message: Record, injected: tuple[str, ...]) -> str:
 def import_sessions(
     workspace: Workspace, origin: str, files: Iterable[str], read: Reader
 ) -> Report:
-    """One import at a time, under a lock of its own: holding the writer's would stall commits."""
+    """Import the files under a lock of their own, since the writer's lock would stall commits."""
     with workspace.lock("import-lock"):
         return _import_in_order(workspace, origin, files, read)
 
@@ -59,7 +59,7 @@ def _import_in_order(
     # Known sessions first, then the oldest: a repeated message stays where it first appeared.
     in_order = sorted(sources, key=lambda f: (sources[f] not in known, _modified(f), f))
     for file in in_order:
-        session = Session(report, sources[file], known.get(sources[file]))
+        session = TranscriptWriter(report, sources[file], known.get(sources[file]))
         try:
             for message in read(file, report):
                 if message.text.strip() and message.id not in seen:

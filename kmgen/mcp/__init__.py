@@ -1,1 +1,1 @@
-"""The MCP server: a thin door onto the same library as the command line."""
+"""The MCP server, a thin layer over the library that the command line uses."""

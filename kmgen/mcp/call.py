@@ -1,76 +1,76 @@
-"""What a tool has to work with: the server's memory, and one call's circumstances."""
+"""The state of the server, and of one tool call."""
 
 import secrets
 import threading
 import time
 from dataclasses import dataclass, field
 
-from kmgen.mcp.gates import DeclinedError, Gate, InputRequiredError
+from kmgen.mcp.questions import DeclinedError, InputRequiredError, Question
 from kmgen.sensitive.scanner import Patterns
 
-_MOST_SESSIONS = 200
+_MAX_SESSIONS = 200
 
 
 @dataclass
-class Session:
+class CallerSession:
     id: str
     workspace: str = ""
     seen: dict[str, dict[str, int]] = field(default_factory=dict)
-    """For each graph's folder, the digest of each note when the caller last looked."""
+    """For each knowledge base's folder, the digest of each note when the caller last looked."""
 
 
 @dataclass
 class State:
-    """It lasts as long as the process, so a new server asks again."""
+    """Kept for the life of the process, so a restarted server asks its questions again."""
 
     cwd: str
     dir_option: str | None = None
     is_shared: bool = False
-    """Over HTTP: only the project's graph is served, and nothing private in it."""
+    """Over HTTP: only the project's knowledge base is served, and nothing private in it."""
     started: float = field(default_factory=time.time)
-    may_reach_personal: set[str] = field(default_factory=set)
+    personal_allowed_from: set[str] = field(default_factory=set)
     """The projects from which the user has allowed it."""
     sticky_exclusions: list[str] | None = None
-    """Set once the user lets every search go across graphs."""
-    _sessions: dict[str, Session] = field(default_factory=dict)
+    """Set once the user lets every search go across knowledge bases."""
+    _sessions: dict[str, CallerSession] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
-    def session(self, session_id: str) -> Session:
-        """With no id, a new one."""
+    def session(self, session_id: str) -> CallerSession:
+        """Return the session with this id, creating it if needed. An empty id gets a new one."""
         session_id = session_id or secrets.token_hex(8)
         with self._lock:
-            session = self._sessions.pop(session_id, None) or Session(session_id)
+            session = self._sessions.pop(session_id, None) or CallerSession(session_id)
             self._sessions[session_id] = session
-            if len(self._sessions) > _MOST_SESSIONS:
+            if len(self._sessions) > _MAX_SESSIONS:
                 del self._sessions[next(iter(self._sessions))]
         return session
 
 
 @dataclass
-class Call:
+class ToolCall:
     state: State
     cwd: str
     connection: str = ""
     """Tells this client from the others, where the transport can."""
     interactive: bool = False
     answers: dict[str, str] = field(default_factory=dict)
-    """What the user has said so far, by each gate's reason."""
+    """What the user has said so far, by each question's reason."""
     notices: list[str] = field(default_factory=list)
     patterns: Patterns = ()
-    """The scan patterns of the graphs that the call has reached, to mask in its reply."""
+    """The scan patterns of the knowledge bases that the call has reached, to mask in its reply."""
 
-    def session(self, session_id: str) -> Session:
+    def session(self, session_id: str) -> CallerSession:
         return self.state.session(session_id or self.connection)
 
-    def ask(self, gate: Gate) -> str:
-        answer = self.answers.get(gate.reason)
-        if answer is None or not gate.allows(answer):
-            raise InputRequiredError(gate)
+    def ask(self, question: Question) -> str:
+        answer = self.answers.get(question.reason)
+        if answer is None or not question.allows(answer):
+            raise InputRequiredError(question)
         return answer
 
-    def confirm(self, gate: Gate, *, given: bool) -> None:
-        if not given and self.ask(gate) != "yes":
-            raise DeclinedError(gate)
+    def confirm(self, question: Question, *, given: bool) -> None:
+        if not given and self.ask(question) != "yes":
+            raise DeclinedError(question)
 
     def notify(self, notice: str) -> None:
         if notice not in self.notices:

@@ -32,13 +32,16 @@ def serve_http(state: State, host: str, port: int, announce: Callable[[str], Non
             f"Set {TOKEN_VARIABLE} to a long random text, or leave out --host."
         )
     app = build_server(state).streamable_http_app(
-        # The SDK's own check would leave out /health, and can't tie an Origin to its Host.
+        # The SDK's own check would leave out /health, and can't compare Origin with Host.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
         max_request_body_size=2 * MAX_FILE_BYTES,
         custom_starlette_routes=[Route("/health", _health)],
     )
     config = uvicorn.Config(
-        _guarded(app, host, token), log_level="warning", ws="none", timeout_graceful_shutdown=2
+        _with_access_checks(app, host, token),
+        log_level="warning",
+        ws="none",
+        timeout_graceful_shutdown=2,
     )
     with _listen(host, port) as listener:
         announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp")
@@ -46,16 +49,17 @@ def serve_http(state: State, host: str, port: int, announce: Callable[[str], Non
 
 
 def refusal(headers: Headers, path: str, bound_to: str, token: str) -> Response | None:
-    """On loopback, any other Host is a web page that has rebound its name to this machine.
+    """Return an error response if the Host, Origin or token is wrong.
 
-    Elsewhere the server can't know its own names, and the token is what keeps such a page out.
+    On loopback, a non-local Host means DNS rebinding. On other addresses the server cannot know
+    its own names, so it relies on the token.
     """
     host, origin = headers.get("host", ""), headers.get("origin")
     local = _is_loopback(bound_to)
-    if not _name_in(f"//{host}") or (local and not _is_loopback(_name_in(f"//{host}"))):
+    if not _hostname(f"//{host}") or (local and not _is_loopback(_hostname(f"//{host}"))):
         return PlainTextResponse("This server does not answer to that Host.", 421)
     is_foreign = origin is not None and origin.partition("://")[2] != host
-    if is_foreign and not (local and _is_loopback(_name_in(origin or ""))):
+    if is_foreign and not (local and _is_loopback(_hostname(origin or ""))):
         return PlainTextResponse("Requests from that Origin are refused.", 403)
     scheme, _, given = headers.get("authorization", "").partition(" ")
     matches = scheme.lower() == "bearer" and hmac.compare_digest(given.encode(), token.encode())
@@ -65,7 +69,7 @@ def refusal(headers: Headers, path: str, bound_to: str, token: str) -> Response 
     return None
 
 
-def _guarded(app: ASGIApp, host: str, token: str) -> ASGIApp:
+def _with_access_checks(app: ASGIApp, host: str, token: str) -> ASGIApp:
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         is_request = scope["type"] == "http"
         refused = refusal(Headers(scope=scope), scope["path"], host, token) if is_request else None
@@ -91,7 +95,7 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def _name_in(address: str) -> str:
+def _hostname(address: str) -> str:
     try:
         return "" if "@" in address else urlsplit(address).hostname or ""
     except ValueError:

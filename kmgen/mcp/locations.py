@@ -1,10 +1,10 @@
-"""Paths that a caller gives. Each must lead, past any symlink, into a graph that is known."""
+"""Resolve a caller's paths. After following symlinks, each must be in a known notes folder."""
 
 import os
 
 from kmgen.core.errors import KmgenError
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import Parameters, Writing
 from kmgen.workspace import places, registry
 from kmgen.workspace.choose import personal_workspace
@@ -13,28 +13,30 @@ from kmgen.workspace.workspace import Workspace
 
 def real_path(base: str, given: str) -> str:
     if "\0" in given:
-        raise KmgenError(f"{given!r} is no path.")
+        raise KmgenError(f"{given!r} is not a valid path.")
     return os.path.realpath(os.path.join(base, os.path.expanduser(given)))
 
 
-def locate(call: Call, args: Parameters, given: str, near: Workspace) -> tuple[Workspace, str]:
-    """The graph that holds a path, and the path from that graph's root.
+def locate(call: ToolCall, args: Parameters, given: str, near: Workspace) -> tuple[Workspace, str]:
+    """Return the workspace that contains a path, and the path relative to its root.
 
-    A relative path starts at the root of `near`, or at its graph if it fits only there.
+    A relative path starts at the root of `near`, or at its notes folder if it exists only there.
     """
     top, folder = given.replace("\\", "/").partition("/")[0], graphs.folder_of(near)
     fits = [base for base in (near.root, folder) if os.path.exists(real_path(base, top))]
     path = real_path(fits[0] if fits else near.root, given)
-    workspace = _holder(call, args, path, near)
+    workspace = _workspace_holding(call, args, path, near)
     if workspace is None or ".git" in workspace.path_of(path).lower().split("/"):
         raise KmgenError(
-            f"{given} is outside the graph ({near.display_path(near.home.dir) or '.'}) and outside every "
-            "registered one that this server may reach. Give a path inside one."
+            f"{given} is outside the notes folder ({near.display_path(near.home.dir) or '.'}) "
+            "and outside every registered one that this server may reach. Give a path inside one."
         )
-    return graphs.admit(call, args, workspace), workspace.path_of(path)
+    return graphs.authorize(call, args, workspace), workspace.path_of(path)
 
 
-def _holder(call: Call, args: Parameters, path: str, near: Workspace) -> Workspace | None:
+def _workspace_holding(
+    call: ToolCall, args: Parameters, path: str, near: Workspace
+) -> Workspace | None:
     own = graphs.folder_of(near)
     is_own = places.holds(own, path) and not places.is_home_or_root(own)
     if call.state.is_shared:
@@ -50,6 +52,6 @@ def _holder(call: Call, args: Parameters, path: str, near: Workspace) -> Workspa
         e for e in registry.entries() if e.status != "deleted" and places.holds(e.folder, path)
     ]
     entry = max(known, key=lambda each: (len(each.folder), each.is_live), default=None)
-    if entry and isinstance(args, Writing) and graphs.in_use(call, args, entry.name) != entry:
+    if entry and isinstance(args, Writing) and graphs.usable_entry(call, args, entry.name) != entry:
         return None
     return entry and graphs.workspace_of(call, entry)

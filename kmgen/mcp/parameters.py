@@ -9,7 +9,7 @@ from pydantic.alias_generators import to_camel
 
 
 def _unpacked(value: object) -> object:
-    """Some models send a list or an object as JSON text."""
+    """Parse a list or an object that a model sent as JSON text."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with contextlib.suppress(ValueError):
             return json.loads(value)
@@ -43,16 +43,16 @@ class Parameters(Fields):
 
 
 class OnGraph(Parameters):
-    scope: str = Field("", description="project (default), user, or a graph's name")
-    name: str = Field("", description="A registered graph; leave out for this project's")
+    scope: str = Field("", description="project (default), user, or a knowledge base's name")
+    name: str = Field("", description="A registered knowledge base; leave out for this project's")
     confirm_proceed: Literal["skip", "ignore", "restore"] | None = None
 
     def graph_name(self) -> tuple[str, str]:
-        """The graph asked for by name, and the parameter that settles a doubt about it."""
+        """Return the requested name, and the parameter to pass if it is ambiguous."""
         return self.name, "name"
 
     def workspace(self) -> str:
-        """The folder of the project meant, for a tool that takes one."""
+        """Return the project folder that the call names, if the tool takes one."""
         return ""
 
     def names_a_graph(self) -> bool:
@@ -76,7 +76,7 @@ class WritingInSession(InSession, Writing):
 
 
 def schema_of(model: type[BaseModel]) -> dict[str, Any]:
-    """Short, and without the references and unions with null that some clients can't read."""
+    """Return a compact JSON schema without `$ref` or nullable unions, which some clients reject."""
     whole = model.model_json_schema()
     definitions = whole.pop("$defs", {})
 

@@ -1,4 +1,4 @@
-"""Every reply is made here, so that none can carry a secret."""
+"""Build tool results. Every reply passes through here to have its secrets masked."""
 
 import json
 from typing import Any
@@ -8,28 +8,28 @@ from pydantic import ValidationError
 
 from kmgen.authoring.prose import writable
 from kmgen.core.errors import KmgenError
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.sensitive.scanner import Patterns, mask
 
 Reply = str | dict[str, Any]
 
 
 class CodedError(KmgenError):
-    """A failure that KMGraph's callers tell apart by its `error`."""
+    """An error with one of KMGraph's `error` codes."""
 
     def __init__(self, code: str, message: str, **more: str) -> None:
         super().__init__(message)
         self.reply = {"error": code, "message": message, **more}
 
 
-def result(call: Call, reply: Reply, *, failed: bool = False) -> types.CallToolResult:
+def result(call: ToolCall, reply: Reply, *, failed: bool = False) -> types.CallToolResult:
     if call.notices:
         notice = "\n".join(call.notices)
         reply = f"{reply}\n\n{notice}" if isinstance(reply, str) else {**reply, "notice": notice}
     try:
         safe = _masked(reply, call.patterns)
     except ValueError as error:
-        safe, failed = f"The reply could not be scanned: {error}. Mend kmgen.toml.", True
+        safe, failed = f"The reply could not be scanned: {error}. Fix kmgen.toml.", True
     text = safe if isinstance(safe, str) else json.dumps(safe, ensure_ascii=False)
     return types.CallToolResult(
         content=[types.TextContent(text=text)],
@@ -51,7 +51,7 @@ def describe(error: Exception) -> Reply:
 
 
 def _masked(value: Any, patterns: Patterns) -> Any:
-    """Value by value, since masking JSON as text could break it."""
+    """Mask each string separately, since masking serialized JSON could corrupt it."""
     if isinstance(value, str):
         return mask(writable(value), patterns, secrets_only=True)
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""The server on the SDK: it lists the tools, and runs one until its gates are passed."""
+"""The MCP server: list the tools, and rerun a call until its questions are answered."""
 
 import hashlib
 import inspect
@@ -16,11 +16,11 @@ from pydantic import BaseModel
 
 import kmgen
 from kmgen.core.errors import KmgenError, did_you_mean
-from kmgen.mcp import asking, replies
-from kmgen.mcp.call import Call, State
-from kmgen.mcp.gates import InputRequiredError, is_interactive
+from kmgen.mcp import elicitation, replies
+from kmgen.mcp.call import State, ToolCall
 from kmgen.mcp.graphs import SkippedError
 from kmgen.mcp.parameters import schema_of
+from kmgen.mcp.questions import InputRequiredError, is_interactive
 from kmgen.mcp.tools import READING, WRITING
 
 _INSTRUCTIONS = (
@@ -34,7 +34,7 @@ Result = types.CallToolResult | types.InputRequiredResult
 
 
 def build_server(state: State) -> Server[Any]:
-    listed = types.ListToolsResult(tools=[_described(tool) for tool in _TOOLS.values()])
+    listed = types.ListToolsResult(tools=[_tool_definition(tool) for tool in _TOOLS.values()])
 
     async def list_tools(_: ServerRequestContext, __: object) -> types.ListToolsResult:
         return listed
@@ -42,8 +42,8 @@ def build_server(state: State) -> Server[Any]:
     async def call_tool(
         context: ServerRequestContext, request: types.CallToolRequestParams
     ) -> Result:
-        answers = asking.earlier_answers(request)
-        call = Call(state, _cwd(state, context), _connection(context), answers=answers)
+        answers = elicitation.earlier_answers(request)
+        call = ToolCall(state, _cwd(state, context), _connection(context), answers=answers)
         try:
             return await _run(call, context, request)
         except Exception as error:
@@ -60,7 +60,7 @@ def build_server(state: State) -> Server[Any]:
 
 
 async def _run(
-    call: Call, context: ServerRequestContext, request: types.CallToolRequestParams
+    call: ToolCall, context: ServerRequestContext, request: types.CallToolRequestParams
 ) -> Result:
     if request.name not in _TOOLS:
         raise KmgenError(f"There is no tool {request.name}.{did_you_mean(request.name, _TOOLS)}")
@@ -71,21 +71,21 @@ async def _run(
     if unknown := sorted(given.keys() - names):
         call.notify(f"Ignored, as {request.name} has no such parameter: {', '.join(unknown)}.")
     mode = getattr(args, "interaction", None)
-    call.interactive = is_interactive(mode, client_can_ask=asking.can_ask(context))
+    call.interactive = is_interactive(mode, client_can_ask=elicitation.can_ask(context))
     while True:
         try:
             return await anyio.to_thread.run_sync(lambda: replies.result(call, tool(call, args)))
         except InputRequiredError as error:
-            gate = error.gate
+            question = error.question
         if not call.interactive:
-            return replies.result(call, gate.as_error(), failed=True)
+            return replies.result(call, question.as_error(), failed=True)
         try:
-            answer = await asking.ask(context, request, gate, call.answers)
-        except asking.NoAnswerError as error:
-            return replies.result(call, gate.as_error(error.suffix), failed=True)
+            answer = await elicitation.ask(context, request, question, call.answers)
+        except elicitation.NoAnswerError as error:
+            return replies.result(call, question.as_error(error.suffix), failed=True)
         if not isinstance(answer, str):
             return answer
-        call.answers[gate.reason] = answer
+        call.answers[question.reason] = answer
 
 
 def _parameters_of(tool: Callable[..., object]) -> type[BaseModel]:
@@ -93,7 +93,7 @@ def _parameters_of(tool: Callable[..., object]) -> type[BaseModel]:
     return model
 
 
-def _described(tool: Callable[..., object]) -> types.Tool:
+def _tool_definition(tool: Callable[..., object]) -> types.Tool:
     return types.Tool(
         name=tool.__name__,
         description=" ".join((inspect.getdoc(tool) or "").split()),
@@ -103,7 +103,7 @@ def _described(tool: Callable[..., object]) -> types.Tool:
 
 
 def _connection(context: ServerRequestContext) -> str:
-    """Only the older protocol has sessions over HTTP. Their ids must not get into replies."""
+    """Return an id for the client: a hash of its HTTP session id, which replies must not reveal."""
     if context.request is None:
         return "main"
     session = context.request.headers.get("mcp-session-id", "")
@@ -111,7 +111,7 @@ def _connection(context: ServerRequestContext) -> str:
 
 
 def _cwd(state: State, context: ServerRequestContext) -> str:
-    """Codex says where it works. That comes from the program, not from the model."""
+    """Return the directory that Codex sends in the request's metadata, or else the server's."""
     address = dict(context.meta or {}).get("sandboxCwd")
     if state.is_shared or state.dir_option or not str(address).startswith("file://"):
         return state.cwd

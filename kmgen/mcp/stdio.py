@@ -42,8 +42,11 @@ async def _serve(server: Server[Any]) -> None:
 async def _relay(
     reading: AsyncIterable[Incoming], connect: Callable[[], ObjectSendStream[Incoming]]
 ) -> None:
-    """A client whose probe for the newer protocol timed out, as on a slow start, falls back to
-    `initialize` on the same pipe. The SDK would refuse that, so it gets a new connection."""
+    """Forward messages, reconnecting if the client falls back to the older protocol.
+
+    A client whose `server/discover` timed out sends `initialize` on the same pipe, which the SDK
+    would reject on the old connection.
+    """
     connection, probed = connect(), False
     try:
         async for item in reading:

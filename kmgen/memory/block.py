@@ -1,4 +1,4 @@
-"""The block in `MEMORY.md`: the rules, the decisions in force and the weightiest lessons."""
+"""The generated block in `MEMORY.md`: rules, decisions in force and the top-ranked lessons."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ LAYOUT = Layout("memory", _HEAD, rf"- {markup.LINK}{_KIND}(?: — .+)?")
 
 
 def memory_edits(graph: Graph) -> Iterator[Edit]:
+    """Yield an edit for the block if it exists and is out of date."""
     if has_block(graph):
         document, inner = graph.documents[graph.workspace.home.path(FILE)], block_text(graph)
         if document.editable and not is_current(document, LAYOUT, inner):
@@ -30,30 +31,31 @@ def has_block(graph: Graph) -> bool:
 
 
 def block_text(graph: Graph) -> str:
-    """What stands between the markers. With them, it is within the budget."""
+    """Return the text between the markers. The budget includes the markers."""
     room = room_for_entries(graph.config.memory_budget)
     return LAYOUT.render(_lines(graph, room)) if room >= 0 else ""
 
 
 def room_for_entries(budget: int) -> int:
+    """Return the tokens that are left after the markers and the heading."""
     opening, closing = markers(LAYOUT.name)
     frame = f"{opening}\n{LAYOUT.render([])}\n{closing}\n"
     return budget - count_tokens(frame.replace("\n", "\r\n"))
 
 
 def memory_text(graph: Graph, budget: int) -> str:
-    """The block's lines, with or without a `MEMORY.md`. Links start from the graph's folder."""
+    """Return the block's entries, even with no `MEMORY.md`. Links start at the notes folder."""
     return "\n".join(_lines(graph, budget))
 
 
 def sort_key(line: str) -> tuple[int, str]:
-    """The order of the block, from a line's own text. A stable sort keeps the rules' own order."""
+    """Order lines by kind, then by link. All rules share a key, so they keep their order."""
     found = re.match(rf"- {markup.LINK}{_KIND}", line)
     return (_WORDS.index(found[3]), found[2]) if found else (len(_WORDS), line)
 
 
 def _lines(graph: Graph, budget: int) -> list[str]:
-    """In an order that has nothing to do with rank, so that a change of rank moves no line."""
+    """Return the chosen lines, sorted independently of rank so that reranking moves no line."""
     # Imported here because every commit loads this module, and many repos have no MEMORY.md.
     from kmgen.memory.ranking import chosen_lines
 

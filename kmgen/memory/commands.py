@@ -1,4 +1,4 @@
-"""Starting `MEMORY.md`, and deciding by hand what it holds."""
+"""Create `MEMORY.md`, and pin or archive notes."""
 
 from kmgen.core.edit import Content, modify
 from kmgen.core.errors import KmgenError, Warn
@@ -20,7 +20,7 @@ _PREAMBLE = """# Memory
 
 
 def start(workspace: Workspace, warn: Warn) -> dict[str, Content]:
-    """Add the block, and the file if there is none. Returns what changed."""
+    """Add the block, creating the file if needed, and return the changed files."""
     path = workspace.home.path(block.FILE)
     with writer.writing(workspace):
         graph = Graph.load(workspace)
@@ -28,14 +28,14 @@ def start(workspace: Workspace, warn: Warn) -> dict[str, Content]:
             workspace.repo and ignored_among(workspace.repo, [path])
         ):
             raise KmgenError(
-                f"{workspace.display_path(path)} is ignored by git or excluded in kmgen.toml, so nothing "
-                "would keep it current. Take it off that list, and run this again."
+                f"{workspace.display_path(path)} is ignored by git or excluded in kmgen.toml, "
+                "so it would not be kept up to date. Remove it from that list and try again."
             )
         for other in graph.documents:
             if other != path and other.casefold() == path.casefold():
                 raise KmgenError(
-                    f"{workspace.display_path(other)} would be the same file as {block.FILE} on macOS and "
-                    f"Windows. Rename it, to {block.FILE} if it is the memory."
+                    f"{workspace.display_path(other)} would be the same file as {block.FILE} "
+                    f"on macOS and Windows. Rename it, to {block.FILE} if it is the memory."
                 )
         if workspace.rebuilds_here():
             inner = block.block_text(graph)
@@ -53,7 +53,7 @@ def decide(workspace: Workspace, name: str, choice: str, warn: Warn) -> dict[str
         graph = Graph.load(workspace)
         note = find_note(graph, name)
         if choice == "pinned":
-            _must_be_fit(graph, note)
+            _require_pinnable(graph, note)
         edit = modify(note.path, lambda data: set_fields(data, {"memory": choice}))
         changes = writer.apply(workspace, [edit] if note.memory != choice else [])
         graph = graph.after(changes)
@@ -66,7 +66,7 @@ def decide(workspace: Workspace, name: str, choice: str, warn: Warn) -> dict[str
     return changes
 
 
-def _must_be_fit(graph: Graph, note: Note) -> None:
+def _require_pinnable(graph: Graph, note: Note) -> None:
     shown, view = graph.workspace.display_path, graph.view(note)
     if note.editable and not view.shared:
         raise KmgenError(

@@ -1,4 +1,4 @@
-"""Joining the memory blocks of two branches. Only the notes can rank, so the next sync does."""
+"""Merge the memory blocks of two branches. The next sync ranks the result."""
 
 from kmgen.memory.block import LAYOUT, room_for_entries, sort_key
 from kmgen.memory.ranking import line_cost
@@ -8,7 +8,7 @@ Lines = list[str] | None
 
 
 def joined_memory(base: Lines, ours: Lines, theirs: Lines, budget: int) -> str | None:
-    """What each side added, less what either removed. Where room is short, ours come first."""
+    """Keep what either side added and drop what either removed. Over budget, ours come first."""
     if base is not None and (ours is None or theirs is None):
         return None
     room = room_for_entries(budget)
@@ -24,6 +24,6 @@ def joined_memory(base: Lines, ours: Lines, theirs: Lines, budget: int) -> str |
 
 
 def _subject(line: str) -> str:
-    """A note has one line, however each side worded it. Rules, which sort first, share a file."""
+    """Return what identifies a line: its link, or its whole text for a rule."""
     place, address = sort_key(line)
     return address if place else line

@@ -1,4 +1,4 @@
-"""Reading a memory file, and telling whether the repo may see what it says."""
+"""Read a memory file, and decide whether its content may be shared with the repo."""
 
 import os
 from typing import NamedTuple
@@ -15,14 +15,14 @@ from kmgen.workspace import places
 from kmgen.workspace.workspace import Workspace
 
 
-class Origin(NamedTuple):
+class MemoryFile(NamedTuple):
     shown: str
     text: str
     path: str | None
     """From the repo's root. None for a file that is elsewhere, or private."""
 
 
-def read_origin(graph: Graph, file: str | None) -> Origin:
+def read_memory_file(graph: Graph, file: str | None) -> MemoryFile:
     workspace, own = graph.workspace, graph.workspace.home.path(block.FILE)
     given = os.path.abspath(os.path.expanduser(file)) if file else workspace.absolute(own)
     shown, real = file or workspace.display_path(own), os.path.realpath(given)
@@ -36,10 +36,10 @@ def read_origin(graph: Graph, file: str | None) -> Origin:
     in_project = places.holds(root, given) and not (file and places.is_home_or_root(root))
     if in_project and (not places.holds(root, real) or _is_personal(workspace, real)):
         raise KmgenError(
-            f"{shown} leads out of the project by a symlink, and kmgen follows none. "
+            f"{shown} leads out of the project by a symlink, which kmgen does not follow. "
             "If you mean that file, name it by its real path."
         )
-    return Origin(shown, _text(real, shown), _shared_path(graph, real))
+    return MemoryFile(shown, _text(real, shown), _shared_path(graph, real))
 
 
 def _shared_path(graph: Graph, real: str) -> str | None:
@@ -48,7 +48,7 @@ def _shared_path(graph: Graph, real: str) -> str | None:
     if not places.holds(root, real) or _is_personal(workspace, real):
         return None
     path = workspace.path_of(real)
-    # With no repo, or the home folder as one, only the graph itself is plainly for sharing.
+    # With no repo, or the home folder as one, only the notes folder is known to be shared.
     if not paths.is_within(path, workspace.home.dir) and (
         not workspace.repo or places.is_home_or_root(root)
     ):

@@ -1,8 +1,7 @@
-"""Which lines earn a place in the memory. Only the notes count: no clock, no history.
+"""Choose the lines of the memory block, from the notes alone and not the clock or git history.
 
-There is no single score. Each claim on the budget is a queue with a share of it, so neither a
-flood of lessons nor a decade of decisions crowds out the rest, and no note's place depends on a
-total that the next note would shift.
+Each group of notes is a queue with a share of the budget. So no group crowds out the others, and
+adding a note does not rerank the rest, as a single score would.
 """
 
 from collections import defaultdict
@@ -24,16 +23,17 @@ Queue = tuple[int, Iterator[str]]
 
 
 def chosen_lines(graph: Graph, budget: int) -> list[str]:
+    """Return the top-ranked lines that fit in `budget` tokens."""
     chosen: dict[str, None] = {}
     for queues in _tiers(graph):
-        budget, all_fit = _serve(queues, chosen, budget)
+        budget, all_fit = _take_lines(queues, chosen, budget)
         if not all_fit:
             break
     return list(chosen)
 
 
 def line_cost(line: str) -> int:
-    """With the longer line end, so that the budget holds in any checkout."""
+    """Count a line's tokens with a CRLF ending, so that the budget holds in any checkout."""
     return count_tokens(f"{line}\r\n")
 
 
@@ -51,8 +51,8 @@ def is_superseded(view: NoteView) -> bool:
     return view.status == "superseded" or bool(view.superseded_by)
 
 
-def _serve(queues: list[Queue], chosen: dict[str, None], budget: int) -> tuple[int, bool]:
-    """Take the next line from whichever queue has had the least, until each ends or won't fit."""
+def _take_lines(queues: list[Queue], chosen: dict[str, None], budget: int) -> tuple[int, bool]:
+    """Take lines from the queue that has spent the least, until all are empty or do not fit."""
     spent, all_fit = dict.fromkeys(range(len(queues)), 0), True
     while spent:
         turn = min(spent, key=spent.__getitem__)
@@ -69,17 +69,18 @@ def _serve(queues: list[Queue], chosen: dict[str, None], budget: int) -> tuple[i
 
 
 def _tiers(graph: Graph) -> Iterator[list[Queue]]:
-    by_claim: defaultdict[str, list[Note]] = defaultdict(list)
+    """Yield the queues by priority: pinned notes, then rules, ADRs and lessons, then the rest."""
+    by_group: defaultdict[str, list[Note]] = defaultdict(list)
     for note in graph.shared.values():
-        by_claim[note.memory or note.kind].append(note)
-    pinned = map(graph.view, _newest_first(by_claim["pinned"]))
+        by_group[note.memory or note.kind].append(note)
+    pinned = map(graph.view, _newest_first(by_group["pinned"]))
     yield [(1, (line_for(graph, view) for view in pinned if not is_superseded(view)))]
     by_weight = _by_connectedness(graph)
 
     def queues(*kinds: str) -> list[Queue]:
         levels = ([n for n in level if n.kind in kinds and not n.memory] for level in by_weight)
         linked = chain.from_iterable(map(_newest_first, levels))
-        recent = _newest_first(list(chain.from_iterable(by_claim[kind] for kind in kinds)))
+        recent = _newest_first(list(chain.from_iterable(by_group[kind] for kind in kinds)))
         return [(_LINKED_PRICE, _lines(graph, linked)), (_RECENT_PRICE, _lines(graph, recent))]
 
     yield [(_RULES_PRICE, iter(rule_lines(graph))), *queues("adr"), *queues("lesson")]
@@ -92,7 +93,7 @@ def _lines(graph: Graph, notes: Iterable[Note]) -> Iterator[str]:
 
 
 def _newest_first(notes: list[Note]) -> Iterator[Note]:
-    """Undated ones are last. Few are ever asked for, so a day is put in order only when reached."""
+    """Yield notes newest first and undated last. Few are needed, so each day is sorted lazily."""
     by_date: defaultdict[str, list[Note]] = defaultdict(list)
     for note in notes:
         by_date[note.date or ""].append(note)
@@ -101,7 +102,7 @@ def _newest_first(notes: list[Note]) -> Iterator[Note]:
 
 
 def _by_connectedness(graph: Graph) -> list[list[Note]]:
-    """The linked notes in levels, the best connected first. A repeated link counts once."""
+    """Group the linked notes by their number of distinct links, highest first."""
     shared, weights = graph.shared, graph.connectedness
     levels: defaultdict[int, list[Note]] = defaultdict(list)
     for path, weight in weights.items():

@@ -1,4 +1,4 @@
-"""The rules in `rules.md`, a line each. One that holds sensitive data is never copied."""
+"""Turn the rules in `rules.md` into memory lines, skipping any with sensitive data."""
 
 from collections.abc import Iterator
 
@@ -10,8 +10,8 @@ from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
 from kmgen.sensitive.scanner import Patterns, find_sensitive
 
 FILE = "rules.md"
-_LONGEST_RULE = 300
-_LONGEST_TOPIC = 80
+_MAX_RULE_LENGTH = 300
+_MAX_TOPIC_LENGTH = 80
 
 
 def rule_lines(graph: Graph) -> list[str]:
@@ -36,8 +36,8 @@ def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
 
     sections = read_sections(document)
     for heading, passages in sections:
-        # "Never" or "Before a release" is half of the rules below it.
-        topic = truncate(heading.words, _LONGEST_TOPIC) if heading and is_safe(heading) else ""
+        # A heading such as "Never" is part of the meaning of the rules below it.
+        topic = truncate(heading.words, _MAX_TOPIC_LENGTH) if heading and is_safe(heading) else ""
         link = markup.link(topic or "Rules", FILE, "")
         introduces = len(sections) > 1 and (heading is None or heading.level == 1)
         prose_counts = not introduces and all(each.kind != ITEM for each in passages)
@@ -46,7 +46,7 @@ def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
             if passage.kind == ITEM or (passage.kind == PARAGRAPH and prose_counts):
                 parts = [*lead, passage] if passage.kind == ITEM else [passage]
                 if passage.words and all(map(is_safe, parts)):
-                    words = truncate(" ".join(each.words for each in parts), _LONGEST_RULE)
+                    words = truncate(" ".join(each.words for each in parts), _MAX_RULE_LENGTH)
                     yield f"- {link} · rule — {markup.escape(words)}"
             if passage.kind != ITEM:
                 lead = [passage] if passage.leads_in else []

@@ -57,8 +57,8 @@ def test_chatter_and_a_wrapping_fence_go(tidied, before, fence):
         "\n\nLet me know if you'd like any changes!",
         "\n\nI hope this helps! [end of text]\n",
     ):
-        for header in ("", FRONT_MATTER):
-            body = tidied(before + fence.format(header + BODY) + after).body
+        for front_matter in ("", FRONT_MATTER):
+            body = tidied(before + fence.format(front_matter + BODY) + after).body
             assert body.strip().removeprefix("# Pool size\n\n") == BODY
 
 
@@ -103,7 +103,7 @@ def test_a_persons_text_is_kept_whole(tidied, text):
         "Title: Pool size\n\n## Timeline\n\n- Date: 2024-03-01\n- Commit: 4be1c2d",
     ],
 )
-def test_no_word_of_a_persons_header_or_title_is_lost(team, text):
+def test_no_word_of_a_persons_front_matter_or_title_is_lost(team, text):
     note = frontmatter.dumps(saved(team, text, "adr"))
     assert set(re.findall(r"\w+", text.lower())) <= set(re.findall(r"\w+", note.lower()))
 
@@ -122,7 +122,7 @@ def test_a_models_facts_are_not_taken_for_stamps(tidied):
 
 
 @pytest.mark.parametrize(
-    "header",
+    "front_matter",
     [
         FRONT_MATTER,
         "```yaml\n" + FRONT_MATTER.replace("\n\n# Pool", "\n```\n\n# Pool"),
@@ -133,8 +133,8 @@ def test_a_models_facts_are_not_taken_for_stamps(tidied):
     ],
     ids=["yaml", "fenced", "invalid", "vague", "bold", "plain"],
 )
-def test_its_own_header_gives_tags_but_no_date_author_or_hash(team, header):
-    note = saved(team, header + BODY)
+def test_its_own_front_matter_gives_tags_but_no_date_author_or_hash(team, front_matter):
+    note = saved(team, front_matter + BODY)
     assert note.content == f"# Pool size\n\n{BODY}"
     assert (note["title"], note["tags"]) == ("Pool size", ["db"])
     assert not any(word in str(note.metadata) for word in ("2023", "Somebody", "9f8e7d6"))

@@ -175,7 +175,7 @@ def test_renumber_repairs_what_names_the_note_and_lists_the_rest(repo):
     assert "has the number 1" in kmgen(repo, "renumber", "ADR-11", "1", code=2).err
 
 
-def test_renumbering_a_twin_leaves_bare_numbers_alone(folder):
+def test_renumbering_a_duplicate_leaves_bare_numbers_alone(folder):
     folder.write(OLD, "ADR-2 and [it](0002-twin.md)\n")
     folder.write(NEW, "# New")
     folder.write("adr/0002-twin.md", "# Twin")
@@ -277,7 +277,7 @@ def test_renumber_follows_a_prefix_other_than_adr(folder):
     assert folder.read("adr/DEC-13-a.md") == "# DEC-13: A\n"
 
 
-def test_addenda_and_translations_are_no_twins(folder):
+def test_addenda_and_translations_are_not_duplicate_numbers(folder):
     for name in ("ADR-007-a", "ADR-007-a-zh-CN", "ADR-007a-b", "ADR-007.1-c"):
         folder.write(f"adr/{name}.md", "# A\n")
     assert folder.findings("--dir", "adr") == []

@@ -54,7 +54,7 @@ def test_nodes_become_concepts_edges_relations_and_touches_governs(repo):
     assert repo.findings() == []
 
 
-def test_nothing_comes_twice_after_a_move_or_an_edit(repo):
+def test_nothing_is_imported_twice_after_a_move_or_an_edit(repo):
     run(repo, GRAPH)
     repo.kmgen("mv", POOL, "knowledge/concepts/db/connections.md")
     repo.write(RETRY, "---\nsource: knowledge-graph:retry-storm\n---\n# All mine now\n")
@@ -123,7 +123,7 @@ def test_the_usual_place_fills_both_graphs(repo, home):
 
 
 @pytest.mark.parametrize("data", [b"", b'{"nodes": ', b"[]", b'{"nodes": 3}', b"\0\1\2\0\0\0"])
-def test_a_file_that_is_no_graph_is_named(repo, data):
+def test_a_file_that_is_not_a_graph_is_named(repo, data):
     assert "graph.json" in run(repo, data, code=2).err
     assert repo.files() == {}
 

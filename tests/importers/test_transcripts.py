@@ -74,7 +74,7 @@ def test_a_file_that_is_not_json_lines_is_named_once(repo, claude, text):
     assert repo.kmgen("import", "claude-code", code=1).err.count("s1.jsonl:1 ") == 1
 
 
-def test_only_this_repos_sessions_come(repo, claude):
+def test_only_this_repos_sessions_are_imported(repo, claude):
     claude("below", said("a", "From a subfolder"), cwd=repo.root / "api")
     claude("beside", said("b", "From a neighbour"), cwd=f"{repo.root}-api")
     repo.kmgen("import", "claude-code")

@@ -36,7 +36,7 @@ class Assistant:
         assert reply.failed and "a bug in kmgen" not in reply.text, reply.text
         return reply
 
-    def gate(self, tool, /, **arguments):
+    def question(self, tool, /, **arguments):
         """The reason, the parameter to retry with, and what it accepts."""
         reply = self.refused(tool, **arguments).json
         assert reply["error"] == "KMG_INPUT_REQUIRED"

@@ -12,8 +12,8 @@ from tests.mcp.client import ADR, Assistant
 
 @pytest.fixture
 def project(repo):
-    header = '---\ntitle: Use a queue\nstatus: Accepted\ngoverns: ["src/queue/**"]\n---\n'
-    repo.write(ADR, f"{header}\n# Use a queue\n\nJobs wait their turn.\n")
+    front_matter = '---\ntitle: Use a queue\nstatus: Accepted\ngoverns: ["src/queue/**"]\n---\n'
+    repo.write(ADR, f"{front_matter}\n# Use a queue\n\nJobs wait their turn.\n")
     repo.write("src/queue/worker.py", "")
     return repo
 

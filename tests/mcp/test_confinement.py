@@ -7,7 +7,7 @@ from tests.tokens import github_token
 @pytest.mark.parametrize(
     "place", ["{outside}", "../outside", "knowledge/../../outside", "knowledge/link", "src", ".git"]
 )
-def test_no_path_leads_out_of_the_graph(assistant, project, tmp_path, place):
+def test_no_path_leads_out_of_the_notes_folder(assistant, project, tmp_path, place):
     (outside := tmp_path / "outside").mkdir()
     (outside / "a.md").write_text("# Elsewhere\n")
     (project.root / "knowledge/link").symlink_to(outside)

@@ -146,7 +146,7 @@ def test_scaffold_fills_a_template_and_never_overwrites(assistant, project):
     assistant.ok("kg_scaffold", **call)
     expected = '---\ntitle: "A: b"\n---\n\n{{title}} and {{title}}\n'
     assert project.read("knowledge/run.md") == expected
-    assert "exists already" in assistant.refused("kg_scaffold", **call | {"variables": {}}).text
+    assert "already exists" in assistant.refused("kg_scaffold", **call | {"variables": {}}).text
     assert project.read("knowledge/run.md") == expected
 
 
@@ -180,7 +180,7 @@ def test_brief_tells_what_governs_a_file(assistant, project):
     assert "no commit" in assistant.refused("kg_brief", since="--all").text
 
 
-def test_slips_of_a_model_are_understood_or_named(assistant):
+def test_malformed_arguments_are_coerced_or_reported(assistant):
     reply = assistant.ok(
         "kg_capture", content="Text", type="lesson", metadata='{"title": "Json"}', tag="x"
     )

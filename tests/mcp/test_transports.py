@@ -77,7 +77,7 @@ def test_stdio_with_a_full_path_works_from_any_folder(connect, project, home, pe
     assert "Prefer flags" in assistant.ok("kg_search", query="queue", scope="user").text
 
 
-def test_a_client_that_gave_up_on_its_probe_can_still_shake_hands(project):
+def test_a_client_that_gave_up_on_its_probe_can_still_initialize(project):
     about = {"name": "client", "version": "1"}
     envelope = {"protocolVersion": PROTOCOLS["auto"], "clientInfo": about, "clientCapabilities": {}}
     probe = {"_meta": {f"io.modelcontextprotocol/{key}": v for key, v in envelope.items()}}
@@ -147,7 +147,7 @@ def test_off_loopback_it_does_not_start_without_a_token(project, monkeypatch, ho
     assert "KMGEN_MCP_TOKEN" in project.kmgen("mcp", "--http", "--host", host, code=2).err
 
 
-def test_what_stops_a_start_is_named(project):
+def test_startup_errors_name_their_cause(project):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert "another --port" in project.kmgen("mcp", "--http", "--port", port, code=2).err

@@ -5,19 +5,20 @@ import re
 MEMORY = "knowledge/MEMORY.md"
 
 
-def adr(project, number, title=None, status="Accepted", header="", body=""):
+def adr(project, number, title=None, status="Accepted", front_matter="", body=""):
     title = title or f"Choice {number}"
     return project.write(
         f"knowledge/decisions/ADR-{number:03}-choice.md",
-        f"---\ntitle: {title}\nstatus: {status}\ncreated: {2000 + number % 25}-01-01\n{header}---\n"
+        f"---\ntitle: {title}\nstatus: {status}\ncreated: {2000 + number % 25}-01-01\n"
+        f"{front_matter}---\n"
         f"\n# {title}\n\n## Decision\n\nWe take way {number}.\n{body}",
     )
 
 
-def lesson(project, name, date="2026-01-01", header="", body=""):
+def lesson(project, name, date="2026-01-01", front_matter="", body=""):
     return project.write(
         f"knowledge/lessons-learned/{name}.md",
-        f"---\ntitle: About {name}\ncreated: {date}\n{header}---\n"
+        f"---\ntitle: About {name}\ncreated: {date}\n{front_matter}---\n"
         f"\n# About {name}\n\n## Problem\n\nIt broke at {name}.\n{body}",
     )
 

@@ -27,8 +27,8 @@ def test_it_lists_rules_then_decisions_then_lessons(folder):
 def test_only_what_is_in_force_and_shared_is_listed(repo):
     for number, status in enumerate(["Proposed", "Rejected", "Deprecated", "Accepted"], 1):
         adr(repo, number, status=status)
-    adr(repo, 5, header="supersedes: [ADR-4]\n")
-    lesson(repo, "unfinished", header="draft: true\nmemory: pinned\n")
+    adr(repo, 5, front_matter="supersedes: [ADR-4]\n")
+    lesson(repo, "unfinished", front_matter="draft: true\nmemory: pinned\n")
     repo.write(".gitignore", lesson(repo, "ignored"))
     repo.write("knowledge/inbox/idea.md", "# An idea\n")
     repo.write("knowledge/me.md", "# Me\n\n- I am shy.\n")
@@ -72,7 +72,7 @@ def test_the_budget_holds_with_either_line_end(folder, budget):
     words = ["queue", "größe", "日本語", "`a_b`", "*x*", "🙂"]
     for number in range(1, 41):
         title = "T " + " ".join(chance.choices(words, k=chance.randint(1, 30)))
-        adr(folder, number, title, header="memory: pinned\n" if number % 20 == 0 else "")
+        adr(folder, number, title, front_matter="memory: pinned\n" if number % 20 == 0 else "")
         lesson(folder, f"n{number}")
     folder.write(RULES, "".join(f"- Rule {n} {'x ' * n}\n" for n in range(200)))
     folder.write(MEMORY, "# Ours\r\n")
@@ -104,7 +104,7 @@ def crowded(folder):
 
 
 def test_pinned_linked_and_recent_notes_win(crowded):
-    lesson(crowded, "pinned", "2001-01-01", header="memory: pinned\n")
+    lesson(crowded, "pinned", "2001-01-01", front_matter="memory: pinned\n")
     lesson(crowded, "hub", "2001-01-01")
     lesson(crowded, "lonely", "2001-01-01")
     for name in "ab":
@@ -155,8 +155,8 @@ def test_recall_finds_what_is_archived_or_does_not_fit(crowded):
 
 def test_restore_refuses_what_would_mislead(folder):
     adr(folder, 1)
-    adr(folder, 2, header="supersedes: [ADR-1]\n")
-    lesson(folder, "unfinished", header="draft: true\n")
+    adr(folder, 2, front_matter="supersedes: [ADR-1]\n")
+    lesson(folder, "unfinished", front_matter="draft: true\n")
     before = folder.files()
     assert "ADR-002" in folder.kmgen("memory", "restore", "ADR-1", code=2).err
     assert "draft: true" in folder.kmgen("memory", "restore", "unfinished", code=2).err
@@ -164,7 +164,7 @@ def test_restore_refuses_what_would_mislead(folder):
 
 
 def test_a_pinned_rejection_says_that_it_is_one(folder):
-    adr(folder, 1, status="Rejected", header="memory: pinned\n")
+    adr(folder, 1, status="Rejected", front_matter="memory: pinned\n")
     folder.kmgen("memory", "init")
     assert " · rejected decision" in entries(folder)[0]
 

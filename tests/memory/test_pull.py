@@ -81,12 +81,12 @@ def test_nothing_is_pulled_twice(graph, saved_again):
     assert pull(graph, graph.write("AGENTS.md", saved_again)) == {}
 
 
-def test_nor_with_its_accents_decomposed(graph):
+def test_an_entry_is_not_pulled_again_with_its_accents_decomposed(graph):
     assert len(pull(graph, graph.write("m.md", "- Caf\u00e9 rules\n"))) == 1
     assert pull(graph, graph.write("m.md", "- Cafe\u0301 rules\n")) == {}
 
 
-def test_nor_once_the_draft_is_finished_and_moved(graph, home):
+def test_an_entry_is_not_pulled_again_after_its_draft_moves(graph, home):
     (home / "m.md").write_text("- Use pnpm, never npm\n")
     [path] = pull(graph, home / "m.md")
     graph.write(path, graph.read(path).replace("draft: true\n", "").replace("pnpm", "yarn"))
@@ -163,7 +163,7 @@ def test_what_comes_from_elsewhere_lands_in_an_ignored_inbox(graph, home):
 
 
 @pytest.mark.parametrize("path", ["CLAUDE.local.md", "knowledge/me.md"])
-def test_so_does_what_comes_from_a_private_file(graph, path):
+def test_entries_from_a_private_file_go_to_the_inbox(graph, path):
     graph.write(".gitignore", "*.local.md\n")
     assert list(pull(graph, graph.write(path, "- Private\n"))) == ["knowledge/inbox/private.md"]
 

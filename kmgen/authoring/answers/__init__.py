@@ -1,1 +1,1 @@
-"""Turning a model's answer into the body and fields of a new note."""
+"""Turn a model's answer into the body and fields of a new note."""

@@ -1,7 +1,7 @@
-"""Telling a model's greeting or sign-off from a person's sentence that starts the same way.
+"""Tell a model's greeting or sign-off from a person's sentence that starts the same way.
 
-A phrase alone proves nothing: "OK, so the deploy failed" is part of a note. It counts where the
-line says nothing more, or where it plainly hands a note over.
+A phrase alone proves nothing: "OK, so the deploy failed" is part of a note. It counts only if the
+line says nothing else, or clearly introduces the note.
 """
 
 import re
@@ -21,10 +21,10 @@ _A_NOTE = (
     r"(?:lessons?|adr|decision record|session summary"
     r"|(?:note|draft|markdown|write[- ]up|entry)(?! (?:\w+ )?(?:that|which|from|we|i)\b))"
 )
-_HANDS_OVER = rf"(?:(?:based on|as requested){_CLAUSE}, )?{_OFFER} (?:\S+ ){{0,5}}{_A_NOTE}\b"
-_EAGER = (
+_PRESENTS_NOTE = rf"(?:(?:based on|as requested){_CLAUSE}, )?{_OFFER} (?:\S+ ){{0,5}}{_A_NOTE}\b"
+_ASSENT_AND_OFFER = (
     rf"(?:{_ASSENT}!|(?:sure|certainly|absolutely)[.,])\s+{_OFFER}\b"
-    rf"|{_ASSENT}[!.,]\s+(?:{_OFFER}\b{_CLAUSE}[.!]\s+)?{_HANDS_OVER}"
+    rf"|{_ASSENT}[!.,]\s+(?:{_OFFER}\b{_CLAUSE}[.!]\s+)?{_PRESENTS_NOTE}"
 )
 _LEAD_IN = rf"\A{_ASSENT}[!.,]|\b{_OFFER}\b|\bhere you go\b|\b(?:as|you) (?:requested|asked for)\b"
 _SIGN_OFF = (
@@ -35,7 +35,7 @@ _SIGN_OFF = (
     r"|if you (?:need|have|want|['’]d like) .{0,80}(?:let me know|ask[.!]?$)"
 )
 _OFFERS_MORE = r"you(?:['’]d| would)? (?:like|want) me to (?:add|adjust|expand|revise|make|change)"
-_TAKES_LEAVE = r"anything else|hope (?:this|that) helps|changes|adjust|modif|edits"
+_CLOSING_WORDS = r"anything else|hope (?:this|that) helps|changes|adjust|modif|edits"
 _HEADING = r"#{1,3} |\*\*[^*\n]+\*\*|(?:Title|Problem|Context|Date):"
 _SMALL_TALK = """a about above absolutely add additional adjust adjusted adjustments adr alright an
     and any anything are as ask asked assist based be below came can certainly change changed
@@ -49,28 +49,33 @@ _SMALL_TALK = """a about above absolutely add additional adjust adjusted adjustm
 
 
 def is_greeting(line: str, title: str, note: str, *, before_wrapper: bool) -> bool:
-    """`before_wrapper`: next is a header, a title or a fence around all, which people put first."""
+    """Return whether a line is a model's introduction to the note that follows it.
+
+    `before_wrapper` means that front matter, a title or an enclosing code fence comes next. People
+    rarely write anything above those.
+    """
     line = line.lower()
     if len(line) > 400 or not line[:1].isalpha() or not re.search(_LEAD_IN, line):
         return False
-    is_empty = _says_nothing(line, title)
-    if re.match(_EAGER, line) or (is_empty and re.match(f"{_ASSENT}[!.,]", line)):
+    is_empty = _is_small_talk(line, title)
+    if re.match(_ASSENT_AND_OFFER, line) or (is_empty and re.match(f"{_ASSENT}[!.,]", line)):
         return True
-    hands_over = bool(re.match(f"{_HANDS_OVER}|{_ASSENT}!", line))
+    presents_note = bool(re.match(f"{_PRESENTS_NOTE}|{_ASSENT}!", line))
     if before_wrapper:
-        return is_empty or hands_over
-    introduces = hands_over and (line.endswith(":") or _says_nothing(line, f"{title} {note}"))
+        return is_empty or presents_note
+    introduces = presents_note and (line.endswith(":") or _is_small_talk(line, f"{title} {note}"))
     return bool(re.match(_HEADING, note)) and (is_empty or introduces)
 
 
 def is_sign_off(line: str, title: str, *, from_model: bool) -> bool:
+    """Return whether a line is a model's closing remark, such as an offer of more help."""
     line = line.lower()
     if len(line) > 300 or "\n" in line or not re.match(_SIGN_OFF, line):
         return False
     if from_model or re.search(_OFFERS_MORE, line):
         return True
-    return _says_nothing(line, title) and bool(re.search(_TAKES_LEAVE, line))
+    return _is_small_talk(line, title) and bool(re.search(_CLOSING_WORDS, line))
 
 
-def _says_nothing(line: str, known: str) -> bool:
+def _is_small_talk(line: str, known: str) -> bool:
     return set(fold(line).split()) <= {*_SMALL_TALK.split(), *fold(known).split()}

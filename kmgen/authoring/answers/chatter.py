@@ -1,4 +1,4 @@
-"""What a model puts around a note. A person's text passes here too, so doubt means keeping it."""
+"""Strip what a model puts around a note. A person's text also comes here, so if unsure, keep it."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ _THINKING = (
     r"(?s)\A\s*(?:<think(?:ing)?>.*?</think(?:ing)?>|Thinking\.\.\.\n.*?\.\.\.done thinking\.)"
 )
 _END_TOKENS = r"(?:<\|(?:im_end|eot_id|end|endoftext)\|>|<end_of_turn>|\[end of text\])\Z"
-_AS_IN_THE_PROMPT = r"(?s)<note(?: [^>\n]*)?>\n(.*?)(?:</note>)?"
+_NOTE_TAGS = r"(?s)<note(?: [^>\n]*)?>\n(.*?)(?:</note>)?"
 _ECHOED_OUTLINE = r"\A## (\w[\w ]*)\n+(?:## [\w ]+\n+){1,9}?(?=## \1:?\n)"
 _WRAP = r"(?:\x1b\[(\d{1,3})D)?\x1b\[K\n"
 _ESCAPES = r"\x1b\[[0-9;?]*[A-Za-z]"
@@ -20,10 +20,10 @@ _REMARK = r"(?i)(?:this|the above) (?:note|lesson|adr|record|draft|summary|docum
 
 
 def unwrap(answer: str, title: str) -> tuple[str, bool]:
-    """The note within an answer, and whether anything showed that a model wrote it."""
+    """Return the note inside an answer, and whether there was evidence that a model wrote it."""
     plain = _without_escapes(answer).strip("\n").rstrip()
-    text = _without_greeting(_spoken(plain), title)
-    if tagged := re.fullmatch(_AS_IN_THE_PROMPT, text):
+    text = _without_greeting(_without_thinking(plain), title)
+    if tagged := re.fullmatch(_NOTE_TAGS, text):
         text = tagged[1].strip("\n").rstrip()
     text = _unfenced(text, greeted=text != plain)
     text = _without_sign_off(re.sub(_ECHOED_OUTLINE, "", text), title, from_model=text != plain)
@@ -31,14 +31,14 @@ def unwrap(answer: str, title: str) -> tuple[str, bool]:
 
 
 def left_out(answer: str, note: str) -> list[str]:
-    """The lines with words that `unwrap` took away. A model's thinking is not among them."""
+    """Return the lines of text that `unwrap` removed, other than the model's thinking."""
     kept = set(map(str.strip, note.split("\n")))
-    lines = map(str.strip, _spoken(_without_escapes(answer)).split("\n"))
+    lines = map(str.strip, _without_thinking(_without_escapes(answer)).split("\n"))
     return [line for line in lines if re.match(r"(?:#+ )?\w", line) and line not in kept]
 
 
 def _without_escapes(answer: str) -> str:
-    """`ollama run` wraps lines even in a pipe: it starts a word, rubs that out and starts again."""
+    """Undo the line wrapping of `ollama run`, which uses terminal escapes even in a pipe."""
     first, *others = re.split(_WRAP, answer)
     lines = [first]
     for columns, line in zip(others[::2], others[1::2], strict=True):
@@ -54,7 +54,7 @@ def _without_last(line: str, columns: int) -> str:
     return line
 
 
-def _spoken(answer: str) -> str:
+def _without_thinking(answer: str) -> str:
     return re.sub(_END_TOKENS, "", re.sub(_THINKING, "", answer).rstrip()).strip("\n").rstrip()
 
 
@@ -72,11 +72,11 @@ def _unfenced(text: str, *, greeted: bool) -> str:
     fences = list(_FENCE.finditer(text))
     if not fences or fences[0].start():
         return text
-    opening, closing = fences[0], _closing(fences)
+    opening, closing = fences[0], _closing_fence(fences)
     inner = text[opening.end() : closing.start() if closing else len(text)].strip("\n")
     after = text[closing.end() :].strip("\n") if closing else ""
     language = opening[2].lower()
-    if language in ("yaml", "yml", "") and after and _is_header(inner):
+    if language in ("yaml", "yml", "") and after and _is_front_matter(inner):
         return f"---\n{inner.strip('-').strip()}\n---\n\n{after}"
     has_sections = re.search(r"(?m)^## \w", inner) or re.match(r"---\ntitle:", inner)
     is_note = language in ("markdown", "md") or (language in ("", "text", "yaml") and has_sections)
@@ -88,12 +88,12 @@ def _unfenced(text: str, *, greeted: bool) -> str:
     return inner if is_remark and greeted else f"{inner}\n\n{after}".rstrip()
 
 
-def _is_header(text: str) -> bool:
+def _is_front_matter(text: str) -> bool:
     return bool(re.match(r"(?s)---\n(?:.*\n)?title: .*\n---\Z", text))
 
 
-def _closing(fences: list[re.Match[str]]) -> re.Match[str] | None:
-    """Models nest fences of one length, so the inner ones are paired off first."""
+def _closing_fence(fences: list[re.Match[str]]) -> re.Match[str] | None:
+    """Find the fence that closes the first one. Models nest fences of the same length."""
     mark = fences[0][1]
     alike = [each for each in fences[1:] if each[1].startswith(mark)]
     if (

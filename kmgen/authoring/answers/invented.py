@@ -1,4 +1,4 @@
-"""Dates, authors and commits in an answer. A model invents them; kmgen stamps the true ones."""
+"""Detect dates, authors and commits in an answer. Models invent them, so kmgen stamps its own."""
 
 import re
 
@@ -19,7 +19,11 @@ _MADE_UP = (
 
 
 def is_stamp(label: str, value: str, *, from_model: bool) -> bool:
-    """By its value too: `Hash: sha256 mismatch` is none. Deciders count only from a model."""
+    """Return whether a `Label: value` line gives a date, author, commit or branch.
+
+    The value must fit too: `Hash: sha256 mismatch` is not a stamp. Deciders count only if a model
+    wrote the text.
+    """
     name, meaning, words = fold(label), LABELS.get(fold(label)), plain_text(value).split()
     if re.fullmatch(_COMMIT, name):
         return is_made_up(value) or bool(re.fullmatch(_HASH, " ".join(words)))
@@ -31,7 +35,7 @@ def is_stamp(label: str, value: str, *, from_model: bool) -> bool:
 
 
 def is_stamp_field(key: str, value: str, *, from_model: bool) -> bool:
-    """In a header these keys can mean nothing else, whatever their values."""
+    """Like `is_stamp`, for front matter, where some keys are stamps whatever their value."""
     is_plain = re.fullmatch(f"git|date|created|(?:git )?commit|{_WHEN}", fold(key))
     return bool(is_plain) or is_stamp(key, value, from_model=from_model)
 

@@ -1,4 +1,4 @@
-"""Turning a model's answer, or a person's Markdown, into the body and fields of a new note."""
+"""Turn a model's answer, or a person's Markdown, into the body and fields of a new note."""
 
 import functools
 import re
@@ -28,22 +28,23 @@ _LABELLED = re.compile(
 def tidy_answer(
     draft: Draft, workspace: Workspace, tell: Callable[[str], None], *, piped: bool = True
 ) -> Draft:
-    """`tell` hears all that was left out, in case a person wrote it.
+    """Clean up a draft's body, and move its front matter into the draft's fields.
 
-    The date and author in the header of a piped answer are taken for a model's. In a file, they
-    stand unless something else shows one.
+    Everything that is dropped is passed to `tell`, in case a person wrote it. The date and author
+    in piped front matter are assumed to be invented. Those in a file are kept, unless there is
+    other evidence that a model wrote it.
     """
     answer = draft.body or ""
     text, from_model = unwrap(answer, draft.title)
     document = Document(f"{text}\n")
-    fields = {key: _words_of(node) for key, node in document.front_matter.fields.items()}
+    fields = {key: _as_text(node) for key, node in document.front_matter.fields.items()}
     opening = _opening_labels(document)
     from_model = from_model or any(
         invented.is_made_up(value) and invented.is_stamp_field(label, value, from_model=True)
         for label, value in [*fields.items(), *(line.groups() for line in opening)]
     )
     has_front_matter = from_model or (
-        piped and any(_opens_a_header(workspace, line) for line in opening)
+        piped and any(_starts_front_matter(workspace, line) for line in opening)
     )
     stated = [
         x for x in opening if has_front_matter and fold(x[1]) in ("title", "tags", "category")
@@ -54,11 +55,15 @@ def tidy_answer(
     stamps = [x for x in labelled if invented.is_stamp(x[1], x[2], from_model=from_model)]
     dropped = [*left_out(answer, text), *(line[0] for line in stamps)]
     for key, node in [*document.front_matter.fields.items(), *map(_as_field, stated)]:
-        value = _words_of(node)
+        value = _as_text(node)
         is_stamp = (piped or from_model) and invented.is_stamp_field(
             key, value, from_model=from_model
         )
-        if is_stamp or invented.is_address(key, value) or _is_settled(workspace, draft, key, node):
+        if (
+            is_stamp
+            or invented.is_address(key, value)
+            or _is_set_by_kmgen(workspace, draft, key, node)
+        ):
             dropped.append(f"{key}: {value}")
         else:
             draft = _with_field(draft, key, node)
@@ -76,18 +81,18 @@ def _report(lines: list[str], workspace: Workspace, tell: Callable[[str], None])
         tell(f"Left out, as a model's chatter or as what kmgen sets itself:{listed}")
 
 
-def _words_of(node: Node) -> str:
+def _as_text(node: Node) -> str:
     if isinstance(node.value, dict):
-        return ", ".join(f"{key}: {_words_of(inner)}" for key, inner in node.value.items())
-    return ", ".join(map(_words_of, node.value)) if isinstance(node.value, list) else node.text
+        return ", ".join(f"{key}: {_as_text(inner)}" for key, inner in node.value.items())
+    return ", ".join(map(_as_text, node.value)) if isinstance(node.value, list) else node.text
 
 
-def _opens_a_header(workspace: Workspace, line: re.Match[str]) -> bool:
+def _starts_front_matter(workspace: Workspace, line: re.Match[str]) -> bool:
     return fold(line[1]) == "title" or invented.is_unknown_commit(workspace, line[1], line[2])
 
 
-def _is_settled(workspace: Workspace, draft: Draft, key: str, node: Node) -> bool:
-    """Whether the command or the config has the say on this field."""
+def _is_set_by_kmgen(workspace: Workspace, draft: Draft, key: str, node: Node) -> bool:
+    """Return whether the command or the config overrides this field."""
     name, allowed = key_name(key), workspace.config.of_kind(draft.kind).statuses
     if name == "status" and allowed:
         return not {classify(node.text), node.text.lower()} & set(map(str.lower, allowed))
@@ -99,12 +104,12 @@ def _is_settled(workspace: Workspace, draft: Draft, key: str, node: Node) -> boo
 
 
 def _with_field(draft: Draft, key: str, node: Node) -> Draft:
-    """What the command line gave comes first."""
-    name, words = key_name(key), tuple(map(_words_of, node.items))
+    """Add a field to the draft. Values from the command line take precedence."""
+    name, words = key_name(key), tuple(map(_as_text, node.items))
     if not node.value:
         return draft
     if name == "title":
-        return _with_alias(draft, _words_of(node))
+        return _with_alias(draft, _as_text(node))
     if name == "aliases":
         return functools.reduce(_with_alias, words, draft)
     if name in ("tags", "keywords"):
@@ -123,7 +128,7 @@ def _with_field(draft: Draft, key: str, node: Node) -> Draft:
 
 
 def _with_alias(draft: Draft, title: str) -> Draft:
-    """The command names the note. Another title in the text is kept beside that one."""
+    """Keep a title from the text as an alias, if it differs from the command line's."""
     title = re.sub(r"(?i)^(?:adr[- ]?[\dNX]*|lesson(?: learned)?|title) ?[:.–—-] +", "", title)
     if fold(title) in ("", "title", fold(draft.title)):
         return draft
@@ -137,7 +142,7 @@ def _with_body(draft: Draft, document: Document, dropped: list[re.Match[str]]) -
     for span in sorted((line.span() for line in dropped), reverse=True):
         start, end = (each - document.front_matter.body_start for each in span)
         body = body[:start] + body[end:].removeprefix("\n" * body.endswith("\n\n", 0, start))
-    own, above = Document(body), _strays(document)
+    own, above = Document(body), _unparsed_lines(document)
     heading = titles.title_heading(own)
     if heading and heading.level == 1 and not body[: heading.start].strip():
         draft, source = _with_alias(draft, heading.text), body[heading.start : heading.end]
@@ -154,21 +159,21 @@ def _with_body(draft: Draft, document: Document, dropped: list[re.Match[str]]) -
     return draft._replace(body=body + _missing_fence(own))
 
 
-def _strays(document: Document) -> list[str]:
-    """What stands in the header but in no field: comments, and the lines that make it invalid."""
-    front_matter, strays = document.front_matter, []
-    in_fields = set(fold(_words_of(front_matter.root)).split())
+def _unparsed_lines(document: Document) -> list[str]:
+    """Return the front matter lines that are in no field: comments and invalid lines."""
+    front_matter, unparsed = document.front_matter, []
+    in_fields = set(fold(_as_text(front_matter.root)).split())
     for line in map(str.strip, document.text[front_matter.start : front_matter.end].split("\n")):
         code, *comment = re.split(r"(?:^|\s)#+", line, maxsplit=1)
         if front_matter.problem and not in_fields.issuperset(fold(code).split()):
-            strays.append(line)
+            unparsed.append(line)
         elif comment and not in_fields.issuperset(fold(comment[0]).split()):
-            strays.append(f"<!-- {comment[0].strip()} -->")
-    return strays
+            unparsed.append(f"<!-- {comment[0].strip()} -->")
+    return unparsed
 
 
 def _opening_labels(document: Document) -> list[re.Match[str]]:
-    """The `Label: value` lines before any other text but a title: a header without its fences."""
+    """Return the `Label: value` lines at the top, which act as front matter without fences."""
     lines: list[re.Match[str]] = []
     for line in _LABELLED.finditer(document.prose):
         between = document.prose[lines[-1].end() if lines else 0 : line.start()]
@@ -183,7 +188,7 @@ def _as_field(line: re.Match[str]) -> tuple[str, Node]:
 
 
 def _missing_fence(document: Document) -> str:
-    """An answer that was cut off in a code block would swallow whatever is added below it."""
+    """Return the closing fence for an answer that was cut off inside a code block."""
     start, end = document.body.code_blocks[-1] if document.body.code_blocks else (0, 0)
     fence = re.match(r"`{3,}|~{3,}", document.text[start:end])
     if not fence or document.text[end:].strip():

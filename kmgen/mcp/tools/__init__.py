@@ -1,9 +1,9 @@
-"""A tool is a function of the call and its `args`. A model reads its name and its docstring."""
+"""The tools. Each function's name and docstring are sent to the model as its definition."""
 
 from collections.abc import Callable
 from typing import Any
 
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.replies import Reply
 from kmgen.mcp.tools import (
     brief,
@@ -17,7 +17,7 @@ from kmgen.mcp.tools import (
     search,
 )
 
-Tool = Callable[[Call, Any], Reply]
+Tool = Callable[[ToolCall, Any], Reply]
 
 READING: tuple[Tool, ...] = (
     search.kg_search,

@@ -1,4 +1,4 @@
-"""What is known about the code that is about to change."""
+"""The `kg_brief` tool."""
 
 from pydantic import Field
 
@@ -6,7 +6,7 @@ from kmgen.brief.briefing import DEFAULT_BUDGET, brief
 from kmgen.brief.render import as_json
 from kmgen.core.errors import KmgenError
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.locations import real_path
 from kmgen.mcp.parameters import OnGraph, Texts
 from kmgen.mcp.replies import Reply
@@ -16,21 +16,21 @@ from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 
-class Brief(OnGraph):
+class BriefArgs(OnGraph):
     paths: Texts = Field(default_factory=list, description="By default, the uncommitted change")
     about: str = Field("", description="What you mean to do")
     since: str = Field("", description="A git ref: brief on all changed since")
     budget: int = Field(DEFAULT_BUDGET, ge=1, description="Tokens")
 
 
-def kg_brief(call: Call, args: Brief) -> Reply:
+def kg_brief(call: ToolCall, args: BriefArgs) -> Reply:
     """The decisions and lessons that bear on some files. Use it before you change them, and tell
     the user of any warning."""
     workspace = require_notes_folder(graphs.resolve(call, args))
-    # With no project here, the code in question is that around the graph.
+    # With no project here, brief on the code around the notes folder.
     if workspace.home.name != PERSONAL and places.is_home_or_root(call.cwd):
         workspace = workspace.renamed("project")
-    project = workspace if workspace.home.name == "project" else graphs.own_workspace(call)
+    project = workspace if workspace.home.name == "project" else graphs.current_workspace(call)
     found = brief(
         workspace,
         paths=[_in_project(project, each) for each in args.paths],

@@ -1,4 +1,4 @@
-"""Saving a lesson, a decision or a session's summary."""
+"""The `kg_capture` tool."""
 
 import re
 from typing import Annotated, Literal
@@ -15,7 +15,7 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.generate import writer
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.locations import locate
 from kmgen.mcp.parameters import Fields, Texts, Unpacked, Writing
 from kmgen.mcp.replies import CodedError, Reply
@@ -24,7 +24,7 @@ from kmgen.notes.front_matter import read_front_matter
 from kmgen.search.similar import near_duplicates
 from kmgen.workspace.workspace import Workspace
 
-_COPIED = ("version", "implements", "as_of_commit", "last_updated", "search_aliases")
+_COPIED_FIELDS = ("version", "implements", "as_of_commit", "last_updated", "search_aliases")
 _PREFIXES = {"adr": r"(?i:ADR)[- ]?\d+\s*[:.–—-]?\s+", "session": r"\d{4}-\d\d-\d\d[\s:–—-]+(?=\w)"}
 
 
@@ -62,12 +62,12 @@ class Metadata(Fields):
     search_aliases: Texts = Field(default_factory=list)
 
 
-class Capture(Writing):
-    content: str = Field(description="Markdown, without a header")
+class CaptureArgs(Writing):
+    content: str = Field(description="Markdown, without front matter")
     type: Literal["lesson", "adr", "session", "concept"]
     metadata: Annotated[Metadata, Unpacked]
     overwrite: bool = Field(False, description="Replace existingFile's text; only if the user asks")
-    target_kg: str = Field("", description="A registered graph, as `name`")
+    target_kg: str = Field("", description="A registered knowledge base, as `name`")
     workspace_root: str = Field("", description="Another registered project")
     sticky: bool = Field(False, description="Has no effect")
 
@@ -78,7 +78,7 @@ class Capture(Writing):
         return self.workspace_root
 
 
-def kg_capture(call: Call, args: Capture) -> Reply:
+def kg_capture(call: ToolCall, args: CaptureArgs) -> Reply:
     """Save a lesson (problem, cause, fix), a decision (adr) or a session's summary as a note. Use
     it when something was learned or decided that the team will need again."""
     in_title, title = graphs.take_marker(call, args.metadata.title)
@@ -101,7 +101,7 @@ def kg_capture(call: Call, args: Capture) -> Reply:
         raise CodedError(code, str(error)) from None
 
 
-def _create(call: Call, workspace: Workspace, draft: Draft) -> str:
+def _create(call: ToolCall, workspace: Workspace, draft: Draft) -> str:
     similar = near_duplicates(workspace, draft.title, draft.body or "")
     path = create_note(workspace, draft, call.notify)
     visible = graphs.load(call, workspace).notes if similar else {}
@@ -110,7 +110,9 @@ def _create(call: Call, workspace: Workspace, draft: Draft) -> str:
     return path
 
 
-def _update(call: Call, workspace: Workspace, path: str, draft: Draft, *, overwrite: bool) -> None:
+def _update(
+    call: ToolCall, workspace: Workspace, path: str, draft: Draft, *, overwrite: bool
+) -> None:
     with writer.writing(workspace):
         graph = graphs.load(call, workspace)
         if path not in graph.notes:
@@ -129,7 +131,9 @@ def _saved(status: str, workspace: Workspace, path: str) -> Reply:
     }
 
 
-def _draft(call: Call, workspace: Workspace, args: Capture, title: str, content: str) -> Draft:
+def _draft(
+    call: ToolCall, workspace: Workspace, args: CaptureArgs, title: str, content: str
+) -> Draft:
     def clean(text: str) -> str:
         cleaned = prose.without_addresses(text := prose.writable(text))
         if cleaned != text:
@@ -139,16 +143,16 @@ def _draft(call: Call, workspace: Workspace, args: Capture, title: str, content:
     given, content = args.metadata, prose.writable(content)
     front_matter = read_front_matter(content)
     if front_matter.syntax and not front_matter.problem:
-        call.notify("The header in `content` was dropped. Fields go in `metadata`.")
+        call.notify("The front matter in `content` was dropped. Fields go in `metadata`.")
         content = content[front_matter.body_start :]
     if not content.strip():
         raise KmgenError("`content` is empty. Give the note's text.")
     fields: dict[str, Value] = {
         key: clean(value) if isinstance(value, str) else list(map(clean, value))
-        for key in _COPIED
+        for key in _COPIED_FIELDS
         if (value := getattr(given, key))
     }
-    # Only lessons are filed by category; KMGraph keeps that of other kinds in the header.
+    # Only lessons are filed by category; KMGraph keeps that of other kinds in front matter.
     category = clean(given.category)
     fields |= {"category": category} if category and args.type != "lesson" else {}
     fields |= {"related_docs": docs} if (docs := _other_documents(given)) else {}
@@ -177,14 +181,14 @@ def _links(given: Metadata) -> tuple[str, ...]:
 
 
 def _other_documents(given: Metadata) -> list[str]:
-    """These may be anything, such as an address or a file outside the graph."""
+    """Return the related documents, which may be URLs or files outside the notes folder."""
     return [prose.without_addresses(each) for each in given.related_docs + given.related.kg_entries]
 
 
 def _status(word: str) -> str | None:
     status = find_word(fold(word), STATUS_WORDS)
     if word and status not in STATUSES:
-        raise KmgenError(f"'{word}' is no status. Use one of: {', '.join(STATUSES)}.")
+        raise KmgenError(f"'{word}' is not a status. Use one of: {', '.join(STATUSES)}.")
     return status or None
 
 

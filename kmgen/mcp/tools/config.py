@@ -1,4 +1,4 @@
-"""The registry of graphs."""
+"""Tools for the registry of knowledge bases."""
 
 import os
 from typing import Literal
@@ -9,10 +9,10 @@ from kmgen.authoring import scaffold
 from kmgen.core.errors import KmgenError
 from kmgen.generate import writer
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
-from kmgen.mcp.gates import YES_OR_NO, Gate
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.locations import real_path
 from kmgen.mcp.parameters import Fields, OnGraph, Parameters, Writing
+from kmgen.mcp.questions import YES_OR_NO, Question
 from kmgen.mcp.replies import Reply
 from kmgen.notes.names import slugify
 from kmgen.sensitive.scanner import mask
@@ -20,10 +20,10 @@ from kmgen.workspace import places, registry
 from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.named import entry_workspace
 
-_USUAL_CATEGORIES = ("architecture", "process", "patterns")
+_DEFAULT_CATEGORIES = ("architecture", "process", "patterns")
 
 
-class Category(Fields):
+class CategoryArgs(Fields):
     name: str = Field(description="A plain name, such as debugging")
     prefix: str | None = None
     git: Literal["commit", "ignore"] = "commit"
@@ -44,29 +44,29 @@ class Category(Fields):
         return registry.Category(self.name, self.prefix, self.git)
 
 
-class AddCategory(Category, Writing):
+class AddCategoryArgs(CategoryArgs, Writing):
     def graph_name(self) -> tuple[str, str]:
         return "", "scope"
 
 
-class Init(Parameters):
+class InitArgs(Parameters):
     name: str
-    kg_path: str = Field(description="The graph's folder, such as ./knowledge")
+    kg_path: str = Field(description="The notes folder, such as ./knowledge")
     type: Literal["project-local", "personal", "custom"] = "project-local"
-    categories: list[Category] | None = None
+    categories: list[CategoryArgs] | None = None
     confirm_broad_registration: Literal["yes", "no"] | None = None
     confirm_merge: bool = Field(False, description="Has no effect")
 
 
-def kg_resolve(call: Call, args: OnGraph) -> Reply:
-    """The name and folder of the graph that calls go to."""
+def kg_resolve(call: ToolCall, args: OnGraph) -> Reply:
+    """The name and folder of the knowledge base that calls go to."""
     workspace = graphs.resolve(call, args)
     return {"name": graphs.name_of(call, workspace), "path": graphs.folder_of(workspace)}
 
 
-def kg_config_list(call: Call, args: Fields) -> str:
-    """List the graphs that can be named in other calls."""
-    lines, own = [], graphs.own_workspace(call)
+def kg_config_list(call: ToolCall, args: Fields) -> str:
+    """List the knowledge bases that can be named in other calls."""
+    lines, own = [], graphs.current_workspace(call)
     if os.path.isdir(graphs.folder_of(own)) and not graphs.entry_of(call, own):
         lines.append(f"{graphs.name_of(call, own)} (this project) — {graphs.folder_of(own)}")
     for entry in [] if call.state.is_shared else registry.entries():
@@ -75,26 +75,27 @@ def kg_config_list(call: Call, args: Fields) -> str:
             lines.append(
                 f"{entry.name} ({entry.status}) — {entry.path}\n  Categories: {categories}"
             )
-    return "\n".join(lines) or "There are no graphs yet. Make one with kg_config_init."
+    return "\n".join(lines) or "There are no knowledge bases yet. Make one with kg_config_init."
 
 
-def kg_config_add_category(call: Call, args: AddCategory) -> str:
+def kg_config_add_category(call: ToolCall, args: AddCategoryArgs) -> str:
     """Add a folder for a new category of lessons."""
     workspace = graphs.resolve(call, args)
     made = writer.apply(workspace, scaffold.category_edits(workspace, [args.for_registry()]))
     entry = graphs.entry_of(call, workspace)
     listed = entry and registry.add_category(entry.name, args.for_registry())
     state = "now has" if made or listed else "already has"
-    return f"The graph '{graphs.name_of(call, workspace)}' {state} the category '{args.name}'."
+    name = graphs.name_of(call, workspace)
+    return f"The knowledge base '{name}' {state} the category '{args.name}'."
 
 
-def kg_config_init(call: Call, args: Init) -> str:
-    """Make a new graph in a folder, and register it. Use it only when the user asks for one."""
+def kg_config_init(call: ToolCall, args: InitArgs) -> str:
+    """Create a knowledge base in a folder and register it. Use it only when the user asks."""
     if call.state.is_shared:
         raise KmgenError(graphs.ONLY_THE_PROJECT)
     folder = real_path(call.cwd, args.kg_path)
     _check_content(call, folder)
-    usual = [Category(name=name) for name in _USUAL_CATEGORIES]
+    usual = [CategoryArgs(name=name) for name in _DEFAULT_CATEGORIES]
     given = usual if args.categories is None else args.categories
     categories = [each.for_registry() for each in given]
     entry = _register(call, args, folder, categories)
@@ -106,24 +107,25 @@ def kg_config_init(call: Call, args: Init) -> str:
         if workspace.repo
         else ""
     )
-    return f"The graph '{entry.name}' is at {folder}, and pending until its first write.{advice}"
+    return f"Registered '{entry.name}' at {folder}. It is pending until its first write.{advice}"
 
 
-def _check_content(call: Call, folder: str) -> None:
-    """Registering a folder opens it to every tool, so a model can't pick just any."""
+def _check_content(call: ToolCall, folder: str) -> None:
+    """Refuse an unsuitable folder, since registering it would open it to every tool."""
     existing = folder
     while not os.path.exists(existing) and existing != os.path.dirname(existing):
         existing = os.path.dirname(existing)
     if not os.path.isdir(existing) or not os.access(existing, os.W_OK):
-        raise KmgenError(f"{existing} is no folder that can be written. Name another place.")
+        raise KmgenError(f"{existing} is not a writable folder. Name another place.")
     if ".git" in folder.lower().split(os.sep):
-        raise KmgenError(f"{folder} is git's own. Name another place.")
+        raise KmgenError(f"{folder} is inside .git. Name another place.")
     names = os.listdir(folder) if existing == folder else []
     known = [each.folder for each in registry.entries() if each.is_live]
     if (
         names
         and registry.ID_FILE not in names
-        and folder not in (graphs.folder_of(graphs.own_workspace(call)), places.kmgraph_folder())
+        and folder
+        not in (graphs.folder_of(graphs.current_workspace(call)), places.kmgraph_folder())
         and not places.is_home_or_root(folder)
         and not any(places.holds(folder, each) for each in known)
     ):
@@ -134,7 +136,7 @@ def _check_content(call: Call, folder: str) -> None:
 
 
 def _register(
-    call: Call, args: Init, folder: str, categories: list[registry.Category]
+    call: ToolCall, args: InitArgs, folder: str, categories: list[registry.Category]
 ) -> registry.Entry:
     def register(*, confirmed: bool) -> registry.Entry:
         return registry.register(
@@ -151,14 +153,14 @@ def _register(
     try:
         return register(confirmed=False)
     except registry.AncestorError as error:
-        gate = Gate(
+        question = Question(
             "broad_ancestor_registration",
-            f"{error} Register it all the same?",
+            f"{error} Register it anyway?",
             "confirmBroadRegistration",
             YES_OR_NO,
             detail={"ancestorOf": error.names},
         )
     if args.confirm_broad_registration:
-        call.answers[gate.reason] = args.confirm_broad_registration
-    call.confirm(gate, given=False)
+        call.answers[question.reason] = args.confirm_broad_registration
+    call.confirm(question, given=False)
     return register(confirmed=True)

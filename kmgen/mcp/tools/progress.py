@@ -1,4 +1,4 @@
-"""A long task's place, kept as a draft note in the inbox, which git ignores."""
+"""The `kg_progress` tool."""
 
 from typing import Annotated, Any
 
@@ -7,12 +7,12 @@ from pydantic import Field
 from kmgen.authoring import prose
 from kmgen.authoring.progress import read_progress, save_progress
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import Unpacked, WritingInSession
 from kmgen.mcp.replies import Reply
 
 
-class Progress(WritingInSession):
+class ProgressArgs(WritingInSession):
     task_id: str = Field(alias="task_id", min_length=1)
     state: Annotated[dict[str, Any] | None, Unpacked] = Field(None, description="Leave out to read")
 
@@ -20,7 +20,7 @@ class Progress(WritingInSession):
         return self.state is not None
 
 
-def kg_progress(call: Call, args: Progress) -> Reply:
+def kg_progress(call: ToolCall, args: ProgressArgs) -> Reply:
     """Save or read where a long task stands, so that a later session can go on with it."""
     workspace, task = graphs.resolve(call, args), prose.without_addresses(args.task_id)
     if args.state is not None:

@@ -1,18 +1,18 @@
-"""Reading the memory and single notes, and catching up on what changed."""
+"""Tools to read the memory and whole notes, and to list what has changed."""
 
 import os
 
 from pydantic import Field
 
-from kmgen.authoring.node_edits import need_node
+from kmgen.authoring.node_edits import require_node
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import truncate
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import InSession, Texts
 from kmgen.mcp.replies import Reply
-from kmgen.mcp.tools.nodes import graph_with
+from kmgen.mcp.tools.nodes import workspace_with_ids
 from kmgen.memory.block import memory_text
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sensitive.scanner import mask
@@ -20,11 +20,11 @@ from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 # Claude Code refuses a result of more than 25,000 tokens.
-_MOST_CHARACTERS = 60_000
-_MOST_CHANGES = 100
+_MAX_CHARACTERS = 60_000
+_MAX_CHANGES = 100
 
 
-class Read(InSession):
+class ReadArgs(InSession):
     id: str = Field("", description="A note's path, file stem or ADR-7")
     ids: Texts = Field(default_factory=list)
     cwd: str = ""
@@ -33,10 +33,10 @@ class Read(InSession):
         return self.cwd
 
 
-def kg_read(call: Call, args: Read) -> str:
-    """With no id, what matters most in this graph: use it at the start. With ids, whole notes."""
+def kg_read(call: ToolCall, args: ReadArgs) -> str:
+    """With no id, return the top notes: use it at the start. With ids, return whole notes."""
     ids = list(filter(None, [args.id, *args.ids]))
-    graph = graphs.load(call, require_notes_folder(graph_with(call, args, ids)))
+    graph = graphs.load(call, require_notes_folder(workspace_with_ids(call, args, ids)))
     if ids:
         return _whole_notes(call, graph, ids)
     session = call.session(args.session_id)
@@ -46,7 +46,7 @@ def kg_read(call: Call, args: Read) -> str:
     return f"session_id: {session.id}\n\n{memory}"
 
 
-def kg_sync(call: Call, args: InSession) -> Reply:
+def kg_sync(call: ToolCall, args: InSession) -> Reply:
     """The notes added, changed or removed since you last asked. Use it when others may have
     written, before an important decision."""
     graph = graphs.load(call, workspace := graphs.resolve(call, args))
@@ -62,15 +62,15 @@ def kg_sync(call: Call, args: InSession) -> Reply:
         "removed": [path for path in before if path not in now],
     }
     for name, listed in changes.items():
-        if len(listed) > _MOST_CHANGES:
-            call.notify(f"Only {_MOST_CHANGES} of {len(listed):,} {name} notes are listed.")
+        if len(listed) > _MAX_CHANGES:
+            call.notify(f"Only {_MAX_CHANGES} of {len(listed):,} {name} notes are listed.")
     return {"session_id": session.id} | {
-        name: [_mention(graph, path) for path in listed[:_MOST_CHANGES]]
+        name: [_describe_note(graph, path) for path in listed[:_MAX_CHANGES]]
         for name, listed in changes.items()
     }
 
 
-def _is_recent(call: Call, workspace: Workspace, path: str) -> bool:
+def _is_recent(call: ToolCall, workspace: Workspace, path: str) -> bool:
     file = workspace.absolute(path)
     return os.path.exists(file) and os.path.getmtime(file) > call.state.started
 
@@ -79,17 +79,17 @@ def _digests(graph: Graph) -> dict[str, int]:
     return {path: note.digest for path, note in graph.notes.items()}
 
 
-def _mention(graph: Graph, path: str) -> dict[str, str]:
+def _describe_note(graph: Graph, path: str) -> dict[str, str]:
     view = graph.view(graph.notes[path]) if path in graph.notes else None
     about = {"title": view.title, "summary": view.summary} if view else {}
     return {"path": graph.workspace.display_path(path), **about}
 
 
-def _whole_notes(call: Call, graph: Graph, ids: list[str]) -> str:
-    texts, problems, room = [], [], _MOST_CHARACTERS // len(ids)
+def _whole_notes(call: ToolCall, graph: Graph, ids: list[str]) -> str:
+    texts, problems, room = [], [], _MAX_CHARACTERS // len(ids)
     for each in ids:
         try:
-            note = need_node(graph, each)
+            note = require_node(graph, each)
             text = editable_text(graph.snapshot.content(note.path) or b"").content
         except KmgenError as error:
             problems.append(str(error))
@@ -99,8 +99,8 @@ def _whole_notes(call: Call, graph: Graph, ids: list[str]) -> str:
             text = truncate(mask(text, call.patterns, secrets_only=True), room)
             text += "\n[Cut short. Open the file for the rest.]"
         successors = ", ".join(map(graph.workspace.display_path, graph.view(note).current))
-        standing = f" (superseded by {successors})" if successors else ""
-        texts.append(f"File: {graph.workspace.display_path(note.path)}{standing}\n\n{text.strip()}")
+        status = f" (superseded by {successors})" if successors else ""
+        texts.append(f"File: {graph.workspace.display_path(note.path)}{status}\n\n{text.strip()}")
     if not texts:
         raise KmgenError("\n".join(problems))
     return "\n\n".join([*texts, *problems])

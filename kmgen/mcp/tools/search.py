@@ -1,4 +1,4 @@
-"""Searching one graph or, with the user's consent, all of them."""
+"""Search one knowledge base or, with the user's consent, all of them."""
 
 from typing import Literal
 
@@ -7,9 +7,9 @@ from pydantic import Field, field_validator
 from kmgen.core.errors import KmgenError
 from kmgen.core.terminal import pluralize
 from kmgen.mcp import graphs
-from kmgen.mcp.call import Call
-from kmgen.mcp.gates import Gate, choice
+from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import InSession, Texts
+from kmgen.mcp.questions import Question, choice
 from kmgen.search.search import Hit, search
 from kmgen.workspace import places, registry
 from kmgen.workspace.choose import personal_workspace
@@ -17,11 +17,11 @@ from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 
-class Search(InSession):
+class SearchArgs(InSession):
     query: str = Field(description="Words, a question, an error message or a path")
     format: Literal["summary", "paths", "detailed"] = "summary"
     limit: int = Field(10, ge=1, le=50)
-    scope: str = Field("", description="project (default), user, all, or a graph's name")
+    scope: str = Field("", description="project (default), user, all, or a knowledge base's name")
     search_scope: Literal["active", "all", "personal-only"] = "active"
     transcripts: bool = Field(False, description="Also search imported chat history")
     confirm_cross_kg_search: bool = False
@@ -30,11 +30,11 @@ class Search(InSession):
 
     @field_validator("sticky", mode="before")
     @classmethod
-    def _as_the_gate_names_it(cls, value: object) -> object:
+    def _from_answer(cls, value: object) -> object:
         return value == "sticky" if value in ("sticky", "one-shot") else value
 
 
-def kg_search(call: Call, args: Search) -> str:
+def kg_search(call: ToolCall, args: SearchArgs) -> str:
     """Find past decisions and lessons. Use it before you decide, or debug, something anew."""
     marker, query = graphs.take_marker(call, args.query)
     if not query.strip():
@@ -56,32 +56,32 @@ def kg_search(call: Call, args: Search) -> str:
     for word, other in found.corrections.items():
         call.notify(f"No note has '{word}', so '{other}' was searched for.")
     labels = {
-        workspace.home.name: f"[{'personal' if workspace.home.name == 'personal' else 'project'}: {name}] "
+        home: f"[{'personal' if home == 'personal' else 'project'}: {name}] "
         for name, workspace in workspaces.items()
-        if len(workspaces) > 1 or workspace.home.name != "project"
+        if (home := workspace.home.name) != "project" or len(workspaces) > 1
     }
-    lines = [_entry(hit, labels.get(hit.workspace, ""), args.format) for hit in found.hits]
+    lines = [_format_hit(hit, labels.get(hit.workspace, ""), args.format) for hit in found.hits]
     return "\n".join([f"Found {pluralize(len(lines), 'note')}.", *dict.fromkeys(lines)])
 
 
-def _entry(hit: Hit, label: str, style: str) -> str:
+def _format_hit(hit: Hit, label: str, style: str) -> str:
     if style == "paths":
         return hit.path
-    standing = f" ({hit.status})" if hit.status else ""
+    status = f" ({hit.status})" if hit.status else ""
     if hit.superseded_by:
-        standing = f" (superseded by {', '.join(hit.superseded_by)})"
+        status = f" (superseded by {', '.join(hit.superseded_by)})"
     place = f"[{hit.kind}] {hit.path}:{hit.line}" if style == "detailed" else hit.path
-    return f"{label}{place} — {hit.title}{standing}\n  {hit.snippet}".rstrip()
+    return f"{label}{place} — {hit.title}{status}\n  {hit.snippet}".rstrip()
 
 
-def _all_graphs(call: Call, args: Search) -> dict[str, Workspace]:
+def _all_graphs(call: ToolCall, args: SearchArgs) -> dict[str, Workspace]:
     if call.state.is_shared:
         raise KmgenError(graphs.ONLY_THE_PROJECT)
     workspaces = _candidates(call)
-    excluded = _consent(call, args, list(workspaces))
+    excluded = _confirmed_exclusions(call, args, list(workspaces))
     if unknown := set(excluded) - workspaces.keys():
         raise KmgenError(
-            f"'{min(unknown)}' can't be excluded. The graphs: {', '.join(workspaces)}."
+            f"'{min(unknown)}' can't be excluded. The knowledge bases: {', '.join(workspaces)}."
         )
     call.patterns += tuple(
         each for workspace in workspaces.values() for each in workspace.config.patterns
@@ -89,14 +89,14 @@ def _all_graphs(call: Call, args: Search) -> dict[str, Workspace]:
     return {name: workspace for name, workspace in workspaces.items() if name not in excluded}
 
 
-def _candidates(call: Call) -> dict[str, Workspace]:
+def _candidates(call: ToolCall) -> dict[str, Workspace]:
     workspaces = {}
     for entry in filter(lambda each: each.is_live, registry.entries()):
         try:
             workspaces[entry.name] = graphs.workspace_of(call, entry)
         except KmgenError as error:
             call.notify(f"Not searched: {error}")
-    own = None if places.is_home_or_root(call.cwd) else graphs.own_workspace(call)
+    own = None if places.is_home_or_root(call.cwd) else graphs.current_workspace(call)
     for workspace in (own, personal_workspace()):
         if (
             workspace
@@ -108,15 +108,15 @@ def _candidates(call: Call) -> dict[str, Workspace]:
     return workspaces
 
 
-def _consent(call: Call, args: Search, names: list[str]) -> list[str]:
-    """The graphs to leave out. Only a person can make the consent last."""
+def _confirmed_exclusions(call: ToolCall, args: SearchArgs, names: list[str]) -> list[str]:
+    """Confirm the search and return the names to exclude. Only a person can make this sticky."""
     state, excluded, sticky = call.state, args.exclude_kgs, args.sticky
     if call.interactive and state.sticky_exclusions is not None:
         return [*excluded, *(name for name in state.sticky_exclusions if name in names)]
     if not args.confirm_cross_kg_search:
-        gate = Gate(
+        question = Question(
             "cross_kg_search_confirmation",
-            f"Search all of these graphs: {', '.join(names)}?",
+            f"Search all of these knowledge bases: {', '.join(names)}?",
             "confirmCrossKgSearch",
             accepts=("true",),
             answers=("all",),
@@ -124,12 +124,12 @@ def _consent(call: Call, args: Search, names: list[str]) -> list[str]:
             how_to_answer="Answer `all` or `exclude:NAME,…`.",
             detail={"candidates": names},
         )
-        listed = call.ask(gate).partition(":")[2].split(",")
+        listed = call.ask(question).partition(":")[2].split(",")
         excluded = [*excluded, *filter(None, map(str.strip, listed))]
         if sticky is None:
-            question = "Keep that choice for the rest of this session?"
-            gate = choice("cross_kg_search_sticky", question, "sticky", ["one-shot", "sticky"])
-            sticky = call.ask(gate) == "sticky"
+            prompt = "Keep that choice for the rest of this session?"
+            question = choice("cross_kg_search_sticky", prompt, "sticky", ["one-shot", "sticky"])
+            sticky = call.ask(question) == "sticky"
     if sticky and call.interactive and set(excluded) <= set(names):
         state.sticky_exclusions = excluded
     return excluded

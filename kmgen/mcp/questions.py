@@ -1,4 +1,4 @@
-"""Decisions that are the user's to make: KMGraph's `KMG_INPUT_REQUIRED` contract."""
+"""Questions that only the user may answer: KMGraph's `KMG_INPUT_REQUIRED` contract."""
 
 import os
 import re
@@ -13,9 +13,9 @@ _CI_VARIABLES = """CI GITHUB_ACTIONS GITLAB_CI CIRCLECI JENKINS_URL BUILDKITE TF
 
 
 @dataclass
-class Gate:
+class Question:
     reason: str
-    question: str
+    prompt: str
     param: str
     """What to pass on a retry."""
     accepts: tuple[str, ...] = ()
@@ -23,7 +23,7 @@ class Gate:
     answers: tuple[str, ...] = YES_OR_NO
     """What a person may answer."""
     other_answers: str = ""
-    """A pattern for further answers, which makes the question an open one."""
+    """A pattern for further answers, which makes this an open question."""
     how_to_answer: str = ""
     """For a person. A model would pass these answers as the parameter."""
     detail: dict[str, Any] = field(default_factory=dict)
@@ -39,24 +39,24 @@ class Gate:
             "reason": self.reason + suffix,
             "resolveWith": {"param": self.param, **accepts},
             **({"detail": self.detail} if self.detail else {}),
-            "message": f"Ask the user, then call again with `{self.param}`: {self.question}",
+            "message": f"Ask the user, then call again with `{self.param}`: {self.prompt}",
         }
 
 
-def choice(reason: str, question: str, param: str, among: list[str]) -> Gate:
-    return Gate(reason, question, param, tuple(among), tuple(among))
+def choice(reason: str, prompt: str, param: str, among: list[str]) -> Question:
+    return Question(reason, prompt, param, tuple(among), tuple(among))
 
 
 class InputRequiredError(Exception):
     """Raised before a tool has changed any note, so that it can be run again with the answer."""
 
-    def __init__(self, gate: Gate) -> None:
-        self.gate = gate
+    def __init__(self, question: Question) -> None:
+        self.question = question
 
 
 class DeclinedError(KmgenError):
-    def __init__(self, gate: Gate) -> None:
-        super().__init__(f"Nothing was done. The user said no to: {gate.question}")
+    def __init__(self, question: Question) -> None:
+        super().__init__(f"Nothing was done. The user said no to: {question.prompt}")
 
 
 def is_interactive(asked_for: str | None, *, client_can_ask: bool) -> bool:

@@ -8,7 +8,7 @@ both_protocols = pytest.mark.parametrize("mode", PROTOCOLS)
 @pytest.mark.parametrize("given", ["name", "scope"])
 def test_fuzzy_match(assistant, register, given):
     api, _ = register("shop-api"), register("shop-web")
-    assert assistant.gate("kg_resolve", **{given: "SHOP"}) == (
+    assert assistant.question("kg_resolve", **{given: "SHOP"}) == (
         "fuzzy_match",
         "name",
         ["shop-api", "shop-web"],
@@ -19,7 +19,7 @@ def test_fuzzy_match(assistant, register, given):
 
 def test_a_categorys_name_is_not_the_graphs(assistant, register):
     api, call = register("shop-api"), {"name": "ops", "scope": "shop"}
-    _, param, [name] = assistant.gate("kg_config_add_category", **call)
+    _, param, [name] = assistant.question("kg_config_add_category", **call)
     assistant.ok("kg_config_add_category", **call | {param: name})
     assert (api / "lessons-learned/ops").is_dir()
 
@@ -28,7 +28,7 @@ def test_ambiguous_path_tie(assistant, project, register):
     project.write("docs/a.md", "# A\n")
     register("old", project.root / "docs")
     register("new", project.root / "knowledge")
-    assert assistant.gate("kg_capture", **note("Tie")) == (
+    assert assistant.question("kg_capture", **note("Tie")) == (
         "ambiguous_path_tie",
         "name",
         ["old", "new"],
@@ -49,7 +49,7 @@ def test_the_config_wins_over_a_lone_entry_for_another_folder(assistant, project
 )
 def test_archived_entry(assistant, project, register, answer, written, status):
     register("shop", project.root / "knowledge", status="archived")
-    assert assistant.gate("kg_capture", **note("Late")) == (
+    assert assistant.question("kg_capture", **note("Late")) == (
         "archived_entry",
         "confirmProceed",
         ["skip", "ignore", "restore"],
@@ -68,7 +68,7 @@ def test_a_merged_entry_is_followed_with_a_notice(assistant, register):
 def test_home_or_root_cwd(connect, home, project, register, personal):
     register("shop", project.root / "knowledge")
     assistant = connect(cwd=home)
-    assert assistant.gate("kg_search", query="queue") == (
+    assert assistant.question("kg_search", query="queue") == (
         "home_or_root_cwd",
         "scope",
         ["personal", "shop"],
@@ -90,7 +90,7 @@ def test_first_time_repo_is_for_the_first_write_to_a_pending_entry(assistant, pr
     register("shop", project.root / "knowledge", status="pending")
     assistant.ok("kg_search", query="queue")
     assistant.ok("kg_progress", task_id="t")
-    assert assistant.gate("kg_capture", **note("One")) == (
+    assert assistant.question("kg_capture", **note("One")) == (
         "first_time_repo",
         "confirmFirstUse",
         None,
@@ -102,7 +102,7 @@ def test_first_time_repo_is_for_the_first_write_to_a_pending_entry(assistant, pr
 
 def test_broad_ancestor_registration(assistant, register):
     call = {"name": "all", "kgPath": str(register("shop").parent)}
-    assert assistant.gate("kg_config_init", **call) == (
+    assert assistant.question("kg_config_init", **call) == (
         "broad_ancestor_registration",
         "confirmBroadRegistration",
         ["yes", "no"],
@@ -126,13 +126,13 @@ def test_cross_kg_search_confirmation_holds_for_one_call(assistant, register, pe
     register("web")
     call = {"query": "queue", param: "all"}
     expected = ("cross_kg_search_confirmation", "confirmCrossKgSearch", ["true"])
-    assert assistant.gate("kg_search", **call) == expected
+    assert assistant.question("kg_search", **call) == expected
     text = assistant.ok("kg_search", **call, confirmCrossKgSearch="true", sticky=True).text
     for label in ("[project: web]", "[project: project]", "[personal: personal]"):
         assert label in text
     fewer = assistant.ok("kg_search", **call, confirmCrossKgSearch=True, excludeKgs=["personal"])
     assert "Prefer flags" not in fewer.text and "Notes of web" in fewer.text
-    assert assistant.gate("kg_search", **call) == expected
+    assert assistant.question("kg_search", **call) == expected
 
 
 def test_personal_scope_unseen_repo_guards_every_way_in(assistant, connect, personal):
@@ -147,11 +147,11 @@ def test_personal_scope_unseen_repo_guards_every_way_in(assistant, connect, pers
         ("kg_scaffold", {"template": "lesson", "outputPath": str(personal / "new.md")}),
     ]
     expected = ("personal_scope_unseen_repo", "confirmPersonalScope", None)
-    assert [assistant.gate(tool, **call) for tool, call in calls] == [expected] * len(calls)
+    assert [assistant.question(tool, **call) for tool, call in calls] == [expected] * len(calls)
     assistant.ok("kg_resolve", scope="user", confirmPersonalScope=True)
     for tool, call in calls:
         assistant.ok(tool, **call)
-    assert connect().gate("kg_resolve", scope="user") == expected
+    assert connect().question("kg_resolve", scope="user") == expected
 
 
 @both_protocols
@@ -172,7 +172,7 @@ def test_a_person_is_asked_each_question_in_turn(connect, register, mode):
         ("maybe", "personal_scope_unseen_repo_invalid_answer"),
     ],
 )
-def test_only_a_yes_opens_a_gate(connect, personal, mode, answer, expected):
+def test_only_a_yes_counts_as_consent(connect, personal, mode, answer, expected):
     assistant = connect(person=Person(answer), mode=mode)
     assert expected in assistant.refused("kg_search", query="queue", scope="user").text
 
@@ -201,7 +201,7 @@ def test_a_person_can_make_a_search_across_graphs_last(
         ({"KMG_INTERACTION": "interactive"}, {"interaction": "automated"}, False),
     ],
 )
-def test_the_mode(connect, personal, monkeypatch, environment, arguments, asks):
+def test_interactive_mode_is_detected(connect, personal, monkeypatch, environment, arguments, asks):
     for name, value in environment.items():
         monkeypatch.setenv(name, value)
     reply = connect(person=Person("yes")).call("kg_resolve", scope="user", **arguments)

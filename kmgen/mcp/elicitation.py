@@ -1,4 +1,4 @@
-"""Putting a gate's question to the user, on either version of the protocol."""
+"""Ask the user a question through the client, on either version of the protocol."""
 
 import json
 from typing import Any
@@ -8,12 +8,12 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.types.version import is_version_at_least
 
-from kmgen.mcp.gates import DeclinedError, Gate
+from kmgen.mcp.questions import DeclinedError, Question
 from kmgen.sensitive.scanner import mask
 
 # From this version on a server sends no requests: it returns its question, and is called again.
 _ROUND_TRIPS_SINCE = "2026-07-28"
-_PATIENCE_SECONDS = 300
+_TIMEOUT_SECONDS = 300
 
 
 class NoAnswerError(Exception):
@@ -28,7 +28,7 @@ def can_ask(context: ServerRequestContext) -> bool:
 
 
 def earlier_answers(request: types.CallToolRequestParams) -> dict[str, str]:
-    """They need no seal: a client that made one up could as well pass the gate's parameter."""
+    """Return the answers so far. They are unsigned, as a client could pass the parameter anyway."""
     try:
         return {key: str(value) for key, value in json.loads(request.request_state or "").items()}
     except (ValueError, AttributeError):
@@ -38,42 +38,46 @@ def earlier_answers(request: types.CallToolRequestParams) -> dict[str, str]:
 async def ask(
     context: ServerRequestContext,
     request: types.CallToolRequestParams,
-    gate: Gate,
+    question: Question,
     answers: dict[str, str],
 ) -> str | types.InputRequiredResult:
-    """The answer, or the result that makes the client come back with one."""
+    """Return the user's answer, or a result that tells the client to ask and call again."""
     if not can_ask(context):
         raise NoAnswerError("")
-    question = mask(f"{gate.question} {gate.how_to_answer}".strip(), secrets_only=True)
-    form = _form(gate)
+    prompt = mask(f"{question.prompt} {question.how_to_answer}".strip(), secrets_only=True)
+    form = _form(question)
     if not is_version_at_least(context.protocol_version, _ROUND_TRIPS_SINCE):
         try:
-            with anyio.fail_after(_PATIENCE_SECONDS):
-                result = await context.session.elicit_form(question, form, context.request_id)
+            with anyio.fail_after(_TIMEOUT_SECONDS):
+                result = await context.session.elicit_form(prompt, form, context.request_id)
         except (TimeoutError, MCPError):
             raise NoAnswerError("_timeout") from None
-        return _read(gate, result)
-    if response := (request.input_responses or {}).get(gate.reason):
-        return _read(gate, response)
-    asked = types.ElicitRequestFormParams(message=question, requested_schema=form)
+        return _read(question, result)
+    if response := (request.input_responses or {}).get(question.reason):
+        return _read(question, response)
+    asked = types.ElicitRequestFormParams(message=prompt, requested_schema=form)
     return types.InputRequiredResult(
-        input_requests={gate.reason: types.ElicitRequest(params=asked)},
+        input_requests={question.reason: types.ElicitRequest(params=asked)},
         request_state=json.dumps(answers),
     )
 
 
-def _form(gate: Gate) -> dict[str, Any]:
-    limits = {"default": gate.answers[0]} if gate.other_answers else {"enum": list(gate.answers)}
+def _form(question: Question) -> dict[str, Any]:
+    limits = (
+        {"default": question.answers[0]}
+        if question.other_answers
+        else {"enum": list(question.answers)}
+    )
     properties = {"answer": {"type": "string", "title": "Answer", **limits}}
     return {"type": "object", "properties": properties, "required": ["answer"]}
 
 
-def _read(gate: Gate, result: object) -> str:
+def _read(question: Question, result: object) -> str:
     if not isinstance(result, types.ElicitResult) or result.action == "cancel":
         raise NoAnswerError("_timeout")
     if result.action == "decline":
-        raise DeclinedError(gate)
+        raise DeclinedError(question)
     answer = str((result.content or {}).get("answer")).strip()
-    if not gate.allows(answer):
+    if not question.allows(answer):
         raise NoAnswerError("_invalid_answer")
     return answer
