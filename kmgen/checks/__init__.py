@@ -1,1 +1,1 @@
-"""Rules, one a file with its documentation, and the engine that runs them."""
+"""The rules, one per file with its documentation, and the engine that runs them."""

@@ -1,4 +1,4 @@
-"""What a rule is given to look at."""
+"""The input to a rule."""
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -18,10 +18,10 @@ class CheckContext:
         documents: Collection[str] | None = None,
         files: Collection[str] | None = None,
     ) -> None:
-        """`documents` and `files` narrow the review; by default it covers the whole graph."""
+        """`documents` and `files` limit what is checked. The default is everything."""
         self.graph = graph
         self.change = change
-        """Given in a commit and with `--since`, and only on the side that holds the change."""
+        """Set in a commit and with `--since`, but not when a parent is checked."""
         self._documents, self._files = documents, files
 
     @cached_property
@@ -37,13 +37,13 @@ class CheckContext:
 
     @cached_property
     def files(self) -> list[str]:
-        """The graph's files of any type, symlinks included, whose content is under review."""
+        """The files of any type, including symlinks, whose content is checked."""
         graph, listing = self.graph, self.graph.snapshot.listing
-        if self._files is not None and graph.workspace.home.dir:
+        # At the root, an image counts only if a note embeds it, and that takes the whole graph.
+        if self._files is not None and "" not in graph.workspace.dirs:
             present = (p for p in self._files if p in listing.versions or p in listing.symlinks)
             return sorted(filter(graph.members.includes, present))
-        belongs = graph.members.includes if graph.workspace.home.dir else graph.members.is_document
-        found = [*graph.files, *filter(belongs, listing.symlinks)]
+        found = [*graph.files, *filter(graph.members.is_checked, listing.symlinks)]
         return [path for path in found if self._files is None or path in self._files]
 
     def parse_findings(self, rule: str) -> Iterator[Finding]:
@@ -61,5 +61,5 @@ class CheckContext:
 
     @cached_property
     def parents(self) -> list[Graph]:
-        """The graph in each parent of the change."""
+        """The graph at each parent of the change."""
         return [self.graph.at(commit) for commit in self.change.parents] if self.change else []

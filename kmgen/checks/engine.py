@@ -1,4 +1,4 @@
-"""Running rules, and telling the findings that a change brings from those that were there."""
+"""Run rules, and separate the findings that a change introduces from existing ones."""
 
 import importlib
 from collections.abc import Iterable
@@ -13,8 +13,8 @@ from kmgen.graph.graph import Graph
 
 SCAN_RULES = ("secret", "personal-data", "unreadable-file", "private-file")
 CHANGE_RULES = ("forbidden-code", "edited-decision")
-"""These judge a change itself, so all that they find is new."""
-_SLOW_DECAY = (
+"""These rules check the change itself, so all their findings are new."""
+_MAINTENANCE_RULES = (
     "stale-index",
     "stale-generated",
     "cites-retired",
@@ -22,7 +22,7 @@ _SLOW_DECAY = (
     "review-due",
     "drift",
 )
-COMMIT_RULES = tuple(rule for rule in RULES if rule not in _SLOW_DECAY)
+COMMIT_RULES = tuple(rule for rule in RULES if rule not in _MAINTENANCE_RULES)
 
 
 def rule_module(rule: str) -> ModuleType:
@@ -34,16 +34,18 @@ def check_graph(graph: Graph, rules: Iterable[str] = RULES) -> list[Finding]:
 
 
 def check_since(graph: Graph, change: Change, rules: Iterable[str] = RULES) -> list[Finding]:
-    """The findings, anywhere in the graph, that the change's parent does not have."""
+    """Return the findings, in any file, that the change's parent does not have."""
     return _only_new(CheckContext(graph, change), change, rules, narrow=False)
 
 
 def check_commit(
     graph: Graph, change: Change, rules: Iterable[str] = COMMIT_RULES
 ) -> list[Finding]:
-    """The same, looking only where the change can have caused one."""
+    """Return the new findings, checking only the files that the change can affect."""
     written = frozenset.intersection(*(each.written for each in change.differences))
-    context = CheckContext(graph, change, documents=_within_reach(graph, change), files=written)
+    context = CheckContext(
+        graph, change, documents=_affected_documents(graph, change), files=written
+    )
     return _only_new(context, change, rules, narrow=True)
 
 
@@ -62,7 +64,7 @@ def run(context: CheckContext, rules: Iterable[str]) -> list[Finding]:
 
 
 def finish(findings: Iterable[Finding], config: Config) -> list[Finding]:
-    """Apply the configured severities, mask what messages quote, and put them in order."""
+    """Apply the configured severities, mask secrets in messages, and sort the findings."""
     finished = []
     for each in findings:
         from kmgen.sensitive.scanner import mask
@@ -82,8 +84,8 @@ def has_errors(findings: Iterable[Finding]) -> bool:
     return any(each.severity == ERROR for each in findings)
 
 
-def _within_reach(graph: Graph, change: Change) -> set[str]:
-    """The documents that the change touched, and those whose links it may have broken."""
+def _affected_documents(graph: Graph, change: Change) -> set[str]:
+    """Return the documents that the change touched, and those whose links it may have broken."""
     touched = change.touched
     if any(each.gone for each in change.differences):
         return {path for path, note in graph.documents.items() if note.links} | touched
@@ -98,12 +100,12 @@ def _only_new(
 ) -> list[Finding]:
     findings = run(context, rules)
     for index, difference in enumerate(change.differences[: len(change.parents)]):
-        # In a file that this parent lacks, nothing is old.
-        doubtful = [
+        # Findings in a file that this parent lacks are always new.
+        maybe_old = [
             f for f in findings if f.rule not in CHANGE_RULES and f.path not in difference.added
         ]
-        if doubtful:
-            old = _old_findings(context.parents[index], doubtful, difference, narrow=narrow)
+        if maybe_old:
+            old = _old_findings(context.parents[index], maybe_old, difference, narrow=narrow)
             findings = [each for each in findings if each not in old]
     return findings
 
@@ -111,7 +113,7 @@ def _only_new(
 def _old_findings(
     parent: Graph, findings: list[Finding], difference: Difference, *, narrow: bool
 ) -> set[Finding]:
-    """Those whose rule and subject the parent has in the same file, whatever its name was."""
+    """Return the findings whose rule and subject the parent has too, following renames."""
     old_paths = {each.path: difference.renamed.get(each.path, each.path) for each in findings}
     wanted = set(old_paths.values())
     context = CheckContext(parent, documents=wanted if narrow else None, files=wanted)

@@ -1,4 +1,4 @@
-"""Findings as text and as JSON."""
+"""Format findings as text and as JSON."""
 
 from collections.abc import Sequence
 from typing import IO, Any

@@ -1,4 +1,4 @@
-"""Scanning files for sensitive data, at the cost of only those that changed."""
+"""Scan files for sensitive data, caching the results for unchanged files."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -20,12 +20,12 @@ _ADVICE = {"secret": "Remove it and revoke it.", "personal-data": "Replace it wi
 
 
 def is_binary(path: str) -> bool:
-    """Images, archives and the like hold no text to scan."""
+    """Return whether a file is an image, an archive or another type that is not scanned."""
     return not path.endswith(".md") and path.rpartition(".")[2].lower() in _BINARY.split()
 
 
 def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) -> list[Finding]:
-    """Findings of `secret`, `personal-data` and `unreadable-file`, less those allowed."""
+    """Return the `secret`, `personal-data` and `unreadable-file` findings not allowed."""
     wanted = [path for path in wanted if not is_binary(path)]
     if not wanted:
         return []
@@ -44,14 +44,14 @@ def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) 
     if new:
         cache.update(new, set(versions.values()).__contains__)
     hits = {path: [Match(*row) for row in found] for path, found in rows.items() if found}
-    hits.update(_less_baseline(workspace, snapshot, hits))
+    hits.update(_apply_baseline(workspace, snapshot, hits))
     return findings + [describe(path, match) for path, found in hits.items() for match in found]
 
 
 def scan_text(path: str, text: str, patterns: Patterns) -> list[Finding]:
-    """The same findings, for text that is not in a file yet."""
+    """Scan text that is not in a file yet."""
     try:
-        return [describe(path, match) for match in _unallowed(text, patterns)]
+        return [describe(path, match) for match in _not_allowed(text, patterns)]
     except NotTextError as error:
         return [finding("unreadable-file", path, 1, str(error))]
 
@@ -73,22 +73,22 @@ def _matches(path: str, data: bytes | Unreadable, patterns: Patterns) -> list[Ma
     except NotTextError as error:
         if paths.is_markdown(path):
             raise NotTextError(f"It can't be read: {error}. Save it as UTF-8.") from None
-        # A file of an unknown binary type can still carry a token in the clear.
+        # A file of an unknown binary type can still carry a token in plain text.
         text = data.replace(b"\0", b" ").decode("latin-1")
-        return [match for match in _unallowed(text, patterns) if match.rule == "secret"]
-    return _unallowed(text, patterns)
+        return [match for match in _not_allowed(text, patterns) if match.rule == "secret"]
+    return _not_allowed(text, patterns)
 
 
-def _unallowed(text: str, patterns: Patterns) -> list[Match]:
+def _not_allowed(text: str, patterns: Patterns) -> list[Match]:
     try:
         matches = find_sensitive(text, patterns)
     except ValueError as error:
-        raise NotTextError(f"It could not be scanned: {error}. Mend kmgen.toml.") from None
+        raise NotTextError(f"It could not be scanned: {error}. Fix kmgen.toml.") from None
     allowed = allowed_lines(text) if matches else ()
     return [m for m in matches if not m.allowed and (m.line, m.rule) not in allowed]
 
 
-def _less_baseline(
+def _apply_baseline(
     workspace: Workspace, snapshot: Snapshot, hits: dict[str, list[Match]]
 ) -> dict[str, list[Match]]:
     with_secrets = [path for path, found in hits.items() if any(m.rule == "secret" for m in found)]
@@ -100,7 +100,7 @@ def _less_baseline(
     try:
         baseline = Baseline(data, lambda path: _text_when_recorded(workspace, data, path))
     except ValueError as error:
-        raise KmgenError(f"{BASELINE} can't be read: {error}. Mend it or delete it.") from None
+        raise KmgenError(f"{BASELINE} can't be read: {error}. Fix it or delete it.") from None
     texts = {path: _text(content) for path, content in snapshot.contents(with_secrets).items()}
     return {
         path: [match for match in hits[path] if not baseline.covers(path, text, match)]
@@ -110,7 +110,7 @@ def _less_baseline(
 
 
 def _text_when_recorded(workspace: Workspace, baseline: bytes, path: str) -> str | None:
-    """A file as it was in the commit that brought this baseline, if one has."""
+    """Return a file's text at the commit that recorded this baseline, if it is committed."""
     commit = workspace.repo and last_commit(workspace.repo, BASELINE)
     then = workspace.stored(commit).contents([BASELINE, path]) if commit else {}
     if _text(then.get(BASELINE, b"")) != _text(baseline):

@@ -1,4 +1,4 @@
-"""The file that a broken link most likely meant."""
+"""Suggest the file that a broken link was meant to point to."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from kmgen.core.errors import nearest
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import NUMBER, Link, Note
 
-_MOST_COMPARED = 20
+_MAX_CANDIDATES = 20
 
 
 class Suggestions:
@@ -24,10 +24,10 @@ class Suggestions:
             return max(same, key=lambda path: _shared_ending(path, link.place))
         # Comparing with every name would cost more than the rest of the check.
         words = sorted(_words(name), key=lambda word: len(self._by_word.get(word, ())))
-        close = [path for word in words for path in self._by_word.get(word, ())[:_MOST_COMPARED]]
+        close = [path for word in words for path in self._by_word.get(word, ())[:_MAX_CANDIDATES]]
         here = self._by_folder.get(paths.folder_of(link.place or source.path), [])
-        compared = set(close[:_MOST_COMPARED] + here[:_MOST_COMPARED]) - {source.path}
-        # Another number is another record, however alike the names are.
+        compared = set(close[:_MAX_CANDIDATES] + here[:_MAX_CANDIDATES]) - {source.path}
+        # A different number means a different record, however similar the names.
         number = re.findall(r"\d+", name)[:1]
         compared = {
             p
@@ -38,7 +38,7 @@ class Suggestions:
         return stems.get(nearest(paths.stem_of(name), stems, cutoff=0.75) or "")
 
     def with_name(self, name: str) -> list[str]:
-        """Files elsewhere with this very name. Every folder has a README, so that says nothing."""
+        """Return the files with this exact name. README and index are too common to count."""
         common = name.casefold().partition(".")[0] in ("readme", "index")
         return [] if common else self._by_name.get(name.casefold(), [])
 

@@ -1,11 +1,13 @@
 """Options shared by several commands."""
 
 import functools
+import os
 from collections.abc import Callable
 from typing import Any
 
 import click
 
+from kmgen.cli.output import hint
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.graph.graph import Graph
@@ -33,7 +35,7 @@ def _complete_note_names(context: click.Context, _: click.Parameter, typed: str)
     given = context.params
     try:
         workspace = choose_workspace(
-            given.get("folder"), user=bool(given.get("user")), named=given.get("named")
+            given.get("folder"), user=bool(given.get("user")), named=given.get("named"), start=os.getcwd()
         )
         notes = Graph.load(workspace).notes
     except KmgenError:
@@ -56,7 +58,7 @@ def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler
         ) -> Any:
             if sum((user, project or folder is not None, named is not None)) > 1:
                 raise click.UsageError("Use only one of --user, --named and --project or --dir.")
-            workspace = choose_workspace(folder, user=user, named=named)
+            workspace = choose_workspace(folder, user=user, named=named, start=os.getcwd(), warn=hint)
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run
@@ -71,7 +73,7 @@ def project_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
         @dir_option
         @functools.wraps(handler)
         def run(folder: str | None, **rest: Any) -> Any:
-            workspace = project_workspace(folder)
+            workspace = project_workspace(folder, start=os.getcwd())
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run

@@ -1,1 +1,1 @@
-"""Config, findings, errors and globs: what every other package builds on."""
+"""Config, findings, errors, edits and paths, which every other package builds on."""

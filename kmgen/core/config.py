@@ -30,7 +30,7 @@ class Config(NamedTuple):
     recall_all: bool = False
     memory_budget: int = 2000
     not_understood: tuple[str, ...] = ()
-    """Keys and formats from a newer kmgen. They stop a command, but only warn in the hook."""
+    """Keys and formats from a newer kmgen. An error in commands, but a warning in the hook."""
 
     def of_kind(self, kind: str) -> KindSettings:
         return self.kinds.get(kind, KindSettings())

@@ -1,4 +1,4 @@
-"""Reading kmgen.toml. One table of keys drives the reader, the docs and the JSON Schema."""
+"""Read kmgen.toml. One table of keys drives the parser, the docs and the JSON Schema."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from kmgen.core.config import CONFIG_FILE, FORMAT, KINDS, Config, KindSettings
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.core.finding import RULES
+from kmgen.core.patterns import PatternError, validate
+from kmgen.core.text import NotTextError, decode
 
 
 class Key(NamedTuple):
     name: str
-    """Dotted. A part in capitals stands for any of NAMES[part], or for any name at all."""
+    """A dotted name. An upper-case part matches any of NAMES[part], or else any name."""
     type: type
     help: str
     choices: tuple[str, ...] = ()
@@ -22,25 +24,25 @@ class Key(NamedTuple):
 
 NAMES = {"KIND": KINDS, "RULE": tuple(RULES)}
 KEYS = (
-    Key("format", int, "Fixes the bytes of generated blocks."),
-    Key("dir", str, "The graph's folder, from the repo's root. `.` is the root."),
-    Key("stamp", bool, "Stamp a note's header on its first commit."),
+    Key("format", int, "The format version of generated blocks."),
+    Key("dir", str, "The notes folder, relative to the repository root (`.` for the root)."),
+    Key("stamp", bool, "Stamp a note's front matter on its first commit."),
     Key(
         "rebuild",
         str,
         "When generated blocks are rewritten.",
         ("always", "default-branch", "never"),
     ),
-    Key("exclude", list, "Files that are not part of the graph: globs, as in `.gitignore`."),
-    Key("kinds.KIND.require", list, "Fields that each note of the kind must state."),
-    Key("kinds.KIND.statuses", list, "The statuses allowed, as normalised or as written."),
+    Key("exclude", list, "Files to leave out, as `.gitignore` globs."),
+    Key("kinds.KIND.require", list, "Fields that every note of this kind must have."),
+    Key("kinds.KIND.statuses", list, "The allowed statuses, normalised or as written."),
     Key("rules.RULE", str, "A rule's severity.", ("error", "warning", "off")),
     Key("scan.patterns.NAME", str, "A regular expression whose matches count as a `secret`."),
     Key("site.sessions", bool, "Publish session notes."),
-    Key("memory.budget", int, "The most tokens in the block of `MEMORY.md`."),
-    Key("recall.semantic", bool, "Personal graph only: make `--semantic` the default."),
-    Key("recall.model", str, "Personal graph only: the embedding model's folder or hub name."),
-    Key("recall.all", bool, "Personal graph only: make `--all` the default."),
+    Key("memory.budget", int, "The token limit for the generated block in `MEMORY.md`."),
+    Key("recall.semantic", bool, "Personal config only: make `--semantic` the default."),
+    Key("recall.model", str, "Personal config only: the embedding model's folder or hub name."),
+    Key("recall.all", bool, "Personal config only: make `--all` the default."),
 )
 _TYPE_NAMES = {
     int: "a whole number above 0",
@@ -71,8 +73,6 @@ def parse_config(data: bytes | None, source: str = CONFIG_FILE) -> Config:
 def _load_toml(data: bytes, source: str) -> dict[str, Any]:
     import tomllib
 
-    from kmgen.core.text import NotTextError, decode
-
     try:
         return tomllib.loads(decode(data).content)
     except (tomllib.TOMLDecodeError, NotTextError, RecursionError) as error:
@@ -80,8 +80,10 @@ def _load_toml(data: bytes, source: str) -> dict[str, Any]:
 
 
 def _from_newer_format(table: dict[str, Any], source: str) -> Config:
-    """Keep what still makes sense, so that the hook can scan."""
-    message = f"{source}: format {table['format']} is newer than this kmgen knows. Upgrade kmgen."
+    """Read the keys that are still valid, so that the hook can still scan for secrets."""
+    message = (
+        f"{source}: format {table['format']} is not supported by this version. Upgrade kmgen."
+    )
     config = Config(not_understood=(message,))
     for parts, key, value in _entries(table, ()):
         if key and not _expected(key, value):
@@ -92,13 +94,13 @@ def _from_newer_format(table: dict[str, Any], source: str) -> Config:
 def _entries(
     table: dict[str, Any], above: tuple[str, ...]
 ) -> Iterator[tuple[tuple[str, ...], Key | None, Any]]:
-    """Each value with its key; for an unknown one, None and what is wrong."""
+    """Yield each path with its key and value, or with None and an error message."""
     depth = len(above)
     known = [(key, key.name.split(".")) for key in KEYS]
-    known = [(key, parts) for key, parts in known if all(map(_fits, above, parts))]
+    known = [(key, parts) for key, parts in known if all(map(_matches, above, parts))]
     for name, value in table.items():
         path = (*above, name)
-        key, parts = next((pair for pair in known if _fits(name, pair[1][depth])), (None, []))
+        key, parts = next((pair for pair in known if _matches(name, pair[1][depth])), (None, []))
         if key is None:
             names = [
                 n for _, each in known for n in NAMES.get(each[depth], each[depth : depth + 1])
@@ -113,21 +115,22 @@ def _entries(
             yield path, None, f"'{'.'.join(path)}' must be a table: write [{'.'.join(path)}]."
 
 
-def _fits(name: str, part: str) -> bool:
+def _matches(name: str, part: str) -> bool:
     if part in NAMES:
         return name in NAMES[part]
     return part.isupper() or name == part
 
 
 def _expected(key: Key, value: Any) -> str | None:
+    """Return a description of the expected value, or None if the value is valid."""
     if key.choices:
         return None if value in key.choices else " or ".join(f'"{c}"' for c in key.choices)
-    fits = type(value) is key.type
-    if fits and key.type is list:
-        fits = all(isinstance(item, str) for item in value)
-    if fits and key.type is int:
-        fits = value > 0
-    return None if fits else _TYPE_NAMES[key.type]
+    valid = type(value) is key.type
+    if valid and key.type is list:
+        valid = all(isinstance(item, str) for item in value)
+    if valid and key.type is int:
+        valid = value > 0
+    return None if valid else _TYPE_NAMES[key.type]
 
 
 def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config:
@@ -143,8 +146,6 @@ def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config
 
 def _check_patterns(config: Config, source: str) -> None:
     for name, pattern in config.patterns:
-        from kmgen.core.patterns import PatternError, validate
-
         try:
             validate(pattern)
         except PatternError as error:

@@ -1,4 +1,4 @@
-"""A change to one file, as a value that can be applied to any copy of that file."""
+"""A change to one file, which can be applied to any copy of that file."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -12,15 +12,15 @@ Content = bytes | None
 class Edit(NamedTuple):
     path: str
     change: Callable[[Content], Content]
-    """Idempotent. Raises UnsafeEditError when it can't be sure of its result."""
+    """Idempotent. Raises UnsafeEditError if it cannot verify its result."""
 
 
 def create(path: str, data: bytes) -> Edit:
-    """Write a new file, and never over another."""
+    """Return an edit that creates a file and refuses to overwrite one."""
 
     def change(old: Content) -> Content:
         if old not in (None, data):
-            raise UnsafeEditError("it already exists, and kmgen overwrites nothing")
+            raise UnsafeEditError("it already exists")
         return data
 
     return Edit(path, change)
@@ -31,7 +31,7 @@ def create_if_missing(path: str, data: bytes) -> Edit:
 
 
 def modify(path: str, change: Callable[[bytes], bytes]) -> Edit:
-    """Change a file where it exists."""
+    """Return an edit that changes a file if it exists."""
     return Edit(path, lambda old: None if old is None else change(old))
 
 
@@ -40,9 +40,9 @@ def plan(
     before: Mapping[str, Content],
     on_refusal: Callable[[str], None] | None = None,
 ) -> dict[str, Content]:
-    """The new content of each file that the edits change. Nothing is written.
+    """Return the new content of each file that the edits change, without writing anything.
 
-    A refused edit raises, unless `on_refusal` takes its message; then it is left out.
+    An unsafe edit raises, unless `on_refusal` is given: then it is reported and skipped.
     """
     after: dict[str, Content] = {}
     for edit in edits:

@@ -15,11 +15,11 @@ class KmgenError(Exception):
 
 
 class UnsafeEditError(KmgenError):
-    """An edit could not be proved to change only what it was meant to."""
+    """An edit might change more than it is meant to."""
 
 
 class RejectedError(KmgenError):
-    """What was to be written has errors, so nothing was."""
+    """The new content has errors, so nothing was written."""
 
     exit_code = 1
 
@@ -35,6 +35,6 @@ def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence to append to a message, or nothing when no choice is close."""
+    """Return a suggestion to append to a message, or '' if no choice is close."""
     guess = nearest(word, choices)
     return f" Did you mean '{guess}'?" if guess else ""

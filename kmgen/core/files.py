@@ -1,4 +1,4 @@
-"""File operations that leave either the old file or the new one, whatever goes wrong."""
+"""Atomic writes and file locks."""
 
 import contextlib
 import os
@@ -21,13 +21,16 @@ def read_if_present(path: str) -> bytes | None:
 
 
 def changed_within(info: os.stat_result, nanoseconds: int) -> bool:
-    """Both times count: mtime can be set back, and on Windows ctime is the file's creation."""
+    """Return whether a file changed recently, by either mtime or ctime.
+
+    mtime can be set back, and on Windows ctime is the creation time.
+    """
     now = time.time_ns()
     return any(0 <= now - each < nanoseconds for each in (info.st_mtime_ns, info.st_ctime_ns))
 
 
 def write_atomically(path: str, data: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
-    """Replace a file, keeping its permissions. `mode` is for a new one."""
+    """Replace a file atomically, keeping its permissions. `mode` applies to a new file."""
     folder = os.path.dirname(path)
     os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}")
@@ -48,16 +51,16 @@ def write_atomically(path: str, data: bytes, *, mode: int = 0o666, durable: bool
 
 @contextlib.contextmanager
 def locked(path: str) -> Iterator[None]:
-    """Hold a lock against other processes and threads. The system frees it if its holder dies.
+    """Hold a lock against other processes and threads. It is released if the holder dies.
 
-    Written here because the libraries for it take longer to import than the hook may run.
+    Locking libraries are too slow to import in the commit hook.
     """
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
         deadline = time.monotonic() + _LOCK_WAIT_SECONDS
         while not _try_lock(descriptor):
             if time.monotonic() > deadline:
-                raise KmgenError(f"Another kmgen holds {path}. Let it finish, then try again.")
+                raise KmgenError(f"Another kmgen process has locked {path}. Try again later.")
             time.sleep(0.01)
         yield
     finally:

@@ -1,6 +1,6 @@
-"""Globs as in .gitignore. Tests hold this to `git check-ignore`.
+"""Match globs as .gitignore does. Tests compare the results with `git check-ignore`.
 
-The libraries for this take longer to import than a whole `brief` may.
+The libraries for this are too slow to import in `brief`.
 """
 
 import functools
@@ -11,7 +11,7 @@ _PIECE = re.compile(r"\\(.)|\[[!^]?\]?[^\]/]*\]|\*+|.", re.DOTALL)
 
 
 class Globs:
-    """An ordered list of globs. A path matches when it, or a folder above it, is named."""
+    """An ordered list of globs. A path matches if it or one of its parent folders does."""
 
     def __init__(self, globs: Iterable[str]) -> None:
         lines = (glob.strip() for glob in globs)
@@ -24,9 +24,9 @@ class Globs:
         return self.matching(path) is not None
 
     def matching(self, path: str) -> str | None:
-        """The glob that takes in this file, if one does.
+        """Return the glob that matches a file, if any.
 
-        Unlike in .gitignore, a later `!glob` can take a file back out of a matched folder.
+        Unlike in .gitignore, a later `!glob` can exclude a file inside a matched folder.
         """
         for glob, pattern in reversed(self._rules):
             if pattern.match(path):

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused, so that nothing can stall a commit."""
+"""Size limits that keep any input from stalling a commit."""
 
 MAX_FILE_BYTES = 5 * 1024 * 1024
 MAX_FRONT_MATTER_BYTES = 64 * 1024

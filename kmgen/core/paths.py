@@ -1,4 +1,4 @@
-"""Paths from the repo's root, with `/` on every system. The root itself is ''."""
+"""Paths relative to the repository root, with `/` on every system. The root itself is ''."""
 
 import posixpath
 from collections.abc import Iterable
@@ -39,12 +39,12 @@ def is_within_any(path: str, folders: Iterable[str]) -> bool:
 
 
 def below(path: str, folder: str) -> str:
-    """The part of `path` under `folder`, which must hold it."""
+    """Return the part of `path` under `folder`, which must contain it."""
     return path[len(folder) + 1 :] if folder else path
 
 
 def relative(path: str, folder: str) -> str:
-    """The way from `folder` to `path`."""
+    """Return `path` relative to `folder`."""
     here, there = folder.split("/") if folder else [], path.split("/")
     shared = 0
     while shared < min(len(here), len(there)) and here[shared] == there[shared]:

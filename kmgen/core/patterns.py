@@ -1,4 +1,4 @@
-"""Runs the regular expressions that users write, so that none can hang a commit."""
+"""Run user-written regular expressions with a timeout, so that none can hang a commit."""
 
 import re
 from functools import lru_cache
@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 SECONDS_PER_SEARCH = 1.0
 SECONDS_PER_MEGABYTE = 1.0
-MOST_REPEATS = 100_000
+MAX_REPEATS = 100_000
 
 
 class PatternError(ValueError):
@@ -21,7 +21,7 @@ def validate(pattern: str) -> None:
 
 
 def spans(pattern: str, text: str) -> list[tuple[int, int]]:
-    """Where `pattern` matches. `^` and `$` match at each line."""
+    """Return the spans that `pattern` matches. `^` and `$` match at each line."""
     limit = SECONDS_PER_SEARCH + SECONDS_PER_MEGABYTE * len(text) / 1e6
     try:
         return [match.span() for match in _compile(pattern).finditer(text, timeout=limit)]
@@ -34,11 +34,11 @@ def spans(pattern: str, text: str) -> list[tuple[int, int]]:
 
 @lru_cache(maxsize=256)
 def _compile(pattern: str) -> "regex.Pattern[str]":
-    import regex  # Slow to import, and most graphs have no pattern.
+    import regex  # Slow to import, and most projects define no pattern.
 
-    if _required_repeats(pattern) > MOST_REPEATS:
+    if _required_repeats(pattern) > MAX_REPEATS:
         raise PatternError(
-            f"the count of repeats in '{pattern}' is too big; use + or a smaller one"
+            f"the number of repeats in '{pattern}' is too big; use + or a smaller one"
         )
     try:
         return regex.compile(pattern, regex.MULTILINE)
@@ -47,7 +47,7 @@ def _compile(pattern: str) -> "regex.Pattern[str]":
 
 
 def _required_repeats(pattern: str) -> int:
-    """The compiler unrolls each `{n}`, with no timeout, and nested counts multiply."""
+    """Estimate a pattern's compiled size. Compiling unrolls each `{n}` and has no timeout."""
     groups = [0]  # The count so far in each open group.
     pieces = r"(?s)(\\.|\[(?:\\.|[^]\\])*+\]|.)(?:\{(\d{1,12})[,}])?"
     for piece, count in re.findall(pieces, pattern):

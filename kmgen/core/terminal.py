@@ -1,4 +1,4 @@
-"""Text on its way to a terminal."""
+"""Format text for the terminal."""
 
 import os
 import re
@@ -9,12 +9,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def is_fancy(stream: IO[str]) -> bool:
-    """Whether colour and progress bars belong on this stream."""
+    """Return whether a stream should get colour and progress bars."""
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def plain(text: str) -> str:
-    """Without the control characters by which a note could drive the terminal."""
+    """Replace control characters, so that a note cannot send escape sequences."""
     return _CONTROL.sub("\ufffd", text)
 
 

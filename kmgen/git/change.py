@@ -1,5 +1,6 @@
-"""What differs between earlier commits and the index or the work tree."""
+"""The difference between earlier commits and the index or the work tree."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -15,13 +16,13 @@ _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodu
 
 
 class Difference(NamedTuple):
-    """Against one parent."""
+    """The paths that differ from one parent."""
 
     added: frozenset[str]
     modified: frozenset[str]
     deleted: frozenset[str]
     renamed: dict[str, str]
-    """From each new path to its old one."""
+    """Maps each new path to its old one."""
 
     @property
     def written(self) -> frozenset[str]:
@@ -39,7 +40,7 @@ class AddedLine(NamedTuple):
 
 
 class Change:
-    """Something is new only if it is new against every parent. A first commit has none."""
+    """A change against its parents. A file or line is new only if no parent has it."""
 
     def __init__(
         self, repo: Repo, parents: Iterable[str], *, staged: bool, tip: str | None = None
@@ -58,7 +59,7 @@ class Change:
 
     @cached_property
     def differences(self) -> list[Difference]:
-        """One for each parent, and one against nothing when there is no parent."""
+        """The difference from each parent, or from the empty tree for a first commit."""
         return [self._difference(base) for base in self._bases]
 
     @cached_property
@@ -68,11 +69,11 @@ class Change:
 
     @cached_property
     def added(self) -> frozenset[str]:
-        """Files that no parent has, under this name or another."""
+        """The files that no parent has, under any name."""
         return frozenset.intersection(*(each.added for each in self.differences))
 
     def added_lines(self, wanted: Iterable[str]) -> list[AddedLine]:
-        """The lines in these files that no parent has. A renamed file's old lines are not new."""
+        """Return the lines in these files that no parent has, following renames."""
         wanted = set(wanted).intersection(*(each.written for each in self.differences))
         found = [
             set(self._lines_added(base, difference, wanted))
@@ -85,7 +86,7 @@ class Change:
         return self.parents or (refs.empty_tree(self.repo),)
 
     def _diff(self, base: str, *options: str) -> tuple[str, ...]:
-        # The porcelain checks the content of files whose times alone have changed.
+        # Unlike `diff-index`, `diff` does not list a file whose timestamp alone changed.
         command = (
             ("diff-index", "--cached", "--ita-invisible-in-index") if self.staged else ("diff",)
         )
@@ -111,8 +112,7 @@ class Change:
         return Difference(frozenset(added), frozenset(modified), frozenset(deleted), renamed)
 
     def _unstaged_moves(self, base: str, deleted: set[str]) -> dict[str, str]:
-        """Git pairs renames only among tracked files, so show it a scratch index with the rest."""
-        import os
+        """Find renames to untracked files, by adding those to a temporary index."""
         import shutil
         import tempfile
 

@@ -1,4 +1,4 @@
-"""Questions about files outside the graph's folder."""
+"""Look up and search files anywhere in the repository."""
 
 from collections.abc import Iterable
 
@@ -7,14 +7,14 @@ from kmgen.git.repo import Repo, as_bytes, as_text
 
 
 def contents_at(repo: Repo, commit: str, wanted: Iterable[str]) -> dict[str, bytes]:
-    """A few files of a commit, without listing the rest."""
+    """Read some files of a commit without listing its tree."""
     names = [path for path in wanted if "\n" not in path]
     blobs = repo.read_blobs((f"{commit}:{path}" for path in names), MAX_FILE_BYTES)
     return {path: data for path, data in zip(names, blobs, strict=True) if isinstance(data, bytes)}
 
 
 def vendored_or_generated(repo: Repo, candidates: Iterable[str]) -> set[str]:
-    """The files that .gitattributes calls vendored or generated."""
+    """Return the files that .gitattributes marks as vendored or generated."""
     request = as_bytes("".join(f"{path}\0" for path in candidates))
     if not request:
         return set()
@@ -40,7 +40,7 @@ def is_in_commit(repo: Repo, commit: str, path: str) -> bool:
 
 
 def lines_matching(repo: Repo, pattern: str) -> list[tuple[str, int]]:
-    """The path and number of each line of text that matches an extended regular expression."""
+    """Return the path and number of each line that matches an extended regular expression."""
     found = repo.ask(
         "grep", "-z", "-n", "-I", "-o", "--untracked", "--no-color", "-E", "-e", pattern
     )

@@ -1,4 +1,7 @@
-"""What happened to files of any type, along first parents."""
+"""The first-parent history of all files, which drift and code link suggestions read.
+
+`brief` runs this in assistants' hooks, so it calls git directly rather than import GitPython.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -25,12 +28,12 @@ class LineChange(NamedTuple):
 
 
 def all_steps(repo: Repo, commit: str) -> list[Step]:
-    """Oldest first. A merge stands for all that it brought."""
+    """Return the commits up to `commit`, oldest first. A merge includes all that it merged."""
     return _steps(repo, commit)
 
 
 def steps_between(repo: Repo, old: str, new: str) -> list[Step] | None:
-    """None unless following first parents from `new` leads to `old`."""
+    """Return the commits after `old`, or None if it is no first-parent ancestor of `new`."""
     if old == new:
         return []
     if repo.ask("merge-base", "--is-ancestor", old, new) is None:
@@ -51,13 +54,13 @@ def _steps(repo: Repo, revisions: str) -> list[Step]:
 
 
 def renames(repo: Repo, old: str, new: str) -> dict[str, str]:
-    """From each old path to its new one."""
+    """Map each path renamed between two commits to its new path."""
     query = ("diff-tree", "-r", "-M", "--name-status", "--diff-filter=R", *_PLAIN, old, new)
     return {change.old: change.new for change in parse_name_status(repo.records(*query))}
 
 
 def line_changes(repo: Repo, old: str | None, new: str, under: Sequence[str]) -> list[LineChange]:
-    """For text files in these places, whitespace aside. With no `old`, every line is added."""
+    """Count changed lines per text file, ignoring whitespace. With no `old`, all are added."""
     old = old or refs.empty_tree(repo)
     query = ("diff-tree", "-r", "-M", "-w", "--numstat", *_PLAIN, old, new)
     records, changes = iter(repo.records(*query, "--", *as_pathspec(under))), []
@@ -70,11 +73,11 @@ def line_changes(repo: Repo, old: str | None, new: str, under: Sequence[str]) ->
 
 
 def tracked_files_with(repo: Repo, word: str, commit: str | None) -> set[str] | None:
-    """The text files that hold a word in any letter case; None if git could not search."""
+    """Return the text files that contain a word, ignoring case, or None if the search fails."""
     options = ("-z", "-l", "-I", "-i", "-F", "--no-color", "--no-recurse-submodules")
     try:
         found = repo.records("grep", *options, "-e", word, *filter(None, [commit]), "--")
     except GitError as error:
-        # Git fails without a word when nothing matches.
+        # `git grep` fails with no message when nothing matches.
         return set() if str(error).endswith("failed: ") else None
     return {path.removeprefix(f"{commit}:") for path in found} if commit else set(found)

@@ -1,4 +1,4 @@
-"""Making a commit without the index, the work tree, a branch or a hook."""
+"""Create a commit without touching the index, the work tree or a branch, or running hooks."""
 
 import os
 import tempfile
@@ -13,9 +13,9 @@ _FILE_MODES = ("100644", "100755")
 def commit_files(
     repo: Repo, parent: str, files: Mapping[str, Content], message: str, name: str, email: str
 ) -> str | None:
-    """A child of `parent` with these contents, or None if it would change nothing.
+    """Commit these files on top of `parent` and return the id, or None if nothing changes.
 
-    A symlink or a submodule is left as it is.
+    Symlinks and submodules are skipped.
     """
     with tempfile.TemporaryDirectory() as folder:
         env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}

@@ -72,7 +72,7 @@ def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, li
 
 
 def former_names(repo: Repo) -> dict[str, str | None]:
-    """For each path that is gone, committed or not: its name current, or None if it was deleted."""
+    """Map each removed path, committed or not, to its current name, or to None if deleted."""
     uncommitted = Change.uncommitted(repo).differences[0]
     current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
     current.update({old: new for new, old in uncommitted.renamed.items()})

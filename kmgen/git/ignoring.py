@@ -1,4 +1,4 @@
-"""What git ignores, as git itself sees it."""
+"""Query and extend git's ignore rules."""
 
 import os
 import re
@@ -9,19 +9,19 @@ from kmgen.git.repo import GitError, Repo, as_bytes, as_text, find_repo
 
 
 def ignored_among(repo: Repo, wanted: Iterable[str], *, even_tracked: bool = False) -> set[str]:
-    """The paths need not exist. One behind a symlink is not ignored."""
-    # The command takes no pathspec magic, not even `literal`; `./` keeps a colon plain.
+    """Return the paths that git ignores. They need not exist; one behind a symlink is not."""
+    # The command rejects pathspec magic, even `literal`; `./` escapes a leading colon.
     request = as_bytes("".join(f"./{path}\0" for path in wanted))
     query = ("check-ignore", "-z", "--stdin", *(["--no-index"] if even_tracked else []))
     try:
         answer = repo.run(*query, stdin=request, env={"GIT_LITERAL_PATHSPECS": "0"})
-    except GitError:  # Its way to say that none is.
+    except GitError:  # It exits with 1 when no path is ignored.
         return set()
     return {path.removeprefix("./") for path in as_text(answer).split("\0")[:-1]}
 
 
 def keep_out_of_enclosing_repo(folder: str) -> None:
-    """Have a repository above the folder exclude it, unless it tracks something there by choice."""
+    """Exclude a folder from the repository around it, unless that tracks files in it."""
     repo = find_repo(os.path.dirname(folder))
     if repo is None:
         return

@@ -1,4 +1,4 @@
-"""Talking to `origin`, as CI must: its checkout is shallow, and may hold no credentials."""
+"""Fetch from and push to `origin` in CI, where the checkout is shallow and may lack credentials."""
 
 import base64
 
@@ -9,9 +9,10 @@ _DEEPENINGS = (1, 32, 1024)
 
 
 def online(repo: Repo, server: str, token: str) -> Repo:
-    """The same repo, free to fetch. The token goes to `server` alone, and into no file or command.
+    """Return `repo` with fetching enabled. The token is sent only to `server`.
 
-    Credentials that the checkout kept come first: they may be the ones that can push.
+    It is passed in the environment, so it appears in no file or command line. Credentials
+    stored by the checkout take precedence, because they may have push access.
     """
     environment = {**repo.environment, "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "0"}
     if token and not repo.ask("config", "--get-urlmatch", "http.extraheader", f"{server}/"):
@@ -24,13 +25,13 @@ def online(repo: Repo, server: str, token: str) -> Repo:
 
 
 def recorded_parents(repo: Repo, commit: str) -> list[str]:
-    """From the commit's own text, since a shallow clone hides them everywhere else."""
+    """Read a commit's parents from the object itself, which works in a shallow clone."""
     header = as_text(repo.run("cat-file", "commit", commit)).partition("\n\n")[0]
     return [line.split()[1] for line in header.split("\n") if line.startswith("parent ")]
 
 
 def fetch_tip(repo: Repo, branch: str) -> str:
-    """The commit at which origin has this branch now. No ref here moves."""
+    """Fetch the tip of a branch on origin and return its id. No local ref moves."""
     name = f"refs/heads/{branch}"
     listed = (
         line.split("\t") for line in as_text(repo.run("ls-remote", "origin", name)).split("\n")
@@ -44,7 +45,7 @@ def fetch_tip(repo: Repo, branch: str) -> str:
 
 
 def deepen_to(repo: Repo, head: str, ancestor: str) -> None:
-    """Fetch about as much of `head`'s history as leads back to `ancestor`."""
+    """Deepen a shallow clone until `ancestor` is reachable from `head`."""
     for option in (*(f"--deepen={commits}" for commits in _DEEPENINGS), "--unshallow"):
         if not refs.shallow_edge(repo) or (
             _holds(repo, ancestor)
@@ -60,12 +61,12 @@ def unshallow(repo: Repo, *commits: str) -> None:
 
 
 def push(repo: Repo, commit: str, branch: str) -> None:
-    """Never by force."""
+    """Push a commit to a branch on origin, without force."""
     repo.run("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}")
 
 
 def _holds(repo: Repo, commit: str) -> bool:
-    """A partial clone would answer by fetching the commit with all its history."""
+    """Return whether a commit is present, without letting a partial clone fetch it."""
     offline = repo._replace(environment={**repo.environment, "GIT_NO_LAZY_FETCH": "1"})
     return refs.commit_of(offline, commit) is not None
 

@@ -1,4 +1,4 @@
-"""The commits that the one being made draws on."""
+"""Find the parents of the commit in progress."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from kmgen.git.repo import Repo, as_text
 
 
 def parents_of_commit(repo: Repo) -> list[str]:
-    """HEAD, then whatever is being merged, squashed, picked or rebased onto it."""
+    """Return HEAD, then the commits being merged, squashed, cherry-picked or rebased onto it."""
     # The pre-merge-commit hook runs before MERGE_HEAD is written.
     merging = [name[8:] for name in repo.environment if re.fullmatch(r"GITHEAD_\w{40,64}", name)]
     found = [
@@ -24,7 +24,7 @@ def parents_of_commit(repo: Repo) -> list[str]:
 
 def _replayed(repo: Repo) -> list[str | None]:
     names = []
-    # Reftable keeps these refs in no file, so there only git can tell.
+    # With reftable these refs are not files, so git must be asked.
     if _has(repo, "CHERRY_PICK_HEAD") or _has(repo, "reftable"):
         names.append("CHERRY_PICK_HEAD")
     # REBASE_HEAD can outlive its rebase.
@@ -34,7 +34,7 @@ def _replayed(repo: Repo) -> list[str | None]:
 
 
 def _squashed(repo: Repo) -> list[str]:
-    """`merge --squash` records its commits only in the message that it drafts, newest first."""
+    """Return the tips of a `merge --squash`, which only its draft message records."""
     commits = re.findall(r"(?m)^commit ([0-9a-f]{40,64})\b", _state(repo, "SQUASH_MSG"))
     tips = repo.ask("merge-base", "--independent", *commits[:200]) if commits else None
     return (tips or "").split()

@@ -1,4 +1,4 @@
-"""Branches, commits and who is committing."""
+"""Resolve branches, commits and the current author."""
 
 import os
 import re
@@ -26,7 +26,7 @@ def empty_tree(repo: Repo) -> str:
 
 
 def current_branch(repo: Repo) -> str | None:
-    """The branch being worked on, even while a rebase has HEAD detached."""
+    """Return the current branch, including during a rebase."""
     head = as_text(read_if_present(os.path.join(repo.git_dir, "HEAD")) or b"").strip()
     name = head[5:] if head.startswith("ref: refs/heads/") else ""
     if name.endswith("/.invalid"):  # Reftable keeps HEAD elsewhere, and leaves this in the file.
@@ -49,7 +49,7 @@ def default_branch(repo: Repo) -> str:
 
 
 def files_on_branches(repo: Repo, folder: str) -> set[str]:
-    """The files in a folder at the tips of all local and remote-tracking branches."""
+    """Return the files in a folder at the tips of all local and remote-tracking branches."""
     tips = repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes") or ""
     request = as_bytes("".join(f"{tip}:{folder}\n" for tip in set(tips.split())))
     answers = repo.run("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=request)
@@ -62,27 +62,27 @@ def files_on_branches(repo: Repo, folder: str) -> set[str]:
 def merge_base(repo: Repo, ref: str) -> str:
     tip = commit_of(repo, ref)
     if tip is None:
-        raise KmgenError(f"'{ref}' names no commit here. Check the name, or `git fetch` it.")
+        raise KmgenError(f"Revision '{ref}' not found. Check the name, or `git fetch` it.")
     base = repo.ask("merge-base", tip, "HEAD")
     if not base:
         raise KmgenError(
-            f"'{ref}' and HEAD share no history here. In a shallow clone, "
+            f"'{ref}' and HEAD have no common ancestor. In a shallow clone, "
             "run `git fetch --unshallow` first."
         )
     return base
 
 
 def shallow_edge(repo: Repo) -> list[str]:
-    """The commits whose parents a shallow clone lacks; none in a whole clone."""
+    """Return the commits whose parents a shallow clone lacks. A full clone has none."""
     return as_text(read_if_present(os.path.join(repo.common_dir, "shallow")) or b"").split()
 
 
 def author(repo: Repo) -> Author | None:
-    """Who git would name as the author of a commit made now."""
-    # Git has told its hooks already.
+    """Return the author that git would record for a commit made now."""
+    # Git sets these variables for its hooks, which saves a process.
     name, moment = (repo.environment.get(f"GIT_AUTHOR_{each}", "") for each in ("NAME", "DATE"))
-    told = name and re.fullmatch(r"@\d+ [+-]\d{4}", moment)
-    identity = f"{name} <> {moment[1:]}" if told else repo.ask("var", "GIT_AUTHOR_IDENT")
+    is_set = name and re.fullmatch(r"@\d+ [+-]\d{4}", moment)
+    identity = f"{name} <> {moment[1:]}" if is_set else repo.ask("var", "GIT_AUTHOR_IDENT")
     if not identity:
         return None
     person, seconds, zone = identity.rsplit(" ", 2)

@@ -1,4 +1,4 @@
-"""Addresses on the repository's host. No credential in a remote's URL gets past this module."""
+"""Read the remotes, and build URLs on the repository's host. A `Host` never holds credentials."""
 
 import os
 import re
@@ -23,7 +23,7 @@ _PRODUCTS = {
     "gitlab": _Paths("-/blob/{}", "L{}", "-/edit/{}", "-/commit/{}", "-/merge_requests/{}"),
     "bitbucket": _Paths("src/{}", "lines-{}", "src/{}?mode=edit", "commits/{}", "pull-requests/{}"),
 }
-# A company's own server can have any name, but its CI says what it is.
+# A self-hosted server can have any name, but its CI variables identify it.
 _SERVER_VARIABLES = {"github": "GITHUB_SERVER_URL", "gitlab": "CI_SERVER_URL"}
 _PUBLIC_SERVERS = r"(?:^|\.)(github\.com|gitlab\.com|bitbucket\.org)(?:[-_][\w-]+)?$"
 
@@ -32,11 +32,11 @@ class Host(NamedTuple):
     product: str
     """`github`, `gitlab` or `bitbucket`."""
     url: str
-    """The repository's home page, with no closing slash."""
+    """The repository's home page, with no trailing slash."""
     branch: str
 
     def file(self, path: str, line: int = 0, *, ref: str = "") -> str:
-        """A file or a folder, on the default branch unless `ref` is given."""
+        """Return the URL of a file or folder, on the default branch unless `ref` is given."""
         known = _PRODUCTS[self.product]
         address = self._address(known.file, f"{ref or self.branch}/{path}")
         return f"{address}#{known.line.format(line)}" if line else address
@@ -55,7 +55,7 @@ class Host(NamedTuple):
 
 
 def host_of(repo: Repo | None) -> Host | None:
-    """By `origin`, else the first remote on GitHub, GitLab or Bitbucket."""
+    """Return the GitHub, GitLab or Bitbucket host of the first such remote, `origin` first."""
     if repo is None:
         return None
     with gitpython.client(repo) as git:
@@ -68,13 +68,14 @@ def host_of(repo: Repo | None) -> Host | None:
 
 
 def host_at(remote_url: str, branch: str) -> Host | None:
+    """Parse a remote URL. Return None if it is not on a supported host."""
     short = re.fullmatch(r"(?:[^/]*@)?([^/:@]{2,}):(?!//)(.+)", remote_url)
     try:
         parts = urlsplit(f"ssh://{short[1]}/{short[2]}" if short else remote_url)
         server, port = parts.hostname or "", parts.port
     except ValueError:
         return None
-    # SSH has servers of its own, and people add a suffix to choose between their keys.
+    # Normalise SSH hosts, and aliases such as `github.com-work` that select a key.
     if public := re.search(_PUBLIC_SERVERS, server):
         server, port = public[1], None
     path, product = parts.path.strip("/").removesuffix(".git"), _product(server)
@@ -114,7 +115,7 @@ def _product(server: str) -> str | None:
 
 
 def _published_branch(repo: Repo) -> str:
-    """A CI checkout has no `origin/HEAD`, and may have no `main` either."""
+    """Return the default branch, or the current one in a CI checkout that lacks it."""
     name = refs.default_branch(repo)
     known = any(refs.commit_of(repo, f"refs/{at}/{name}") for at in ("heads", "remotes/origin"))
     return name if known else refs.current_branch(repo) or name

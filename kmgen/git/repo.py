@@ -1,4 +1,4 @@
-"""Running git in one repository."""
+"""Run git in one repository."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
 
-_IDS_IN_ANY_PIPE = 20
+_BATCH_SIZE = 20  # Few enough object ids to fit in any pipe buffer.
 # Set by git for its hooks. They describe the repository being committed to, and no other.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
@@ -20,7 +20,7 @@ class GitError(KmgenError):
 class Repo(NamedTuple):
     root: str
     git_dir: str
-    """This work tree's own; `common_dir` is shared with linked worktrees."""
+    """Specific to this work tree; `common_dir` is shared with linked worktrees."""
     common_dir: str
     hash_name: str
     environment: Mapping[str, str]
@@ -32,17 +32,17 @@ class Repo(NamedTuple):
         return result.stdout
 
     def ask(self, *args: str) -> str | None:
-        """A command's output as one trimmed string, or None when git answers no."""
+        """Return a command's stripped output, or None if it exits with an error."""
         result = _git(self.root, args, b"", self.environment)
         return None if result.returncode else as_text(result.stdout).strip()
 
     def records(self, *args: str) -> list[str]:
-        """The output of a command that was given `-z`."""
+        """Return the NUL-separated output of a command run with `-z`."""
         return as_text(self.run(*args)).split("\0")[:-1]
 
     @contextlib.contextmanager
     def run_in_background(self, *args: str, stdin: bytes) -> Iterator[None]:
-        """Run a command while the caller does other work. Whether it succeeds is not told."""
+        """Start git, and wait for it only when the block ends. The exit code is ignored."""
         quiet = subprocess.DEVNULL
         with subprocess.Popen(
             ["git", *args],
@@ -64,7 +64,7 @@ class Repo(NamedTuple):
         return hashlib.new(self.hash_name, b"blob %d\0%b" % (len(data), data)).hexdigest()
 
     def read_blobs(self, ids: Iterable[str], limit: int) -> Iterator[bytes | int | None]:
-        """For each id, in order: the bytes, or the size if over `limit`, or None if missing."""
+        """Yield each blob's bytes, its size if that exceeds `limit`, or None if it is missing."""
         pending = list(ids)
         while pending:
             answered = 0
@@ -74,7 +74,7 @@ class Repo(NamedTuple):
             del pending[:answered]
 
     def _read_until_too_large(self, ids: list[str], limit: int) -> Iterator[bytes | int | None]:
-        """Git can't be told to skip a blob, but it stops when nobody listens."""
+        """Read blobs up to the first oversized one. Closing the pipe is the only way to skip it."""
         with subprocess.Popen(
             ["git", "cat-file", "--batch"],
             cwd=self.root,
@@ -84,8 +84,8 @@ class Repo(NamedTuple):
             stderr=subprocess.DEVNULL,
         ) as git:
             assert git.stdin and git.stdout
-            for start in range(0, len(ids), _IDS_IN_ANY_PIPE):
-                batch = ids[start : start + _IDS_IN_ANY_PIPE]
+            for start in range(0, len(ids), _BATCH_SIZE):
+                batch = ids[start : start + _BATCH_SIZE]
                 git.stdin.write(as_bytes("".join(f"{each}\n" for each in batch)))
                 git.stdin.flush()
                 for _ in batch:
@@ -96,14 +96,14 @@ class Repo(NamedTuple):
                         return
                     data = b"" if size is None else git.stdout.read(size + 1)
                     if not head or (size is not None and len(data) <= size):
-                        raise GitError("git cat-file failed. `git fsck` tells what is damaged.")
+                        raise GitError("git cat-file failed. Run `git fsck` to find the damage.")
                     yield None if size is None else data[:-1]
 
 
 def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
-    """The repository whose work tree holds `folder`.
+    """Return the repository whose work tree contains `folder`.
 
-    Only a hook should `inherit` the variables that tell git which index is being committed.
+    Only hooks should `inherit` the variables that tell git which index is being committed.
     """
     dropped = () if inherit else _LOCATING_VARIABLES
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
@@ -124,7 +124,7 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
 
 
 def as_text(output: bytes) -> str:
-    """Git writes paths as UTF-8 on every system; other bytes survive as surrogates."""
+    """Decode git's output as UTF-8, keeping invalid bytes as surrogates."""
     return output.decode("utf-8", "surrogateescape")
 
 

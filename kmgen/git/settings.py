@@ -1,4 +1,4 @@
-"""A clone's own git settings."""
+"""Read and write a clone's git config."""
 
 import os
 import re
@@ -15,17 +15,18 @@ def set_value(repo: Repo, key: str, new: str) -> None:
 
 
 def remove_section(repo: Repo, section: str) -> bool:
-    """Whether there was one."""
+    """Remove a section from the local config, and return whether it existed."""
     return repo.ask("config", "--local", "--remove-section", section) is not None
 
 
 def is_for_all_repos(repo: Repo, key: str) -> bool:
+    """Return whether a key's value comes from the global or system config."""
     answer = repo.ask("config", "--show-scope", "--get", key) or ""
     return answer.startswith(("global", "system"))
 
 
 def hooks_folder(repo: Repo) -> str:
-    """Where git looks for hooks, `core.hooksPath` considered."""
+    """Return the folder that git runs hooks from, honouring `core.hooksPath`."""
     folder = repo.ask("rev-parse", "--git-path", "hooks") or os.path.join(repo.common_dir, "hooks")
     return os.path.realpath(os.path.join(repo.root, folder))
 

@@ -1,4 +1,4 @@
-"""Paths and bytes, from the index, a commit or the work tree. Callers can't tell which."""
+"""One interface for reading files from the index, a commit or the work tree."""
 
 import abc
 import re
@@ -14,7 +14,7 @@ from kmgen.git.repo import Repo, as_bytes, as_text
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
-_MOST_FILES_KEPT = 12
+_MAX_CACHED_FILES = 12
 _EMPTY_MARKDOWN = rb"100644 (?:e69de29bb2d1d643|473a0f4c3be8a936)[^\0]*\.(?i:md|markdown|mdx)\0"
 
 
@@ -30,7 +30,7 @@ TOO_LARGE = Unreadable(
 
 
 class Listing(NamedTuple):
-    """What a snapshot holds in the graph's folder."""
+    """The files in a snapshot's notes folders."""
 
     versions: dict[str, str]
     """For each regular file, a string that changes whenever its bytes do."""
@@ -40,7 +40,7 @@ class Listing(NamedTuple):
 
 
 class Snapshot(abc.ABC):
-    """The graph's folder is listed; any file of the repo can be read or looked for."""
+    """A view of the repository. The notes folders are listed, but any file can be read."""
 
     @property
     @abc.abstractmethod
@@ -49,22 +49,22 @@ class Snapshot(abc.ABC):
     @property
     @abc.abstractmethod
     def all_paths(self) -> frozenset[str]:
-        """Every file in the repo that git does not ignore."""
+        """Every file in the repository that git does not ignore."""
 
     @abc.abstractmethod
     def read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
-        """The files among `wanted` that exist, in any order."""
+        """Yield each wanted file that exists with its content, in any order."""
 
     @abc.abstractmethod
     def exists(self, path: str) -> bool:
-        """Whether there is a file or folder of exactly this name."""
+        """Return whether a file or folder has exactly this name."""
 
     @abc.abstractmethod
     def leaves_repo(self, symlink: str) -> bool: ...
 
     @property
     def fingerprint(self) -> tuple[int, int]:
-        """Changes whenever anything in the graph's folder does."""
+        """A value that changes whenever anything in the notes folders does."""
         return checksums(repr(self.listing.versions).encode())
 
     def contents(self, wanted: Iterable[str]) -> dict[str, bytes]:
@@ -79,7 +79,7 @@ class StoredSnapshot(Snapshot):
 
     def __init__(self, repo: Repo, folders: Sequence[str], commit: str | None = None) -> None:
         self._repo, self._dirs, self._commit = repo, folders, commit
-        self._lately_read: dict[str, bytes | Unreadable] = {}
+        self._recently_read: dict[str, bytes | Unreadable] = {}
 
     def _list(self, *pathspec: str) -> bytes:
         if self._commit:
@@ -91,7 +91,7 @@ class StoredSnapshot(Snapshot):
         return self._list(*(each or "." for each in self._dirs))
 
     def _entries(self, rows: bytes) -> dict[str, str]:
-        """For each path, its mode and blob id."""
+        """Map each path to its mode and blob id."""
         text = as_text(rows)
         if self._commit:
             pairs = (row.split("\t", 1) for row in text.split("\0")[:-1])
@@ -104,7 +104,7 @@ class StoredSnapshot(Snapshot):
     def _in_folder(self) -> dict[str, str]:
         entries = self._entries(self._folder_rows)
         has_empty = not self._commit and re.search(_EMPTY_MARKDOWN, self._folder_rows)
-        return _without_intents(self._repo, entries) if has_empty else entries
+        return _without_intent_to_add(self._repo, entries) if has_empty else entries
 
     @cached_property
     def _everywhere(self) -> dict[str, str]:
@@ -128,11 +128,11 @@ class StoredSnapshot(Snapshot):
         return checksums(self._folder_rows)
 
     def after_staging(self, blobs: Mapping[str, str | None]) -> "StoredSnapshot":
-        """The index now that it has these blobs. If a few were only swapped, git is not asked."""
+        """Return the index after staging these blobs, without running git for a few edits."""
         after, rows = StoredSnapshot(self._repo, self._dirs), self._folder_rows
         for path, blob in blobs.items():
             if paths.is_within_any(path, self._dirs):
-                if not (blob and path in self._in_folder and len(blobs) <= _MOST_FILES_KEPT):
+                if not (blob and path in self._in_folder and len(blobs) <= _MAX_CACHED_FILES):
                     return after
                 rest = as_bytes(f" 0\t{path}\0")
                 rows = rows.replace(self._in_folder[path][7:].encode() + rest, blob.encode() + rest)
@@ -152,12 +152,12 @@ class StoredSnapshot(Snapshot):
 
     def read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
         blobs = {path: entry[7:] for path in wanted if (entry := self._entry(path))[:3] == "100"}
-        if len(blobs) > _MOST_FILES_KEPT:
+        if len(blobs) > _MAX_CACHED_FILES:
             return read_blobs(self._repo, blobs)
-        # A commit's few files are read to be parsed, scanned and stamped, and git is slow to start.
-        kept = self._lately_read if len(self._lately_read) <= _MOST_FILES_KEPT else {}
+        # A commit reads the same few files to parse, scan and stamp them, so keep them.
+        kept = self._recently_read if len(self._recently_read) <= _MAX_CACHED_FILES else {}
         kept.update(read_blobs(self._repo, {p: blob for p, blob in blobs.items() if p not in kept}))
-        self._lately_read = kept
+        self._recently_read = kept
         return ((path, kept[path]) for path in blobs)
 
     def exists(self, path: str) -> bool:
@@ -169,7 +169,7 @@ class StoredSnapshot(Snapshot):
         return self._is_behind_a_link(path, "")
 
     def _is_behind_a_link(self, path: str, top: str) -> bool:
-        """Git can't see into a submodule or through a symlink, so what lies below may exist."""
+        """Return whether a path is under a symlink or submodule, where it may exist unseen."""
         while (path := paths.folder_of(path)) != top:
             if self.mode(path) in (SYMLINK_MODE, SUBMODULE_MODE):
                 return True
@@ -194,7 +194,7 @@ class StoredSnapshot(Snapshot):
 
 
 class Overlay(Snapshot):
-    """A snapshot as it would be after some changes."""
+    """A snapshot with some changes applied in memory."""
 
     def __init__(
         self, base: Snapshot, folders: Sequence[str], changes: Mapping[str, Content]
@@ -237,13 +237,13 @@ class Overlay(Snapshot):
 def read_blobs(repo: Repo, blobs: Mapping[str, str]) -> Iterator[tuple[str, bytes | Unreadable]]:
     for path, data in zip(blobs, repo.read_blobs(blobs.values(), MAX_FILE_BYTES), strict=True):
         if data is None:
-            yield path, Unreadable("Git does not have its content here. Fetch it, or add it again.")
+            yield path, Unreadable("Its git object is missing. Fetch it, or add the file again.")
         else:
             yield path, data if isinstance(data, bytes) else TOO_LARGE
 
 
-def _without_intents(repo: Repo, entries: dict[str, str]) -> dict[str, str]:
-    """Drop the empty entries of `git add -N`, which no commit will hold."""
+def _without_intent_to_add(repo: Repo, entries: dict[str, str]) -> dict[str, str]:
+    """Drop the entries made by `git add -N`, which are not committed."""
     for path in repo.records("diff-files", "-z", "--name-only", "--diff-filter=A"):
         entries.pop(path, None)
     return entries

@@ -1,4 +1,4 @@
-"""Putting given bytes into an index. Nothing is ever staged from the work tree."""
+"""Write given bytes to the index. Nothing is ever staged from the work tree."""
 
 import contextlib
 import os
@@ -32,15 +32,15 @@ def entries(repo: Repo, wanted: Collection[str]) -> dict[str, Entry]:
 
 
 def real_index_during_partial_commit(repo: Repo) -> Repo | None:
-    """`git commit PATH` commits a scratch index. This one then becomes the user's."""
-    lasting = os.path.join(repo.git_dir, "index.lock")
-    if os.path.basename(_index_file(repo)).startswith("next-index-") and os.path.exists(lasting):
-        return repo._replace(environment={**repo.environment, "GIT_INDEX_FILE": lasting})
+    """Return the index that the user keeps after `git commit PATH`, which commits another."""
+    real_index = os.path.join(repo.git_dir, "index.lock")
+    if os.path.basename(_index_file(repo)).startswith("next-index-") and os.path.exists(real_index):
+        return repo._replace(environment={**repo.environment, "GIT_INDEX_FILE": real_index})
     return None
 
 
 def store(repo: Repo, files: Mapping[str, Content], scratch: str) -> dict[str, str | None]:
-    """Write blobs, by way of files in the folder `scratch` so that one process does for all."""
+    """Write blobs and return their ids. Files in `scratch` let one git process write them all."""
     kept = {path: data for path, data in files.items() if data is not None}
     names = [os.path.join(scratch, f"blob-{number}") for number in range(len(kept))]
     try:
@@ -57,12 +57,12 @@ def store(repo: Repo, files: Mapping[str, Content], scratch: str) -> dict[str, s
 
 
 def as_checked_out(repo: Repo, path: str, blob: str) -> bytes:
-    """With the line ends and encoding that git would give it on disk."""
+    """Return a blob with the line endings and encoding that a checkout would give it."""
     return repo.run("cat-file", "--filters", f"--path={path}", blob)
 
 
 def point_at(repo: Repo, blobs: Mapping[str, str | None], old: Mapping[str, Entry]) -> None:
-    """Set these paths in one write, or drop them for None. They keep their modes and flags."""
+    """Point index entries at blobs, or remove them for None. Modes and flags are kept."""
     rows = (
         f"{old[path].mode if path in old else '100644'} {blob}\t{path}"
         if blob
@@ -77,20 +77,20 @@ def point_at(repo: Repo, blobs: Mapping[str, str | None], old: Mapping[str, Entr
 
 
 def refreshing(repo: Repo, wanted: Collection[str]) -> contextlib.AbstractContextManager[None]:
-    """Record the times of those that match the disk, or `git diff-files` calls them changed."""
+    """Refresh these entries' stat data, so that `git diff-files` does not list them."""
     # This stages nothing. Plumbing could only refresh every file of the repo.
     command = ("add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul")
     return (
-        repo.run_in_background(*command, stdin=_nul_ended(wanted))
+        repo.run_in_background(*command, stdin=_nul_terminated(wanted))
         if wanted
         else contextlib.nullcontext()
     )
 
 
 def _write_index(repo: Repo, command: tuple[str, ...], records: Iterable[str]) -> None:
-    request, index = _nul_ended(records), _index_file(repo)
+    request, index = _nul_terminated(records), _index_file(repo)
     if index.endswith(".lock"):
-        # This index is the running commit's own, so a lock on it is left from a killed one.
+        # This index belongs to the running commit, so any lock on it is stale.
         with contextlib.suppress(OSError):
             os.unlink(f"{index}.lock")
     for tries_left in reversed(range(_LOCK_TRIES)):
@@ -108,12 +108,12 @@ def _index_file(repo: Repo) -> str:
     return os.path.join(repo.root, repo.environment.get("GIT_INDEX_FILE", ""))
 
 
-def _nul_ended(records: Iterable[str]) -> bytes:
+def _nul_terminated(records: Iterable[str]) -> bytes:
     return as_bytes("".join(f"{record}\0" for record in records))
 
 
 def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
-    """Rename index entries as `git mv` does, so that `commit -a` can't drop a moved note."""
+    """Rename index entries as `git mv` does, so that `commit -a` keeps a moved note."""
     lines = []
     for row in repo.records("ls-files", "-s", "-z", "--", *moves):
         entry, _, old = row.partition("\t")

@@ -20,7 +20,7 @@ from kmgen.git.snapshot import (
     read_blobs,
 )
 
-_NEVER_ENTERED = (".git", ".kmgen", "node_modules", ".venv")
+_SKIPPED_FOLDERS = (".git", ".kmgen", "node_modules", ".venv")
 _SECOND = 1_000_000_000
 
 
@@ -34,7 +34,7 @@ class WorkTree(Snapshot):
 
     @cached_property
     def _rows(self) -> bytes:
-        """Git's own stat cache tells which files still match their blobs."""
+        """The output of `git ls-files`, whose stat cache shows which files match their blobs."""
         if self._repo is None:
             return b""
         query = ("ls-files", "-z", "-v", "-s", "-c", "-m", "-o", "--exclude-standard")
@@ -42,7 +42,7 @@ class WorkTree(Snapshot):
 
     @cached_property
     def _scan(self) -> tuple[Listing, dict[str, str]]:
-        """The listing, and the blobs of files that a sparse checkout leaves off the disk."""
+        """The listing, and the blob ids of files that a sparse checkout omits."""
         versions: dict[str, str] = {}
         sparse: dict[str, str] = {}
         untracked, unsure = set(), set()
@@ -102,7 +102,7 @@ class WorkTree(Snapshot):
                     path = f"{folder}/{entry.name}" if folder else entry.name
                     if not entry.is_dir(follow_symlinks=False):
                         yield path
-                    elif entry.name not in _NEVER_ENTERED:
+                    elif entry.name not in _SKIPPED_FOLDERS:
                         pending.append(path)
 
     def _version(self, path: str) -> str | None:
@@ -168,7 +168,7 @@ class WorkTree(Snapshot):
         return folders_of(self.all_paths)
 
     def _on_disk(self, path: str) -> bool:
-        """Letter case counts even where the disk ignores it, as it does on the repo's host."""
+        """Return whether a path exists. Case-sensitive on every system, like git hosts."""
         try:
             if not os.path.lexists(self.absolute(path)):
                 return False

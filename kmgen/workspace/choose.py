@@ -1,18 +1,10 @@
 """Choose the workspace that `--dir`, `--user` or `--named` asks for."""
 
-import os
-import sys
-
 from kmgen.core.errors import KmgenError, Warn
-from kmgen.core.terminal import plain
 from kmgen.workspace import personal, registry
 from kmgen.workspace.named import entry_workspace
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
-
-
-def _print(notice: str) -> None:
-    print(plain(notice), file=sys.stderr)
 
 
 def choose_workspace(
@@ -20,8 +12,8 @@ def choose_workspace(
     *,
     user: bool,
     named: str | None,
-    start: str = os.curdir,
-    warn: Warn = _print,
+    start: str,
+    warn: Warn = lambda _: None,
 ) -> Workspace:
     """Return the named or personal workspace, or else that of the project around `start`."""
     if named is None and not user:
@@ -31,7 +23,7 @@ def choose_workspace(
         raise KmgenError(
             "You have no personal knowledge base yet. Create it with `kmgen init --user`."
         )
-    return chosen._replace(start=os.path.realpath(start))
+    return chosen._replace(start=start)
 
 
 def personal_workspace() -> Workspace | None:

@@ -1,4 +1,4 @@
-"""Telling a copy or a worktree of a graph from one that has gone its own way."""
+"""Compare two notes folders, to tell a copy or a worktree from one that has diverged."""
 
 import hashlib
 import os
@@ -20,13 +20,13 @@ from kmgen.workspace import places
 
 _DAYS = 30
 _EXAMPLES = 5
-_LITTER = (".DS_Store", "Thumbs.db", ".git")
+_IGNORED_NAMES = (".DS_Store", "Thumbs.db", ".git")
 
 
 class _Side(NamedTuple):
     folder: str
     digests: dict[str, bytes]
-    """Of every file on disk, by its path from the graph's folder."""
+    """The hash of every file on disk, by its path in the notes folder."""
     tracked: set[str]
     activity: str
     repo: Repo | None
@@ -40,7 +40,7 @@ class _Difference(NamedTuple):
 
 
 def compare(a: str, b: str) -> str:
-    """A report on two folders: the verdict, then what differs."""
+    """Return a report on two folders, given as absolute paths: a verdict, then the differences."""
     one, other = _read_side(a), _read_side(b)
     difference = _difference(one, other)
     # With no git on either side, every file counts.
@@ -68,23 +68,25 @@ def _verdict(a: _Side, b: _Side, difference: _Difference, *, same_tracked: bool)
     if same_tracked:
         return (
             f"The same tracked content: one is {copy} of the other. Only untracked files differ, "
-            "and git can't bring those back."
+            "and git cannot restore those."
         )
     remark = " They are worktrees of one repository." if linked else ""
-    a_has_all = _has_had(
+    a_has_all = _history_contains(
         a, b, [*difference.edited, *difference.renamed.values(), *difference.only_b]
     )
-    b_has_all = _has_had(b, a, [*difference.edited, *difference.renamed, *difference.only_a])
+    b_has_all = _history_contains(
+        b, a, [*difference.edited, *difference.renamed, *difference.only_a]
+    )
     if a_has_all and b_has_all:
-        return f"Different, but neither holds anything that the other has not had.{remark}"
+        return f"Different, but each side's files are in the other's history.{remark}"
     if a_has_all or b_has_all:
         ahead, behind = ("A", "B") if a_has_all else ("B", "A")
         return f"{ahead} is ahead: all of {behind} is in it or in its history.{remark}"
-    return f"Diverged: each holds something that the other lacks.{remark}"
+    return f"Diverged: each has content that the other lacks.{remark}"
 
 
-def _has_had(side: _Side, other: _Side, files: list[str]) -> bool:
-    """Whether these files of the other side are all earlier versions from this one's history."""
+def _history_contains(side: _Side, other: _Side, files: list[str]) -> bool:
+    """Return whether the history of `side` contains all these files of `other`."""
     if not files or side.repo is None:
         return not files
     known = history.blobs_ever_in(side.repo, _from_root(side.repo, side.folder))
@@ -107,12 +109,12 @@ def _difference(a: _Side, b: _Side) -> _Difference:
     edited = [path for path, digest in a.digests.items() if b.digests.get(path, digest) != digest]
     only_a = [path for path in a.digests if path not in b.digests]
     only_b = [path for path in b.digests if path not in a.digests]
-    arrivals: dict[bytes, list[str]] = {}
+    added: dict[bytes, list[str]] = {}
     for path in only_b:
-        arrivals.setdefault(b.digests[path], []).append(path)
-    # Empty files are all alike, which makes none of them another's new name.
-    arrivals.pop(hashlib.sha256().digest(), None)
-    renamed = {path: found.pop(0) for path in only_a if (found := arrivals.get(a.digests[path]))}
+        added.setdefault(b.digests[path], []).append(path)
+    # Empty files are all identical, so they are never treated as renames.
+    added.pop(hashlib.sha256().digest(), None)
+    renamed = {path: found.pop(0) for path in only_a if (found := added.get(a.digests[path]))}
     new_names = set(renamed.values())
     return _Difference(
         edited,
@@ -137,12 +139,12 @@ def _examples(files: list[str]) -> str:
 def _read_side(given: str) -> _Side:
     folder = os.path.realpath(given)
     if not os.path.isdir(folder) or places.is_home_or_root(folder):
-        raise KmgenError(f"{given} is no graph's folder. Name the folder that holds the notes.")
+        raise KmgenError(f"{given} is not a notes folder. Give the folder that has the notes.")
     is_personal = folder == places.kmgraph_folder()
     files = [
         path
         for path in sorted(WorkTree(folder, [""], None).listing.versions)
-        if paths.name_of(path) not in _LITTER
+        if paths.name_of(path) not in _IGNORED_NAMES
         and not (is_personal and places.is_housekeeping(path.partition("/")[0]))
     ]
     digests = {path: _digest(os.path.join(folder, path)) for path in files}
@@ -155,12 +157,12 @@ def _read_side(given: str) -> _Side:
             tracked = {paths.below(path, inner) for path in listed}
             summary = f"{activity.last_date} ({recent} in {_DAYS} days)"
             return _Side(folder, digests, tracked, summary, repo)
-    lately = _disk_activity(os.path.join(folder, path) for path in files)
-    return _Side(folder, digests, set(), lately, None)
+    summary = _disk_activity(os.path.join(folder, path) for path in files)
+    return _Side(folder, digests, set(), summary, None)
 
 
 def _digest(path: str) -> bytes:
-    """Line ends don't count, since git may change them on checkout. Nor do generated blocks."""
+    """Hash a file, ignoring generated blocks and line endings, which a checkout may change."""
     digest = hashlib.sha256()
     with open(path, encoding="latin-1") as file:
         while text := file.read(MAX_FILE_BYTES):

@@ -1,4 +1,4 @@
-"""Which files in a workspace's folders belong to its collections."""
+"""Decide which files belong to a workspace's collections."""
 
 from kmgen.core import paths
 from kmgen.core.files import TEMPORARY_SUFFIX
@@ -7,7 +7,7 @@ from kmgen.workspace.workspace import Workspace
 
 PRIVATE_NAMES = ("me.md", "chat-history/", "inbox/")
 # Build output, and the personal notes of someone whose home folder is a repository.
-_NEVER_AT_THE_ROOT = ("site/", ".kmgen/", ".kmgraph/")
+_EXCLUDED_AT_ROOT = ("site/", ".kmgen/", ".kmgraph/")
 
 
 class Membership:
@@ -15,22 +15,27 @@ class Membership:
         self._workspace, self._excluded = workspace, Globs(workspace.config.exclude)
 
     def includes(self, path: str) -> bool:
-        """Whether a file of any type is in a collection, and not excluded."""
+        """Return whether a file of any type is in a collection and not excluded."""
         collection = self._workspace.collection_of(path)
         if not collection.contains(path) or path.endswith(TEMPORARY_SUFFIX):
             return False
         inner = collection.relative(path)
-        if not collection.dir and inner.startswith(_NEVER_AT_THE_ROOT):
+        if not collection.dir and inner.startswith(_EXCLUDED_AT_ROOT):
             return False
         # People write `exclude` from the repository's root, and from the notes folder too.
         return not (self._excluded and any(map(self._excluded.matches, (path, inner))))
 
     def is_document(self, path: str) -> bool:
-        """Whether a file is read as a note, an index, a template or a guide."""
+        """Return whether a file is read as a note, an index, a template or a guide."""
         if not paths.is_markdown(path) or not self.includes(path):
             return False
         inner = f"/{self._workspace.collection_of(path).relative(path)}"
         return not ("/." in inner or "/node_modules/" in inner or "/chat-history/" in inner)
+
+    def is_checked(self, path: str) -> bool:
+        """Return whether rules check a file. At the repository root, only documents count."""
+        in_folder = self._workspace.collection_of(path).dir
+        return self.includes(path) if in_folder else self.is_document(path)
 
     def is_private(self, path: str) -> bool:
         collection = self._workspace.collection_of(path)

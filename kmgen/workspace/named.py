@@ -1,4 +1,4 @@
-"""The graph that a registry entry stands for, with the config and repository of its own project."""
+"""Open a registered knowledge base, with the config and repository of its own project."""
 
 import os
 
@@ -13,7 +13,7 @@ from kmgen.workspace.workspace import Workspace
 
 
 def entry_workspace(entry: Entry) -> Workspace:
-    """Its `name` is `personal` if, and only if, it is a personal graph."""
+    """Open a registry entry. Its collection is named `personal` only if it is personal."""
     folder = entry_folder(entry)
     if entry.type == PERSONAL or places.holds(places.kmgraph_folder(), folder):
         return personal.workspace_at(folder)
@@ -26,16 +26,16 @@ def entry_workspace(entry: Entry) -> Workspace:
     return with_dir(
         Workspace(root or folder, (Collection("", name),), config, repo),
         folder,
-        f"The graph '{name}'",
+        f"Knowledge base '{name}'",
     )
 
 
-def graph_folder(path: str, start: str = os.curdir) -> str:
-    """The graph's folder, for a path that may name the root of its project instead."""
+def graph_folder(path: str, start: str) -> str:
+    """Return the notes folder for a typed path, which may name the project root instead."""
     typed = os.path.join(start, os.path.expanduser(path))
     folder = os.path.realpath(typed)
     if places.strays_into_personal(typed):
-        raise KmgenError(f"{path} leads by a symlink into your personal graph. Name it directly.")
+        raise KmgenError(f"{path} is a symlink into your personal notes. Give the real path.")
     if places.is_home_or_root(folder) or places.holds(places.kmgraph_folder(), folder):
         return folder
     is_clone = all(os.path.exists(os.path.join(folder, each)) for each in (".git", Config().dir))
@@ -49,24 +49,25 @@ def graph_folder(path: str, start: str = os.curdir) -> str:
 
 
 def entry_folder(entry: Entry) -> str:
+    """Return an entry's folder, or raise if it cannot be used."""
     folder = entry.folder
     if not os.path.isdir(folder):
-        problem = "is no folder"
+        problem = "is not a folder"
     elif places.is_home_or_root(folder):
         problem = "is your home folder or the root"
     elif entry.type != PERSONAL and places.strays_into_personal(entry.path):
         # A checkout can turn a registered folder into a symlink.
-        problem = "leads by a symlink into your personal graph"
+        problem = "is a symlink into your personal notes"
     else:
         return folder
     raise KmgenError(
-        f"The graph '{entry.name}' is registered at {entry.path}, which {problem}. "
+        f"Knowledge base '{entry.name}' is registered at {entry.path}, which {problem}. "
         f"Correct its path in {registry_file.location()}."
     )
 
 
 def _configured_root(folder: str) -> str | None:
-    """Outside git, the nearest folder whose config names this one."""
+    """Return the nearest parent whose kmgen.toml names this folder. Used outside git."""
     root = folder
     while not places.is_home_or_root(root):
         if _has_config(root):

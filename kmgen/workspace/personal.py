@@ -1,4 +1,4 @@
-"""The personal graph: the whole of `~/.kmgraph`, whatever repository lies around it."""
+"""The personal knowledge base: all of `~/.kmgraph`, independent of any repository around it."""
 
 import os
 
@@ -13,7 +13,7 @@ from kmgen.workspace.workspace import Workspace
 
 
 def find_folder() -> str | None:
-    """`~/.kmgraph` if it holds a graph, else a personal graph that KMGraph registered elsewhere."""
+    """Return `~/.kmgraph` if it has notes, or else a personal folder registered by KMGraph."""
     usual = places.kmgraph_folder()
     names = os.listdir(usual) if os.path.isdir(usual) else []
     if any(not (name.startswith(".") or places.is_housekeeping(name)) for name in names):
@@ -27,7 +27,7 @@ def find_folder() -> str | None:
 
 
 def workspace_at(folder: str) -> Workspace:
-    # A repository of dotfiles above it would ignore the notes, or lend them its config.
+    # A repository of dotfiles above it would ignore the notes, or apply its own config to them.
     repo = find_repo(folder) if os.path.exists(os.path.join(folder, ".git")) else None
     own_repo = repo if repo and os.path.samefile(repo.root, folder) else None
     return Workspace(
@@ -36,11 +36,11 @@ def workspace_at(folder: str) -> Workspace:
 
 
 def create() -> Workspace:
-    """Make the folder and register it, where either is still to do."""
+    """Create the folder and register it, if not done already."""
     known = registry.entries()
     folder = find_folder() or places.kmgraph_folder()
     if os.path.isfile(folder):
-        raise KmgenError(f"{folder} is a file, where your personal graph would be. Move it away.")
+        raise KmgenError(f"{folder} is a file, but your personal notes need that folder. Move it.")
     os.makedirs(folder, 0o700, exist_ok=True)
     keep_out_of_enclosing_repo(folder)
     here = sorted((each for each in known if each.folder == folder), key=lambda e: not e.is_live)

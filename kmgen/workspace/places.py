@@ -1,4 +1,4 @@
-"""Where a user's own files lie. Nothing in a repo has a say in this."""
+"""The locations of a user's own files. A repository cannot change them."""
 
 import os
 
@@ -14,25 +14,25 @@ def kmgraph_folder() -> str:
 
 
 def is_housekeeping(name: str) -> bool:
-    """Whether a name in that folder is the registry's or KMGraph's search index, not a graph's."""
+    """Return whether a name in `~/.kmgraph` is the registry or KMGraph's search index."""
     return name == "index" or name.startswith(REGISTRY_NAME)
 
 
 def holds(folder: str, path: str) -> bool:
-    """Whether `path` is `folder` or lies in it. Both are real paths."""
+    """Return whether `path` is `folder` or inside it. Both must be real paths."""
     inner, outer = (os.path.normcase(os.path.join(each, "")) for each in (path, folder))
     return inner.startswith(outer)
 
 
 def strays_into_personal(path: str) -> bool:
-    """Whether a path that does not name the personal graph leads there by a symlink."""
-    own, typed = kmgraph_folder(), os.path.abspath(path)
+    """Return whether an absolute path reaches `~/.kmgraph` only through a symlink."""
+    own, typed = kmgraph_folder(), os.path.normpath(path)
     spellings = (own, os.path.join(home(), ".kmgraph"), os.path.expanduser("~/.kmgraph"))
     named = any(holds(os.path.normpath(each), typed) for each in spellings)
     return not named and holds(own, os.path.realpath(path))
 
 
 def is_home_or_root(folder: str) -> bool:
-    # Only `samefile` sees through letter case on macOS.
+    # `samefile` also works on a case-insensitive file system.
     is_home = os.path.isdir(folder) and os.path.isdir(home()) and os.path.samefile(folder, home())
     return is_home or os.path.dirname(folder) == folder

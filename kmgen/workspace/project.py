@@ -1,4 +1,4 @@
-"""Finding the project's graph from the current folder."""
+"""Find a project's workspace from a folder inside it."""
 
 import os
 
@@ -13,8 +13,8 @@ from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
 
-def project_workspace(dir_option: str | None = None, *, start: str = os.curdir) -> Workspace:
-    """The graph of the project that holds `start`, by default the current folder."""
+def project_workspace(dir_option: str | None = None, *, start: str) -> Workspace:
+    """Return the workspace of the project that contains `start`."""
     start = os.path.realpath(start)
     repo = find_repo(start)
     root = repo.root if repo else start
@@ -28,11 +28,11 @@ def project_workspace(dir_option: str | None = None, *, start: str = os.curdir) 
 
 
 def config_in(root: str, *, shown: str | None = None) -> Config:
-    """Errors call the file `shown`, by default its whole path."""
+    """Read the kmgen.toml in `root`. Errors call it `shown`, or else by its full path."""
     path = os.path.join(root, CONFIG_FILE)
     if os.path.islink(path) and places.strays_into_personal(path):
         raise KmgenError(
-            f"{shown or path} is a symlink into your personal graph. Make it a plain file."
+            f"{shown or path} is a symlink into your personal notes. Make it a regular file."
         )
     config = parse_config(read_if_present(path), shown or path)
     if config.not_understood:
@@ -43,32 +43,33 @@ def config_in(root: str, *, shown: str | None = None) -> Config:
 def with_dir(
     workspace: Workspace, folder: str, source: str, *, anywhere: bool = False
 ) -> Workspace:
+    """Return the workspace with `folder` as its notes folder. Errors blame `source`."""
     folder = os.path.realpath(folder)
     collection_dir = workspace.path_of(folder)
     if not anywhere and (
         not paths.is_within(collection_dir, "") or ".git" in collection_dir.split("/")
     ):
         raise KmgenError(
-            f"{source} leads to {folder}, which is not a folder of the project at {workspace.root}. "
-            "Name one inside it, or run kmgen from the other project."
+            f"{source} points to {folder}, which is not a folder of the project at "
+            f"{workspace.root}. Choose one inside it, or run kmgen from the other project."
         )
     personal = places.kmgraph_folder()
     if places.holds(personal, folder) and not places.holds(personal, workspace.root):
-        raise KmgenError(f"{source} leads to {folder}, your personal graph. Reach it with --user.")
+        raise KmgenError(f"{source} points to your personal notes in {folder}. Use --user.")
     if os.path.isfile(folder):
         raise KmgenError(
-            f"{source} names the file {collection_dir}. Name the folder that holds the notes."
+            f"{source} points to the file {collection_dir}. Give the folder that has the notes."
         )
     return workspace.with_dirs(collection_dir)
 
 
 def require_notes_folder(workspace: Workspace) -> Workspace:
-    if (
-        not os.path.isdir(workspace.absolute(workspace.home.dir))
-        and not workspace.work_tree().listing.versions
-    ):
+    """Return the workspace, or raise if none of its notes folders exists."""
+    on_disk = any(os.path.isdir(workspace.absolute(each)) for each in workspace.dirs)
+    if not on_disk and not workspace.work_tree().listing.versions:
+        missing = " or ".join(map(workspace.display_path, workspace.dirs))
         raise KmgenError(
-            f"There is no folder {workspace.display_path(workspace.home.dir)}. Point at your notes with `--dir PATH` "
-            f"or `dir` in {CONFIG_FILE}, or start a graph with `kmgen init`."
+            f"There is no folder {missing}. Point at your notes with `--dir PATH` "
+            f"or `dir` in {CONFIG_FILE}, or create the folder with `kmgen init`."
         )
     return workspace

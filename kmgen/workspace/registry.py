@@ -1,4 +1,4 @@
-"""The graphs that a user has registered by name."""
+"""The knowledge bases that a user has registered by name."""
 
 import os
 import time
@@ -23,7 +23,7 @@ class Category(NamedTuple):
 class Entry(NamedTuple):
     name: str
     path: str
-    """The graph's folder: absolute, with its symlinks as registered."""
+    """The notes folder: absolute, with its symlinks as registered."""
     type: str
     """`project-local`, `personal` or `custom`."""
     status: str
@@ -44,11 +44,11 @@ class Entry(NamedTuple):
 class UnknownNameError(KmgenError):
     def __init__(self, name: str, names: Sequence[str]) -> None:
         self.candidates = [each for each in names if name and name.casefold() in each.casefold()]
-        """The names that hold this one, in any letter case."""
+        """The names that contain this one, ignoring case."""
         partial = " or ".join(f"'{each}'" for each in self.candidates)
         hint = f" Did you mean {partial}?" if partial else did_you_mean(name.lower(), names)
         super().__init__(
-            f"No graph is registered as '{name}'.{hint} "
+            f"No knowledge base is registered as '{name}'.{hint} "
             "`kmgen graphs list` shows them, and `kmgen graphs add` registers one."
         )
 
@@ -56,7 +56,7 @@ class UnknownNameError(KmgenError):
 class RetiredEntryError(KmgenError):
     def __init__(self, entry: Entry) -> None:
         super().__init__(
-            f"The graph '{entry.name}' is {entry.status}. "
+            f"Knowledge base '{entry.name}' is {entry.status}. "
             f'To use it again, run: kmgen graphs add "{entry.name}" "{entry.path}"'
         )
         self.entry = entry
@@ -75,10 +75,10 @@ class FolderUsedError(KmgenError):
 
 
 class AncestorError(KmgenError):
-    """Registering may go ahead once it is confirmed."""
+    """The folder contains other knowledge bases, so registering it needs confirmation."""
 
     def __init__(self, folder: str, names: list[str]) -> None:
-        super().__init__(f"{folder} holds other graphs: {', '.join(names)}.")
+        super().__init__(f"{folder} contains other knowledge bases: {', '.join(names)}.")
         self.names = names
 
 
@@ -87,7 +87,7 @@ def entries() -> list[Entry]:
 
 
 def find(name: str, notify: Callable[[str], None]) -> Entry:
-    """The live entry of exactly this name, or the one that it was merged into."""
+    """Return the live entry with this exact name, or the entry that it was merged into."""
     known = {entry.name: entry for entry in entries()}
     if name not in known:
         raise UnknownNameError(name, [n for n, each in known.items() if each.status != "deleted"])
@@ -97,14 +97,14 @@ def find(name: str, notify: Callable[[str], None]) -> Entry:
             raise RetiredEntryError(entry)
         entry = known.pop(entry.merged_into)
     if entry.name != name:
-        notify(f"The graph '{name}' was merged into '{entry.name}', which is used instead.")
+        notify(f"'{name}' was merged into '{entry.name}', which is used instead.")
     return entry
 
 
 def holding(folder: str) -> list[Entry]:
-    """The entries of the deepest project that holds a folder. More than one is a tie.
+    """Return the entries of the innermost project that contains a folder; there may be several.
 
-    Archived ones count only where no live one does; `find` follows or refuses them.
+    Archived entries are returned only if no live one matches.
     """
     folder = os.path.realpath(folder)
     ranked = [
@@ -128,9 +128,9 @@ def register(
 ) -> Entry:
     """Add an entry. The folder need not exist yet, and nothing is written in it."""
     folder = os.path.realpath(os.path.expanduser(path))
-    _check_alone(name, folder, type)
+    _validate(name, folder, type)
     with registry_file.updating() as table:
-        _check_among(table, name, folder, confirmed=confirmed or type == PERSONAL)
+        _check_conflicts(table, name, folder, confirmed=confirmed or type == PERSONAL)
         table["graphs"][name] = {
             "name": name,
             "path": folder,
@@ -145,7 +145,7 @@ def register(
 
 
 def activate(name: str, confirmed_by: str | None = None) -> None:
-    """Put a pending, archived or deleted entry to use."""
+    """Make a pending, archived or deleted entry active."""
     with registry_file.updating() as table:
         fields = _fields(table, name)
         if fields.get("status", "active") != "active":
@@ -156,7 +156,7 @@ def activate(name: str, confirmed_by: str | None = None) -> None:
 
 
 def add_category(name: str, category: Category) -> bool:
-    """False when the graph has a category of that name already."""
+    """Add a category to an entry. Return False if it already has one of that name."""
     with registry_file.updating() as table:
         fields = _fields(table, name)
         if any(each.name == category.name for each in _entry(name, fields).categories):
@@ -165,30 +165,30 @@ def add_category(name: str, category: Category) -> bool:
     return True
 
 
-def _check_alone(name: str, folder: str, type: str) -> None:
+def _validate(name: str, folder: str, type: str) -> None:
     if places.is_home_or_root(folder):
         raise HomeOrRootError(
-            f"{folder} is your home folder or the root, which can't be a graph. "
-            "Name the folder that holds the notes."
+            f"{folder} is your home folder or the root, which cannot be a notes folder. "
+            "Give the folder that has the notes."
         )
     if not name or name != name.strip() or not name.isprintable():
-        raise KmgenError(f"{name!r} can't name a graph. Give a plain name, such as `billing`.")
+        raise KmgenError(f"{name!r} is not a valid name. Use a plain name, such as `billing`.")
     if name == "project" or (name == PERSONAL and type != PERSONAL):
-        raise NameUsedError(f"The name '{name}' is that of a scope. Choose another.")
+        raise NameUsedError(f"The name '{name}' is reserved. Choose another.")
     if type != PERSONAL and places.holds(places.kmgraph_folder(), folder):
-        raise FolderUsedError(f"{folder} belongs to your personal graph. Reach it with --user.")
+        raise FolderUsedError(f"{folder} is in your personal knowledge base. Use --user.")
 
 
-def _check_among(table: Table, name: str, folder: str, *, confirmed: bool) -> None:
+def _check_conflicts(table: Table, name: str, folder: str, *, confirmed: bool) -> None:
     if name in table["graphs"]:
         raise NameUsedError(
-            f"A graph is registered as '{name}' already. "
+            f"The name '{name}' is already registered. "
             f"Choose another name, or change its entry in {registry_file.location()}."
         )
     others = {entry.name: entry.folder for entry in _entries(table) if entry.is_live}
     for other, place in others.items():
         if place == folder:
-            raise FolderUsedError(f"{folder} is registered already. Use its name, '{other}'.")
+            raise FolderUsedError(f"{folder} is already registered. Use its name, '{other}'.")
     inside = [other for other, place in others.items() if places.holds(folder, place)]
     if not inside and places.holds(folder, places.kmgraph_folder()):
         inside = [PERSONAL]
@@ -197,13 +197,13 @@ def _check_among(table: Table, name: str, folder: str, *, confirmed: bool) -> No
 
 
 def _project_of(entry: Entry) -> str:
-    """A graph right under the home folder does not claim everything else there."""
+    """Return the entry's parent folder, unless that is the home folder or the root."""
     parent = os.path.dirname(entry.folder)
     return entry.folder if places.is_home_or_root(parent) else parent
 
 
 def _entries(table: Table) -> list[Entry]:
-    """One with no path is passed over, and stays in the file."""
+    """Parse the entries. Those without a path are skipped, but stay in the file."""
     return [
         _entry(name, fields)
         for name, fields in table["graphs"].items()

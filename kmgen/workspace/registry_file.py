@@ -1,4 +1,4 @@
-"""Reading and writing KMGraph's `kg-config.json`, with every field that kmgen does not know."""
+"""Read and write KMGraph's `kg-config.json`, preserving unknown fields."""
 
 import contextlib
 import os
@@ -7,6 +7,7 @@ from typing import Any
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import locked, read_if_present, write_atomically
+from kmgen.core.text import decode
 from kmgen.workspace import places
 
 Table = dict[str, Any]
@@ -23,13 +24,13 @@ def location() -> str:
 
 
 def load() -> Table:
-    """The whole registry. Its `graphs` is always a table."""
+    """Return the registry. Its `graphs` is always a dict."""
     return _parse(*_stored())
 
 
 @contextlib.contextmanager
 def updating() -> Iterator[Table]:
-    """The registry, to change in place. It is saved unless the block raises or changes nothing."""
+    """Yield the registry under a lock, and save it if the block changes it without raising."""
     path = location()
     os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
     with locked(f"{path}.lock"):
@@ -38,14 +39,14 @@ def updating() -> Iterator[Table]:
         unchanged = _serialise(table)
         yield table
         if (new := _serialise(table)) != unchanged:
-            # It can hold webhook addresses, so it is for its owner alone.
+            # It can contain webhook URLs, so only its owner may read it.
             if old is not None:
                 write_atomically(f"{path}.prev", old, mode=0o600)
             write_atomically(path, new, mode=0o600)
 
 
 def _stored() -> tuple[str, bytes | None]:
-    """Before 0.7 KMGraph kept it elsewhere. The first change carries that one forward."""
+    """Return the registry's path and bytes, falling back to where KMGraph kept it before 0.7."""
     path = location()
     if not os.path.exists(path) and not os.environ.get("KG_CONFIG_PATH"):
         path = os.path.join(places.home(), ".claude", places.REGISTRY_NAME)
@@ -60,8 +61,6 @@ def _parse(path: str, data: bytes | None) -> Table:
         return {"version": "1.0.0", "graphs": {}}
     import json
 
-    from kmgen.core.text import decode
-
     try:
         table = json.loads(decode(data, strict=True).content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
@@ -72,7 +71,7 @@ def _parse(path: str, data: bytes | None) -> Table:
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
-    """Saving would drop one of the two."""
+    """Reject duplicate keys, because saving would drop one of them."""
     table: Table = {}
     for key, value in pairs:
         if key in table:
@@ -89,7 +88,7 @@ def _serialise(table: Table) -> bytes:
 
 
 def _unreadable(path: str, cause: object) -> UnreadableRegistryError:
-    previous = f", or go back to {path}.prev" if os.path.isfile(f"{path}.prev") else ""
+    previous = f", or restore {path}.prev" if os.path.isfile(f"{path}.prev") else ""
     return UnreadableRegistryError(
         f"The registry {path} can't be read: {cause}. It was left as it is. Correct it{previous}."
     )

@@ -52,18 +52,18 @@ class Workspace(NamedTuple):
         return os.path.normpath(os.path.join(self.root, path))
 
     def display_path(self, path: str) -> str:
-        """A path as output gives it: absolute when it belongs to another graph."""
+        """Return a path for output, which is absolute outside the current project."""
         return path if self.home.name == PROJECT else self.absolute(path).replace(os.sep, "/")
 
     def path_of(self, given: str) -> str:
-        """A path typed by the user, from the current folder, as a path from `root`."""
+        """Convert a path typed by the user, relative to `start`, to a workspace path."""
         folder, name = os.path.split(os.path.normpath(os.path.join(self.root, self.start, given)))
         absolute = os.path.join(os.path.realpath(folder), name)
         try:
             return paths.join("", os.path.relpath(absolute, self.root).replace(os.sep, "/"))
         except ValueError:
             raise KmgenError(
-                f"{given} is on another drive than {self.root}. Run from there."
+                f"{given} is not on the same drive as {self.root}. Run kmgen from that drive."
             ) from None
 
     def require_repo(self, purpose: str) -> Repo:
@@ -75,11 +75,11 @@ class Workspace(NamedTuple):
         return WorkTree(self.root, self.dirs, self.repo, ignored=ignored)
 
     def stored(self, commit: str | None = None) -> StoredSnapshot:
-        """The index, or a commit."""
+        """Return a snapshot of a commit, or else of the index."""
         return StoredSnapshot(self.require_repo("This"), self.dirs, commit)
 
     def cache_folder(self) -> str | None:
-        """Owner-only and this graph's own. None when nowhere can be written."""
+        """Return this workspace's private cache folder, or None if none is writable."""
         label = f"{zlib.crc32(os.fsencode(self.absolute(self.home.dir))):08x}"
         in_git = [os.path.join(self.repo.git_dir, "kmgen")] if self.repo else []
         base = first_usable(*in_git, user_cache_folder())
@@ -89,7 +89,7 @@ class Workspace(NamedTuple):
         return Cache(self.cache_folder(), name, (self.root, self.dirs, key))
 
     def lock(self, name: str) -> contextlib.AbstractContextManager[None]:
-        """Keeps out other processes that ask for it. With no cache folder there is none."""
+        """Return a named inter-process lock. It does nothing if there is no cache folder."""
         folder = self.cache_folder()
         return locked(os.path.join(folder, name)) if folder else contextlib.nullcontext()
 
@@ -97,7 +97,7 @@ class Workspace(NamedTuple):
         return self.config.rebuild != "never" and self.rebuilds_here()
 
     def rebuilds_here(self) -> bool:
-        """False on a side branch of a team that rebuilds on the default branch only."""
+        """Return whether the `rebuild` setting allows rebuilding on the current branch."""
         if self.config.rebuild != "default-branch" or self.repo is None:
             return True
         return refs.current_branch(self.repo) == refs.default_branch(self.repo)

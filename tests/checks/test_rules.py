@@ -53,7 +53,7 @@ def test_one_problem_gives_one_finding_and_the_note_is_still_listed(
     folder.kmgen("check", "--strict", code=1)
 
 
-def test_harmless_oddities_raise_no_alarm(folder):
+def test_unusual_but_valid_notes_have_no_findings(folder):
     folder.write(
         NOTE,
         f'---\ntags: db\ncommit: "{"1a2b3c4d5e" * 4}"\ndate: 12026-07-01\nkind: Component\n---\n'
@@ -140,7 +140,7 @@ def test_private_files_are_a_problem_once_staged(repo):
     assert [each["rule"] for each in repo.findings()] == ["private-file"] * 3
 
 
-def test_a_hand_kept_list_is_stale_but_prose_is_no_list(folder):
+def test_a_hand_written_list_is_checked_but_prose_is_not(folder):
     for number, status in enumerate(("Accepted", "Rejected", "Accepted"), 1):
         folder.write(f"knowledge/000{number}-x.md", f"# X\n\nStatus: {status}\n")
     folder.write("knowledge/README.md", "See [one](0001-x.md) and\nalso [two](0002-x.md).")
@@ -148,7 +148,7 @@ def test_a_hand_kept_list_is_stale_but_prose_is_no_list(folder):
     folder.write(
         "knowledge/README.md", "## Accepted\n\n- [Rejected ideas](0001-x.md)\n- [X](0002-x.md)"
     )
-    assert [each["message"].split(".")[0] for each in folder.findings()] == [
-        "This list calls 0002-x",
-        "This list misses 0003-x",
+    assert [each["message"].split(". ")[0] for each in folder.findings()] == [
+        "0002-x.md is listed as accepted, but it is rejected",
+        "This list is missing 0003-x.md",
     ]

@@ -35,7 +35,7 @@ def test_moving_linked_code_only_warns(branch):
     assert "../../src/b.py" in moved["message"]
 
 
-def test_a_number_that_the_base_took_meanwhile_fails(branch):
+def test_a_number_already_used_on_the_base_branch_fails(branch):
     branch.git("switch", "-q", "main")
     branch.write("knowledge/decisions/0004-queue.md", "# Queue")
     branch.commit()
@@ -58,4 +58,4 @@ def test_only_the_words_of_an_accepted_decision_count_as_an_edit(branch):
 
 
 def test_an_unknown_ref_is_explained(branch):
-    assert "names no commit" in branch.kmgen("check", "--since", "--output=x", code=2).err
+    assert "not found" in branch.kmgen("check", "--since", "--output=x", code=2).err

@@ -46,3 +46,19 @@ def test_each_collection_gets_its_own_index_and_backlinks_cross(workspace, repo)
     assert "Keep a ledger" in index and "Use a queue" not in index
     assert "Keep a ledger" not in repo.read(f"{SHOP}/README.md")
     assert f"[ADR-0002: Send invoices](../../{INVOICES})" in repo.read(QUEUE)
+
+
+def test_every_collection_is_checked(workspace, repo):
+    broken = repo.write(f"{BILLING}/0003-tax.md", "# Tax\n\n[rates](rates.md)\n")
+    private = repo.write(f"{BILLING}/me.md", "# Me\n")
+    repo.git("add", "-A")
+    found = [(each.rule, each.path) for each in check_graph(Graph.load(workspace))]
+    assert found == [("broken-link", broken), ("private-file", private)]
+
+
+def test_typed_paths_resolve_against_the_start_folder(workspace, repo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    inner = project_workspace("adr", start=str(repo.root / "docs"))
+    assert inner.dirs == (SHOP,)
+    assert inner.path_of("adr/0001-queue.md") == inner.path_of(str(repo.root / QUEUE)) == QUEUE
+    assert inner._replace(start="").path_of(QUEUE) == QUEUE

@@ -20,13 +20,13 @@ def report(a, b):
     return a.kmgen("graphs", "compare", "knowledge", b.root / "knowledge").out
 
 
-def test_a_worktree_is_known_for_one(pair):
+def test_a_worktree_is_recognised(pair):
     text = report(*pair)
     assert text.startswith("Identical: one is a worktree of the other.\nFiles: A 4, B 4\n")
     assert "(1 commit in 30 days)" in text and "Worktree fingerprint: yes" in text
 
 
-def test_so_is_a_copy_with_other_line_ends(pair, tmp_path):
+def test_a_copy_with_other_line_endings_is_recognised(pair, tmp_path):
     copy = Project(tmp_path / "copy")
     for path, data in pair[0].files().items():
         copy.write(path, data.replace(b"\n", b"\r\n"))
@@ -35,7 +35,7 @@ def test_so_is_a_copy_with_other_line_ends(pair, tmp_path):
     assert text.startswith("Identical: one is a copy") and "4 files modified in 30 days" in text
 
 
-def test_untracked_files_are_named_since_git_cannot_bring_them_back(pair):
+def test_untracked_files_are_listed(pair):
     for number in range(7):
         pair[1].write(f"knowledge/new-{number}.md", f"# {number}\n")
     text = report(*pair)
@@ -62,7 +62,7 @@ def test_a_checkout_that_is_only_behind_has_not_diverged(pair):
 def test_a_deletion_loses_nothing_that_history_holds(pair):
     pair[1].git("rm", "-q", "knowledge/a.md")
     pair[1].commit()
-    assert report(*pair).startswith("Different, but neither holds anything")
+    assert report(*pair).startswith("Different, but each side's files")
 
 
 def test_a_rename_is_a_change_in_both(folder):
@@ -78,4 +78,4 @@ def test_a_side_is_a_name_a_scope_or_a_folder(billing, personal):
     assert billing.kmgen("graphs", "compare", "billing", "project").out.startswith("Identical")
     assert "kg-config" not in billing.kmgen("graphs", "compare", "personal", ".").out
     assert "Did you mean 'billing'" in billing.kmgen("graphs", "compare", "biling", ".", code=2).err
-    assert "no graph's folder" in billing.kmgen("graphs", "compare", "./no", "~", code=2).err
+    assert "not a notes folder" in billing.kmgen("graphs", "compare", "./no", "~", code=2).err

@@ -1,4 +1,4 @@
-"""Nothing in a repo reaches the personal graph, and nothing of it enters what is shared."""
+"""A repository cannot read the personal notes, and they never reach shared output."""
 
 import os
 
@@ -36,7 +36,7 @@ def assert_out_of_reach(project, personal, commands=COMMANDS):
 
 
 @pytest.mark.parametrize("folder_name", ["~/.kmgraph", "{absolute}", "{relative}"])
-def test_dir_cannot_lead_there(repo, personal, folder_name):
+def test_dir_cannot_reach_personal_notes(repo, personal, folder_name):
     relative = os.path.relpath(personal.root, repo.root)
     named = folder_name.format(absolute=personal.root, relative=relative)
     repo.write("kmgen.toml", f"dir = '{named}'\n")
@@ -58,7 +58,7 @@ def test_dir_cannot_lead_there(repo, personal, folder_name):
         {"knowledge/MEMORY.md": "rules.md", "knowledge/inbox": "concepts"},
     ],
 )
-def test_symlinks_cannot_lead_there(repo, personal, links):
+def test_symlinks_cannot_reach_personal_notes(repo, personal, links):
     personal.write("kmgen.toml", "canary = 1\n")
     personal.write("templates/lesson.md", "# Title\n\n## The canary\n")
     for path, target in links.items():
@@ -71,7 +71,7 @@ def test_symlinks_cannot_lead_there(repo, personal, links):
 
 
 @needs_symlinks
-def test_a_site_takes_nothing_from_it(repo, personal):
+def test_a_site_includes_no_personal_file(repo, personal):
     personal.write("plan.png", "canary")
     links = "![a](mine/plan.png) ![b](plan.png) [c](mine/lessons-learned/diary.md)"
     repo.write("knowledge/ours.md", f"# Ours\n\n{links}\n")
@@ -93,7 +93,7 @@ def test_a_registered_folder_that_became_a_symlink_is_refused(repo, personal):
         assert "symlink" in repo.kmgen(*command.split(), code=2).err
 
 
-def test_only_a_flag_or_its_own_config_opens_it_to_recall(repo, personal):
+def test_only_a_flag_or_the_personal_config_adds_personal_results(repo, personal):
     def workspaces(*flags):
         return {
             r["scope"] for r in repo.kmgen("recall", "retries", "--json", *flags).json["results"]
@@ -109,7 +109,7 @@ def test_only_a_flag_or_its_own_config_opens_it_to_recall(repo, personal):
     assert_out_of_reach(repo, personal, [c for c in COMMANDS if not c.startswith("recall")])
 
 
-def test_a_home_folder_that_is_a_repo_keeps_it_out_of_commits(home):
+def test_a_home_folder_that_is_a_repo_keeps_personal_notes_out_of_commits(home):
     dotfiles = Project(home)
     dotfiles.git("init", "-q", "--template=")
     dotfiles.kmgen("init", "--user")
@@ -121,7 +121,7 @@ def test_a_home_folder_that_is_a_repo_keeps_it_out_of_commits(home):
     assert "--user" in dotfiles.kmgen("list", code=2).err
 
 
-def test_what_is_pulled_from_it_stays_out_of_commits(repo, personal):
+def test_pulled_personal_rules_stay_out_of_commits(repo, personal):
     repo.kmgen("init")
     repo.kmgen("memory", "init")
     assert "inbox/" in repo.kmgen("memory", "pull", personal.root / "rules.md").out

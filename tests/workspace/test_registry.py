@@ -66,7 +66,7 @@ def test_unknown_fields_survive_and_the_previous_copy_is_kept(user, billing):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX permissions")
-def test_it_is_for_its_owner_alone(user, billing):
+def test_only_the_owner_can_read_the_registry(user, billing):
     billing.kmgen("graphs", "add", "billing")
     assert (user.root / CURRENT).stat().st_mode & 0o077 == 0
 
@@ -91,7 +91,7 @@ def test_the_environment_may_name_another_file(user, billing, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_it_is_read_as_windows_saves_it(user, encoding):
+def test_windows_encodings_are_read(user, encoding):
     user.write(CURRENT, '{"graphs":\r\n{"größe": {"path": "~/a"}}}'.encode(encoding))
     assert list(registered(user)) == ["größe"]
 
@@ -100,7 +100,7 @@ def test_it_is_read_as_windows_saves_it(user, encoding):
 @pytest.mark.parametrize(
     "text", ["", '{"graphs": {},}', "[]", '{"graphs": []}', '{"graphs": {"a": {}, "a": {}}}', "\0"]
 )
-def test_one_that_cannot_be_parsed_is_never_overwritten(user, billing, path, text):
+def test_an_invalid_registry_is_never_overwritten(user, billing, path, text):
     user.write(path, text)
     for command in (["graphs", "add", "billing"], ["graphs", "list"], ["init", "--user"]):
         assert "kg-config.json can't be read" in billing.kmgen(*command, code=2).err
@@ -108,7 +108,9 @@ def test_one_that_cannot_be_parsed_is_never_overwritten(user, billing, path, tex
     assert (user.root / CURRENT).exists() == (path == CURRENT)
 
 
-def test_a_broken_one_stops_neither_the_project_nor_the_personal_graph(user, personal, billing):
+def test_an_invalid_registry_does_not_stop_other_commands(
+    user, personal, billing
+):
     user.write(CURRENT, "{")
     assert len(billing.notes()) == len(billing.notes("--user")) == 1
     billing.kmgen("recall", "invoices")
@@ -143,15 +145,15 @@ def test_an_ancestor_of_other_graphs_needs_confirming(user, billing):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["billing", "docs"], "registered as 'billing' already"),
+        (["billing", "docs"], "'billing' is already registered"),
         (["again"], "Use its name, 'billing'"),
-        (["personal", "docs"], "that of a scope"),
-        (["", "docs"], "can't name a graph"),
+        (["personal", "docs"], "is reserved"),
+        (["", "docs"], "not a valid name"),
         (["x", "missing"], "is not a folder"),
         (["x", "~/.kmgraph"], "--user"),
     ],
 )
-def test_what_cannot_be_registered(user, billing, arguments, cause):
+def test_invalid_registrations_are_refused(user, billing, arguments, cause):
     billing.kmgen("graphs", "add", "billing")
     before = user.read(CURRENT)
     assert cause in billing.kmgen("graphs", "add", *arguments, code=2).err
@@ -169,7 +171,7 @@ def test_archived_merged_and_missing_entries(user):
     store(user, graphs)
     result = user.kmgen("list", "--json", "--named", "merged")
     assert len(result.json["notes"]) == 1 and "merged into 'live'" in result.err
-    assert "is no folder" in user.kmgen("list", "--named", "moved", code=2).err
+    assert "is not a folder" in user.kmgen("list", "--named", "moved", code=2).err
     assert "(missing)" in user.kmgen("graphs", "list").out
     assert "kmgen graphs add" in user.kmgen("list", "--named", "loop", code=2).err
     user.kmgen("graphs", "add", "loop", "notes")
@@ -181,3 +183,38 @@ def test_the_deepest_project_holds_a_folder(user):
     store(user, {name: {"path": path} for name, path in places.items()})
     assert [each.name for each in registry.holding(user.root / "src/app/lib")] == ["inner"]
     assert registry.holding(user.root / "elsewhere") == []
+
+
+def test_a_category_is_added_once_and_existing_ones_are_kept(user):
+    store(user, {"a": {"path": "~/a", "categories": "process"}})
+    added = [registry.add_category("a", registry.Category(n)) for n in ("process", "db", "db")]
+    assert added == [False, True, False]
+    stored = json.loads(user.read(CURRENT))["graphs"]["a"]["categories"]
+    assert stored == ["process", {"name": "db", "prefix": None, "git": "commit"}]
+
+
+def test_activating_writes_only_when_the_status_changes(user):
+    old = store(user, {"a": {"path": "~/a"}, "b": {"path": "~/b", "status": "pending"}})
+    registry.activate("a", "interactive")
+    with pytest.raises(registry.UnknownNameError):
+        registry.activate("c")
+    assert user.read(CURRENT) == old
+    registry.activate("b", "interactive")
+    entry = json.loads(user.read(CURRENT))["graphs"]["b"]
+    assert (entry["status"], entry["confirmedBy"]) == ("active", "interactive")
+
+
+def test_a_registered_folder_keeps_its_id(user):
+    graph_id = "12345678-1234-4234-8234-123456789abc"
+    user.write(f"notes/{registry.ID_FILE}", f"{graph_id}\r\n")
+    assert registry.register("notes", "~/notes").graph_id == graph_id
+
+
+def test_a_parent_of_the_personal_folder_needs_confirming(home):
+    with pytest.raises(registry.AncestorError, match="personal"):
+        registry.register("all", str(home.parent))
+
+
+def test_a_registry_that_cannot_be_opened_is_reported(user):
+    (user.root / CURRENT).mkdir(parents=True)
+    assert "kg-config.json can't be read" in user.kmgen("graphs", "list", code=2).err

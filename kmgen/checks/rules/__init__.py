@@ -1,1 +1,1 @@
-"""Each module has `check(review)`. Its docstring is the rule's page in the manual."""
+"""Each module defines `check(context)`. Its docstring is the rule's page in the manual."""

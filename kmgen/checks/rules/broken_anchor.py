@@ -1,7 +1,7 @@
-"""A link names a heading that its target does not have.
+"""A link points to a heading that does not exist.
 
-Anchors are worked out as GitHub does it: `## Cost & risk` is `#cost--risk`. An `id` or `name` in
-HTML counts too, and so does the text of a heading in a wikilink.
+Anchors are generated as on GitHub: `## Cost & risk` is `#cost--risk`. An HTML `id` or `name` also
+counts, and so does a heading's text in a wikilink.
 
 ## Example
 
@@ -11,7 +11,7 @@ See [the costs](ADR-007-queue.md#costs).
 
 ## Fix
 
-Use the anchor that the message suggests, or drop it.
+Use the anchor that the message suggests, or remove the anchor.
 """
 
 import re
@@ -23,7 +23,7 @@ from kmgen.core.finding import Finding, finding
 from kmgen.notes.note import IMAGE, TEMPLATE, WIKI, Link, Note
 
 # GitHub makes anchors for lines and footnotes too, and Obsidian for blocks.
-_ALWAYS_THERE = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
+_BUILT_IN_ANCHORS = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -32,12 +32,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         for link in document.links:
             target = graph.resolve(document, link) if link.anchor and link.form != IMAGE else None
             page = graph.documents.get(target.path) if target else None
-            if (
-                page
-                and page.editable
-                and page.role != TEMPLATE
-                and not _leads_somewhere(link, page)
-            ):
+            if page and page.editable and page.role != TEMPLATE and not _anchor_exists(link, page):
                 where = "This file" if page is document else page.path
                 hint = did_you_mean(link.anchor, page.anchors.split("\n")) or " Correct it."
                 message = f"{where} has no heading `#{link.anchor}`.{hint}"
@@ -45,9 +40,9 @@ def check(context: CheckContext) -> Iterator[Finding]:
                 yield finding("broken-anchor", document.path, link.line, message, subject)
 
 
-def _leads_somewhere(link: Link, page: Note) -> bool:
+def _anchor_exists(link: Link, page: Note) -> bool:
     anchor = link.anchor.lower().removeprefix("user-content-")
-    if page.has_anchor(anchor) or re.fullmatch(_ALWAYS_THERE, anchor):
+    if page.has_anchor(anchor) or re.fullmatch(_BUILT_IN_ANCHORS, anchor):
         return True
     from kmgen.notes.markdown import slug
 

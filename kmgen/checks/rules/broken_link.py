@@ -1,11 +1,11 @@
-"""A link, an image or a relation leads to nothing.
+"""The target of a link, an image or a relation does not exist.
 
-Links are checked against the repo, in the letter case that its host needs. Addresses on the web
-are never fetched. Links that work only on a published site (`x.html`, no extension,
-`/static/x.png`) pass. A bare `ADR-7` that matches no note, or several, is plain text.
+Links are checked against the repository, case-sensitively. Web URLs are never fetched. Links that
+work only on a published site (`x.html`, no extension, `/static/x.png`) pass. A bare `ADR-7` that
+matches no note, or several, is treated as plain text.
 
-Two cases are only warnings: a wikilink to a note that is not written yet, and a link out of the
-graph whose target the commit moves.
+Two cases are only warnings: a wikilink to a note that does not exist yet, and a link to a file
+outside the notes folder that the commit moves.
 
 ## Example
 
@@ -31,7 +31,7 @@ from kmgen.notes.note import IMAGE, WIKI, Link, Note
 
 def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
     for link in document.links:
-        # A private file is on its owner's disk alone.
+        # A private file exists only on its owner's machine.
         if (
             link.firm
             and not graph.resolve(document, link)
@@ -48,35 +48,30 @@ def check(context: CheckContext) -> Iterator[Finding]:
             guess = moved_to or suggestions.likely_target(document, link)
             message = f"{_problem(link)} {_advice(context, document, link, guess)}"
             mild = link.form == WIKI or (
-                moved_to is not None and _leaves_graph(context.graph, link)
+                moved_to is not None and not context.graph.members.is_checked(link.place)
             )
             yield finding("broken-link", document.path, link.line, message, link.target, mild=mild)
 
 
 def _problem(link: Link) -> str:
     if link.place:
-        return f"The {'image' if link.form == IMAGE else 'link'} `{link.target}` leads to nothing."
+        return f"{'Image' if link.form == IMAGE else 'Link target'} `{link.target}` not found."
     if link.form == WIKI:
-        return f"No note is called `[[{link.target}]]`."
+        return f"Note `[[{link.target}]]` not found."
     return f"The {link.relation} link to `{link.target}` matches no note."
 
 
 def _advice(context: CheckContext, source: Note, link: Link, guess: str | None) -> str:
     staged = context.change and context.change.staged
     if link.place and staged and context.graph.workspace.work_tree().exists(link.place):
-        return f"{link.place} is not in the commit: `git add` it."
+        return f"{link.place} is not in the commit. Stage it with `git add`."
     if guess and link.place:
         return f"Did you mean `{paths.relative(guess, paths.folder_of(source.path))}`?"
     return f"Did you mean `{paths.stem_of(guess)}`?" if guess else "Correct it or remove it."
 
 
-def _leaves_graph(graph: Graph, link: Link) -> bool:
-    belongs = graph.members.includes if graph.workspace.home.dir else graph.members.is_document
-    return not belongs(link.place)
-
-
 def _moved_to(context: CheckContext, link: Link) -> str | None:
-    """Where the change put the link's target: '' if it is deleted, None if it is untouched."""
+    """Return where the change moved a link's target: '' if deleted, None if untouched."""
     for difference in context.change.differences if context.change and link.place else ():
         for new, old in difference.renamed.items():
             if paths.is_within(old, link.place):

@@ -1,9 +1,8 @@
 """Code cites an ADR that is superseded, deprecated or rejected.
 
-A citation is `ADR-7`, `@adr 7` or the record's path. It is no fault in prose, a changelog, a
-migration, an assistant's rules, or code that is vendored, generated or in `exclude`. Nor is it
-where the line says that the record is past, or where its successor is cited beside it. The rule
-needs git.
+A citation is `ADR-7`, `@adr 7` or the record's path. The rule skips prose, changelogs, migrations,
+assistants' rule files, and code that is vendored, generated or in `exclude`. It also skips a line
+that says the record is retired, or that has its successor cited nearby. The rule needs git.
 
 ## Example
 
@@ -15,19 +14,21 @@ ADR-7 has since superseded ADR-3.
 
 ## Fix
 
-Check the code against the decision in force, and cite that. To keep the citation, put
+Check the code against the current decision, and cite that. To keep the citation, put
 `kmgen: allow cites-retired REASON` in a comment on the line or the line before.
 """
 
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.codelinks.citations import all_citations, citation_keys
 from kmgen.core.finding import Finding, finding
+from kmgen.git.code_files import vendored_or_generated
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import RETIRED, Note
 
 _NEARBY_LINES = 2
-_NEVER_EDITED = {"migrations", "migrate"}
+_MIGRATION_FOLDERS = {"migrations", "migrate"}
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -36,28 +37,29 @@ def check(context: CheckContext) -> Iterator[Finding]:
     retired = {note.path for note in numbered if graph.is_retired(note)}
     if not (repo and retired):
         return
-    from kmgen.codelinks.citations import all_citations, citation_keys
-    from kmgen.git.code_files import vendored_or_generated
-
     citing = all_citations(graph.workspace, graph.snapshot)
     keys, findings = citation_keys(graph) if citing else {}, []
     for path, citations in citing.items():
         for key, line, acknowledges_retirement in citations:
             if keys.get(key) in retired and not acknowledges_retirement:
                 note = graph.notes[keys[key]]
-                beside = {keys.get(c.key) for c in citations if abs(c.line - line) <= _NEARBY_LINES}
+                nearby = {keys.get(c.key) for c in citations if abs(c.line - line) <= _NEARBY_LINES}
                 successors = graph.live_successors(note)
-                if beside.isdisjoint(each.path for each in successors):
+                if nearby.isdisjoint(each.path for each in successors):
                     message, subject = _message(graph, note), f"{note.prefix}:{note.number}"
                     findings.append(finding("cites-retired", path, line, message, subject))
-    foreign = vendored_or_generated(repo, {each.path for each in findings})
+    skipped = vendored_or_generated(repo, {each.path for each in findings})
     for each in findings:
-        if each.path not in foreign and _NEVER_EDITED.isdisjoint(each.path.lower().split("/")):
+        if each.path not in skipped and _MIGRATION_FOLDERS.isdisjoint(each.path.lower().split("/")):
             yield each
 
 
 def _message(graph: Graph, note: Note) -> str:
     state = note.status if note.status in RETIRED else "superseded"
     successors = " and ".join(f"{each.label} ({each.path})" for each in graph.live_successors(note))
-    advice = f"Follow {successors}, and cite that." if successors else "Check that it still holds."
+    advice = (
+        f"Follow {successors}, and cite that."
+        if successors
+        else "Review this code."
+    )
     return f"This cites {note.label} ({note.path}), which is {state}. {advice}"

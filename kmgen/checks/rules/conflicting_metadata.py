@@ -1,7 +1,7 @@
-"""A note states one status in its header, and another in its text or footer.
+"""A note has one status in its front matter and another in its text or footer.
 
-Readers and tools then disagree on whether the decision holds. kmgen takes a retired status from
-the header or the text, and otherwise the one in the header.
+Readers and tools then disagree on whether the decision applies. kmgen uses a retired status from
+the front matter or the text, and otherwise the status in the front matter.
 
 ## Example
 
@@ -16,7 +16,7 @@ Rejected
 
 ## Fix
 
-`kmgen mark NOTE STATUS` sets every place at once.
+`kmgen mark NOTE STATUS` updates the status everywhere in the note.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,7 @@
-"""A glob in the `governs` of a note in force matches no file.
+"""A `governs` glob in an active note matches no file.
 
-The code has moved or gone, so the note no longer reaches those who change it. A glob for files that
-git ignores, or for those in a submodule, is taken on trust. So are those of a proposal, whose code
-may be yet to come.
+The code was moved or deleted, so people who change it no longer see the note. Globs for ignored
+files or files in a submodule are not checked. Nor are a proposal's, whose code may not exist yet.
 
 ## Example
 
@@ -14,13 +13,14 @@ The folder is now `src/jobs`.
 
 ## Fix
 
-Correct the glob, which starts at the repo's root and is written as in `.gitignore`. If the code is
-gone for good, retire the note with `kmgen mark NOTE deprecated`.
+Correct the glob. It uses `.gitignore` syntax and is relative to the repository root. If the code
+was deleted, retire the note with `kmgen mark NOTE deprecated`.
 """
 
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.codelinks.dead_globs import dead_globs
 from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core.finding import Finding, finding
 
@@ -34,8 +34,6 @@ def check(context: CheckContext) -> Iterator[Finding]:
     ]
     if not notes:
         return
-    from kmgen.codelinks.dead_globs import dead_globs
-
     globs = [(note, glob.strip()) for note in notes for glob in note.governs or ()]
     dead = set(dead_globs(graph.workspace, graph.snapshot, (glob for _, glob in globs)))
     for note, glob in globs:
@@ -46,7 +44,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
 
 def _advice(glob: str) -> str:
     if "{" in glob or ", " in glob:
-        return "As in .gitignore, a glob has no alternatives: list each by itself."
+        return "As in .gitignore, a glob has no alternatives: list each one separately."
     if "\\" in glob:
         return "Separate folders with `/`."
-    return "Point it at where the code is now, from the repo's root, or remove it."
+    return "Update it to the code's path from the repository root, or remove it."

@@ -1,23 +1,25 @@
-"""Most of the code that a note in force governs was rewritten since the note last changed.
+"""Most of the code that an active note governs was rewritten after the note last changed.
 
-That is: over half of the lines that its `governs` took in then, and at least five, have been
-changed or removed in later commits. New code, whitespace, moved files, prose and lock files don't
-count. A change to a generated block or a stamp is no change to the note. Where a shallow clone
-lacks the history, the rule is silent.
+The rule reports a note when later commits changed or removed over half of the lines that it
+governed, and at least five. New code, whitespace, moved files, prose and lock files don't count.
+Updating a generated block or a stamp does not count as changing the note. A note is skipped if a
+shallow clone lacks its history.
 
 ## Example
 
-An ADR on the queue dates from 2024, and the queue was written anew in 2026.
+An ADR on the queue dates from 2024, and the queue was rewritten in 2026.
 
 ## Fix
 
-Read the note against the code. Any edit to it, such as a new `review_by`, starts the count again.
-If it no longer holds, supersede or deprecate it.
+Check the note against the code. Any edit to the note, such as a new `review_by`, resets the count.
+If it no longer applies, supersede or deprecate it.
 """
 
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.codelinks.citations import stored_commit
+from kmgen.codelinks.drift import Governor, drifted
 from kmgen.core.finding import Finding, finding
 from kmgen.git import refs
 
@@ -27,13 +29,10 @@ def check(context: CheckContext) -> Iterator[Finding]:
     notes = [note for note in context.notes if note.governs and graph.in_force(note)]
     if not (notes and repo):
         return
-    from kmgen.codelinks.citations import stored_commit
-    from kmgen.codelinks.drift import Governor, drifted
-
     parent = stored_commit(graph.snapshot)
     if head := parent or refs.commit_of(repo):
         governors = (Governor(note.path, note.governs or (), note.digest) for note in notes)
         found = drifted(graph.workspace, head, governors, "drift-before" if parent else "drift")
         for path, drift in found.items():
-            message = f"{drift} Check that the note still holds, and update it."
+            message = f"{drift} Check that the note still applies, and update it."
             yield finding("drift", path, graph.notes[path].governs_line, message)

@@ -1,9 +1,9 @@
-"""Two ADRs of one sequence have the same number.
+"""Two ADRs in one sequence have the same number.
 
-`ADR-7` then means neither. Two branches that each add the next number merge without a conflict,
-so `--since REF` also checks new numbers against the tip of REF. Folders that each count from the
-start, and records with different prefixes, are separate sequences. A translation such as
-`0007-x.de.md` is the same record, and `ADR-007a` or `0007.1` shares its number on purpose.
+`ADR-7` is then ambiguous. Two branches that each add the next number merge without a conflict, so
+`--since REF` also checks new numbers against the tip of REF. Folders that restart the numbering,
+and records with different prefixes, are separate sequences. A translation such as `0007-x.de.md`
+is the same record, and `ADR-007a` or `0007.1` shares its number on purpose.
 
 ## Example
 
@@ -17,6 +17,7 @@ decisions/0004-cache.md
 `kmgen renumber decisions/0004-cache.md` takes the next free number and repairs the links.
 """
 
+import shlex
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
@@ -51,15 +52,13 @@ def _against_tip(context: CheckContext, numbered: list[Note]) -> Iterator[Findin
             if duplicate.path not in graph.notes
         ]
         if duplicates and not (before and before.number == note.number):
-            yield _report(note, duplicates, note, ", which the base branch has added meanwhile")
+            yield _report(note, duplicates, note, " on the base branch")
 
 
 def _report(note: Note, duplicates: list[Note], latest: Note, where: str) -> Finding:
-    import shlex
-
     others = ", ".join(duplicate.path for duplicate in duplicates[:5])
     message = (
-        f"{note.path} has the number {note.number}, and so has {others}{where}. "
-        f"Give one a free number: kmgen renumber {shlex.quote(latest.path)}"
+        f"{note.path} has the same number ({note.number}) as {others}{where}. "
+        f"Renumber one: kmgen renumber {shlex.quote(latest.path)}"
     )
     return finding("duplicate-number", note.path, note.line, message, f"{note.number}{where}")

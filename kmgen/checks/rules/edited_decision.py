@@ -1,8 +1,8 @@
 """The decision text of an accepted ADR has changed.
 
 An accepted record says what was decided at the time, and people rely on it. Only the words under
-`## Decision` count: not layout, link targets, or a record that this change accepts. The rule runs
-in a commit and with `--since`.
+`## Decision` are compared, not layout or link targets. A record that the same change accepts is
+skipped. The rule runs in a commit and with `--since`.
 
 ## Example
 
@@ -20,7 +20,7 @@ from kmgen.core.finding import Finding, finding
 
 _MESSAGE = (
     "The decision of this accepted ADR has changed. "
-    "To decide anew, write a new ADR and run `kmgen supersede OLD NEW`."
+    "To change a decision, write a new ADR and run `kmgen supersede OLD NEW`."
 )
 
 

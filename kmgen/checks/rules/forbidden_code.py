@@ -1,8 +1,8 @@
 """An added line matches a `forbid` pattern of a note that governs its file.
 
 Accepted ADRs and lessons enforce their patterns; drafts, proposals and retired records do not. Each
-pattern is tried on one line at a time. Lines that were there already pass, even when they are
-indented anew or moved within their file. The rule runs in a commit and with `--since`.
+pattern is matched against one line at a time. Existing lines pass, even when they are
+re-indented or moved within their file. The rule runs in a commit and with `--since`.
 
 ## Example
 
@@ -15,7 +15,7 @@ A commit adds `time.sleep(5)` to `src/queue/worker.py`.
 
 ## Fix
 
-Do as the note's message says. For an exception, put `kmgen: allow forbidden-code REASON` in a
+Follow the note's message. For an exception, put `kmgen: allow forbidden-code REASON` in a
 comment on the line or the line before.
 """
 
@@ -29,7 +29,7 @@ def check(context: CheckContext) -> list[Finding]:
     if change is None:
         return []
     findings = forbidden(graph.workspace, graph.snapshot, change, all_bans(graph))
-    # Where the change wrote the note, `invalid-field` has said the same already.
+    # If the change edited the note, `invalid-field` already reports its bad patterns.
     written = (graph.notes[f.path] for f in findings if f.rule != RULE and f.path in change.touched)
-    said = {(each.path, each.message) for each in pattern_problems(graph.workspace, written)}
-    return [each for each in findings if (each.path, each.message) not in said]
+    reported = {(each.path, each.message) for each in pattern_problems(graph.workspace, written)}
+    return [each for each in findings if (each.path, each.message) not in reported]

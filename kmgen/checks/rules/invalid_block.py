@@ -1,7 +1,7 @@
 """The markers of a generated block do not pair up, or a file has the same block twice.
 
 kmgen can no longer tell its own text from yours, so it leaves the file alone. Markers inside code
-are text, and never count.
+are ignored.
 
 ## Example
 

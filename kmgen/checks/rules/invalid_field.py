@@ -1,10 +1,9 @@
-"""A field has an impossible value, the wrong type, or a status that the team does not use.
+"""A field has an invalid value, the wrong type, or a status that is not allowed.
 
-The allowed statuses come from `kinds.KIND.statuses` in `kmgen.toml`; with none, any will do. An
-impossible date outside the header, or any date that could be read two ways, is only a warning:
-the note then has no date. A `forbid` pattern is an error here if it is no regular expression,
-matches every line, or runs away on a long one, as `(a+)+$` does. A `forbid` in a note that governs
-nothing is a warning.
+`kinds.KIND.statuses` in `kmgen.toml` lists the allowed statuses; by default any is allowed. An
+invalid date outside the front matter, or an ambiguous date, is only a warning, and the note then
+has no date. A `forbid` pattern is an error if it is not a valid regular expression, matches every
+line, or times out on a long line, as `(a+)+$` does. A `forbid` without `governs` is a warning.
 
 ## Example
 
@@ -21,6 +20,7 @@ from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
+from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.note import Note
 
 
@@ -39,10 +39,8 @@ def check(context: CheckContext) -> Iterator[Finding]:
 
 
 def _is_allowed(note: Note, allowed: tuple[str, ...]) -> bool:
-    """By the normalised word, or by the word as written, whatever follows it."""
+    """Match the normalised status, or the first words of the status as written."""
     if note.status in [word.casefold() for word in allowed]:
         return True
-    from kmgen.notes.dialects.vocabulary import fold
-
     written = f"{fold(note.status_text or '')} "
     return any(written.startswith(f"{fold(word)} ") for word in allowed)

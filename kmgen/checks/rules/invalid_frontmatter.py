@@ -1,8 +1,8 @@
-"""The header is not valid YAML or TOML, is never closed, or repeats a key.
+"""The front matter is not valid YAML or TOML, is not closed, or repeats a key.
 
-Other tools read such a header as nothing, or let the last key win. kmgen still lists the note
-from the fields that it can read, and never edits the file. A header may hold 64 KB and nest 20
-levels; its aliases may expand to 10,000 values.
+Other tools ignore such front matter, or use the last of the repeated keys. kmgen still lists the
+note with the fields that it can read, and never edits the file. Front matter is limited to 64 KB
+and 20 levels of nesting, and its aliases may expand to 10,000 values.
 
 ## Example
 

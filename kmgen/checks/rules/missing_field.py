@@ -1,7 +1,7 @@
-"""A note lacks a field that `kinds.KIND.require` in `kmgen.toml` asks for.
+"""A note lacks a field that `kinds.KIND.require` in `kmgen.toml` requires.
 
-A field counts wherever the note states it: in the header, on a labelled line, in a table or as a
-section. `created` and `author` are not asked of a note that is about to be stamped.
+The field can be in the front matter, on a labelled line, in a table or in a section. `created` and
+`author` are not required of a note that is about to be stamped.
 
 ## Example
 
@@ -30,7 +30,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         for field in context.graph.config.of_kind(note.kind).require:
             name = "".join(filter(str.isalnum, field.casefold()))
             name = _SAME_AS.get(name, name)
-            # What a broken file states can't be known, and it has an error of its own.
+            # A file that cannot be parsed is reported by another rule.
             if (
                 not note.states(name)
                 and note.editable
@@ -38,7 +38,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
             ):
                 message = (
                     f"kmgen.toml requires `{field}` of every {note.kind}. "
-                    f"Add `{field}: {_EXAMPLES.get(name, '…')}` to the header."
+                    f"Add `{field}: {_EXAMPLES.get(name, '…')}` to the front matter."
                 )
                 yield finding("missing-field", note.path, note.line, message, field)
 

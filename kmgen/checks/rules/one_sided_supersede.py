@@ -1,7 +1,7 @@
-"""One record says that it replaces another, or is replaced by it, and the other is silent.
+"""One record supersedes another, but only one of the two says so.
 
-Whoever opens the old record then takes it for the rule. A proposed or rejected record that would
-replace another retires nothing, and is not reported.
+Readers of the old record may think that it still applies. A proposed or rejected record does not
+supersede anything, and is not reported.
 
 ## Example
 
@@ -9,7 +9,7 @@ replace another retires nothing, and is not reported.
 
 ## Fix
 
-`kmgen check --fix` adds the missing side, in the dialect of that record. `kmgen supersede OLD NEW`
+`kmgen check --fix` adds the missing side, in that record's own format. `kmgen supersede OLD NEW`
 writes both sides at once.
 """
 
@@ -21,7 +21,7 @@ from kmgen.graph.graph import Edge, Graph
 
 
 def one_sided(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
-    """The old record, the new one, and the only link between them that says so."""
+    """Yield the old record, the new one and the link, where only one of them states it."""
     for (old, new), edges in graph.replacements.items():
         stated_once = (
             len({edge.source for edge in edges}) == 1 and (new, old) not in graph.replacements
@@ -31,9 +31,9 @@ def one_sided(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
-    reviewed = {note.path for note in context.notes}
+    checked = {note.path for note in context.notes}
     for old, new, (source, _, link) in one_sided(context.graph):
-        if source in reviewed:
+        if source in checked:
             claim = f"supersedes {old}" if source == new else f"is superseded by {new}"
             message = f"This record {claim}, which does not say so. Run `kmgen check --fix`."
             yield finding("one-sided-supersede", source, link.line, message, link.target)

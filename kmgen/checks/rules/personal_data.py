@@ -1,7 +1,7 @@
-"""A file in the graph holds a home path, an e-mail address, a private address or an internal host.
+"""A file in the notes folder has a home path, an email address, a private IP or an internal host.
 
-These tell outsiders about your people and your network, and mean nothing on another machine.
-Addresses in author fields are fine.
+These reveal details of your people and your network, and are useless on another machine. Email
+addresses in author fields are allowed.
 
 ## Example
 
@@ -9,7 +9,7 @@ A stack trace pasted with the full path of its checkout.
 
 ## Fix
 
-Write `~/project` or `db.example.com` instead. To refuse such commits, set
+Write `~/project` or `db.example.com` instead. To block such commits, set
 `personal-data = "error"` under `[rules]` in `kmgen.toml`.
 """
 

@@ -1,6 +1,6 @@
-"""A note still holds a prompt from its template.
+"""A note still contains a placeholder from its template.
 
-This covers the title, the status, the date, and a line that is nothing but `{a prompt}`.
+The rule checks the title, the status, the date, and lines that contain only `{a placeholder}`.
 
 ## Example
 

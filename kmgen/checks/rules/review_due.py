@@ -1,7 +1,7 @@
-"""The date in a note's `review_by` has passed, in UTC.
+"""A note's `review_by` date has passed, in UTC.
 
-Drafts and retired records are never due. A date that passes blocks no commit, and is not new to
-`--since`.
+Drafts and retired records are never due. An overdue review does not block a commit, and `--since`
+does not report it as new.
 
 ## Example
 
@@ -11,7 +11,7 @@ review_by: 2024-03-01
 
 ## Fix
 
-Read the note. If it still holds, move the date or remove it. If not, supersede or deprecate it.
+Review the note. If it still applies, update or remove the date. If not, supersede or deprecate it.
 """
 
 import time
@@ -26,5 +26,5 @@ def check(context: CheckContext) -> Iterator[Finding]:
     for note in context.notes:
         due = note.review_by
         if due and due < today and not (note.draft or graph.is_retired(note)):
-            message = f"A review was due by {due}. If the note still holds, move `review_by` on."
+            message = f"A review was due by {due}. If the note still applies, update `review_by`."
             yield finding("review-due", note.path, note.review_line, message, due)

@@ -1,7 +1,7 @@
-"""A file in the graph holds a token, a private key or a password.
+"""A file in the notes folder contains a token, a private key or a password.
 
 Once pushed, a secret stays in history, and the site would publish it. The finding never shows it
-whole. Matches of `[scan.patterns]` in `kmgen.toml` count as secrets too.
+in full. Matches of `[scan.patterns]` in `kmgen.toml` count as secrets too.
 
 ## Example
 

@@ -10,7 +10,7 @@ A lesson was added in the web editor, and its README does not list it.
 
 ## Fix
 
-`kmgen sync`. The next commit that touches the graph does the same.
+Run `kmgen sync`. The next commit that changes a note also updates the blocks.
 """
 
 from collections.abc import Iterator
@@ -28,7 +28,9 @@ def check(context: CheckContext) -> Iterator[Finding]:
     if stale and graph.snapshot.listing.untracked:
         stale &= _stale(graph.without_untracked())
     for path in stale if stale and workspace.rebuilds_here() else ():
-        yield finding("stale-generated", path, 1, "Its generated text is stale. Run `kmgen sync`.")
+        yield finding(
+            "stale-generated", path, 1, "Generated text is outdated. Run `kmgen sync`."
+        )
 
 
 def _stale(graph: Graph) -> set[str]:

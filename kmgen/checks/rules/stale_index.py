@@ -1,7 +1,7 @@
-"""A hand-kept list of the records is out of date.
+"""A hand-written list of records is out of date.
 
-A README or index counts as such a list when it links most of the ADRs in its folder, and at least
-two. It is stale when it links one nowhere, or gives one a status that the record does not have.
+A README or index counts as such a list if it links most of the ADRs in its folder, and at least
+two. It is out of date if it omits a record or shows the wrong status for one.
 
 ## Example
 
@@ -25,6 +25,7 @@ from kmgen.core.finding import Finding, finding
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import home_folder, is_one_record
+from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_word, fold
 from kmgen.notes.note import INDEX, RETIRED, Note
 
 _OUT_OF_USE = {"deprecated", "superseded"}
@@ -50,7 +51,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
 
 
 def _rows(graph: Graph, index: Note, lines: list[str], records: set[str]) -> dict[int, Note]:
-    """The record that each line of a list or table is about: the first that it links."""
+    """Map each list or table line to the first record that it links."""
     return {
         edge.link.line: graph.notes[edge.target]
         for edge in reversed(graph.edges_from(index))
@@ -64,7 +65,7 @@ def _missing(
 ) -> Iterator[Finding]:
     # A list of the decisions in force may leave out the retired ones.
     lists_retired = any(note.status in RETIRED for note in listed.values())
-    # A draft often waits for its number, and its place in the list.
+    # A draft is often not listed until it has a number.
     all_numbered = all(note.number is not None for note in listed.values())
     for note in records:
         if all_numbered and note.number is None:
@@ -73,7 +74,7 @@ def _missing(
             continue
         if not any(is_one_record(note, other) for other in listed.values()):
             name = paths.name_of(note.path)
-            message = f"This list misses {name}. Add it, or delete the list."
+            message = f"This list is missing {name}. Add it, or delete the list."
             yield finding("stale-index", index.path, line, message, name)
 
 
@@ -81,29 +82,25 @@ def _wrong_statuses(index: Note, lines: list[str], rows: dict[int, Note]) -> Ite
     for line, note in rows.items():
         heading = next((text for text in reversed(lines[:line]) if text.startswith("#")), "")
         row = re.sub(r"\[[^\]]*\]\([^)]*\)|~~.*?~~", "|", lines[line - 1])
-        # A heading `Active` may only set the list apart from the retired records.
+        # The heading `Active` may just mean "not retired".
         stated = _status_on(row) or _status_on(re.sub(r"(?i)\bactive\b", "", heading))
         agree = note.status in (stated, None, "other") or {stated, note.status} == _OUT_OF_USE
-        if stated and not agree and not _allows(row, note):
+        if stated and not agree and not _mentions_true_status(row, note):
             name = paths.name_of(note.path)
-            message = f"This list calls {name} {stated}, but it is {note.status}. Update the list."
+            message = f"{name} is listed as {stated}, but it is {note.status}. Update the list."
             yield finding("stale-index", index.path, line, message, f"{name} status")
 
 
-def _allows(row: str, note: Note) -> bool:
-    """Whether a remark or another column tells the truth: `Accepted (superseded by 9)`."""
-    from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_word, fold
-
-    said = {STATUS_WORDS.get(word) for word in fold(row).split()}
-    if note.status in said or (note.status in _OUT_OF_USE and said & _OUT_OF_USE):
+def _mentions_true_status(row: str, note: Note) -> bool:
+    """Return whether the row also gives the true status, as in `Accepted (superseded by 9)`."""
+    mentioned = {STATUS_WORDS.get(word) for word in fold(row).split()}
+    if note.status in mentioned or (note.status in _OUT_OF_USE and mentioned & _OUT_OF_USE):
         return True
-    return bool(said & _OUT_OF_USE and find_word(fold(row), PARTIAL_WORDS))
+    return bool(mentioned & _OUT_OF_USE and find_word(fold(row), PARTIAL_WORDS))
 
 
 def _status_on(line: str) -> str | None:
-    """A status word that has a cell of the line to itself, and so is no part of a title."""
-    from kmgen.notes.dialects.vocabulary import STATUS_WORDS, fold
-
+    """Return a status word that fills a cell of the line, and so is not part of a title."""
     cells = re.split(r"[|:()—–·]| - ", line)
     words = (STATUS_WORDS.get(fold(cell).removesuffix(" by")) for cell in cells)
     return next((word for word in words if word and word != "other"), None)

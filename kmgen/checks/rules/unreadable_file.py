@@ -1,7 +1,7 @@
-"""A file in the graph could not be read or scanned.
+"""A file in the notes folder could not be read or scanned.
 
-It is over 5 MB, is not text, can not be opened, or is a symlink that leads out of the repo. Such a
-file could hide a secret, so it is never passed in silence. Images, archives and office files are
+It is over 5 MB, is not text, cannot be opened, or is a symlink that points outside the repository.
+Such a file could hide a secret, so it is always reported. Images, archives and office files are
 not scanned, at any size.
 
 ## Example
@@ -25,5 +25,5 @@ def check(context: CheckContext) -> Iterator[Finding]:
     yield from (each for each in context.scanned if each.rule == "unreadable-file")
     for path in snapshot.listing.symlinks.intersection(context.files):
         if snapshot.leaves_repo(path):
-            message = "It is a symlink that leads out of the repo. Put the file itself here."
+            message = "This symlink points outside the repository. Replace it with the file."
             yield finding("unreadable-file", path, 1, message)

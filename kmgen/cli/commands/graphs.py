@@ -62,7 +62,7 @@ def add(name: str, path: str | None, yes: bool) -> None:
     Example:
       kmgen graphs add billing ~/src/billing/knowledge
     """
-    folder = _resolve_folder("project") if path is None else named.graph_folder(path)
+    folder = _resolve_folder("project") if path is None else named.graph_folder(path, os.getcwd())
     if not os.path.isdir(folder):
         raise KmgenError(
             f"{folder} is not a folder. Specify a notes folder, or run `kmgen init` first."
@@ -104,7 +104,7 @@ def compare_graphs(a: str, b: str) -> None:
 def _resolve_folder(given: str) -> str:
     """Resolve a name or path. A name takes precedence, so use `./` to mean the folder."""
     if given in ("project", "personal"):
-        workspace = choose_workspace(None, user=given == "personal", named=None)
+        workspace = choose_workspace(None, user=given == "personal", named=None, start=os.getcwd())
         return workspace.absolute(workspace.home.dir)
     if os.path.basename(given) == given:
         # Use the entry directly, so that archived knowledge bases can be compared too.
@@ -113,4 +113,4 @@ def _resolve_folder(given: str) -> str:
             return named.entry_folder(known[given])
         if not os.path.exists(os.path.expanduser(given)):
             raise registry.UnknownNameError(given, list(known))
-    return named.graph_folder(given)
+    return named.graph_folder(given, os.getcwd())

@@ -41,7 +41,7 @@ def command(publish: bool, source: str | None, user: bool, folder: str | None) -
     if user:
         _init_personal()
     else:
-        _init_project(project_workspace(folder), source, publish=publish)
+        _init_project(project_workspace(folder, start=os.getcwd()), source, publish=publish)
 
 
 def _init_personal() -> None:
