@@ -35,7 +35,10 @@ def _complete_note_names(context: click.Context, _: click.Parameter, typed: str)
     given = context.params
     try:
         workspace = choose_workspace(
-            given.get("folder"), user=bool(given.get("user")), named=given.get("named"), start=os.getcwd()
+            given.get("folder"),
+            user=bool(given.get("user")),
+            named=given.get("named"),
+            start=os.getcwd(),
         )
         notes = Graph.load(workspace).notes
     except KmgenError:
@@ -58,7 +61,9 @@ def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler
         ) -> Any:
             if sum((user, project or folder is not None, named is not None)) > 1:
                 raise click.UsageError("Use only one of --user, --named and --project or --dir.")
-            workspace = choose_workspace(folder, user=user, named=named, start=os.getcwd(), warn=hint)
+            workspace = choose_workspace(
+                folder, user=user, named=named, start=os.getcwd(), warn=hint
+            )
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run

@@ -81,9 +81,7 @@ def _load_toml(data: bytes, source: str) -> dict[str, Any]:
 
 def _from_newer_format(table: dict[str, Any], source: str) -> Config:
     """Read the keys that are still valid, so that the hook can still scan for secrets."""
-    message = (
-        f"{source}: format {table['format']} is not supported by this version. Upgrade kmgen."
-    )
+    message = f"{source}: format {table['format']} is not supported by this version. Upgrade kmgen."
     config = Config(not_understood=(message,))
     for parts, key, value in _entries(table, ()):
         if key and not _expected(key, value):

@@ -62,7 +62,9 @@ def files_on_branches(repo: Repo, folder: str) -> set[str]:
 def merge_base(repo: Repo, ref: str) -> str:
     tip = commit_of(repo, ref)
     if tip is None:
-        raise KmgenError(f"Revision '{ref}' not found. Check the name, or `git fetch` it.")
+        raise KmgenError(
+            f"'{ref}' names no commit in this clone. Check the name, or `git fetch` it."
+        )
     base = repo.ask("merge-base", tip, "HEAD")
     if not base:
         raise KmgenError(

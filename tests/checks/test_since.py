@@ -58,4 +58,4 @@ def test_only_the_words_of_an_accepted_decision_count_as_an_edit(branch):
 
 
 def test_an_unknown_ref_is_explained(branch):
-    assert "not found" in branch.kmgen("check", "--since", "--output=x", code=2).err
+    assert "names no commit" in branch.kmgen("check", "--since", "--output=x", code=2).err

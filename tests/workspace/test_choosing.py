@@ -60,8 +60,8 @@ def test_commands_work_on_the_chosen_graph_alone(repo, personal, billing, flag):
 
 
 def test_only_one_graph_can_be_chosen(repo, personal):
-    assert "Choose one" in repo.kmgen("list", "--user", "--project", code=2).err
-    assert "Choose one" in repo.kmgen("list", "--named=personal", "--dir=.", code=2).err
+    assert "Use only one" in repo.kmgen("list", "--user", "--project", code=2).err
+    assert "Use only one" in repo.kmgen("list", "--named=personal", "--dir=.", code=2).err
 
 
 def test_a_registry_alone_is_no_personal_graph(billing):

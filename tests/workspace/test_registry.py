@@ -108,9 +108,7 @@ def test_an_invalid_registry_is_never_overwritten(user, billing, path, text):
     assert (user.root / CURRENT).exists() == (path == CURRENT)
 
 
-def test_an_invalid_registry_does_not_stop_other_commands(
-    user, personal, billing
-):
+def test_an_invalid_registry_does_not_stop_other_commands(user, personal, billing):
     user.write(CURRENT, "{")
     assert len(billing.notes()) == len(billing.notes("--user")) == 1
     billing.kmgen("recall", "invoices")

@@ -57,9 +57,5 @@ def check(context: CheckContext) -> Iterator[Finding]:
 def _message(graph: Graph, note: Note) -> str:
     state = note.status if note.status in RETIRED else "superseded"
     successors = " and ".join(f"{each.label} ({each.path})" for each in graph.live_successors(note))
-    advice = (
-        f"Follow {successors}, and cite that."
-        if successors
-        else "Review this code."
-    )
+    advice = f"Follow and cite {successors} instead." if successors else "Review this code."
     return f"This cites {note.label} ({note.path}), which is {state}. {advice}"

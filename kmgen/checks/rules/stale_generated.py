@@ -28,9 +28,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
     if stale and graph.snapshot.listing.untracked:
         stale &= _stale(graph.without_untracked())
     for path in stale if stale and workspace.rebuilds_here() else ():
-        yield finding(
-            "stale-generated", path, 1, "Generated text is outdated. Run `kmgen sync`."
-        )
+        yield finding("stale-generated", path, 1, "Generated text is outdated. Run `kmgen sync`.")
 
 
 def _stale(graph: Graph) -> set[str]:
