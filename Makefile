@@ -1,14 +1,29 @@
 # Each target first installs what it needs into .venv.
 PYTHON ?= python3
-BIN := .venv/bin
-INSTALLED := .venv/installed
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
+INSTALL ?= $(BIN)/python -m pip install
+PYTEST = $(BIN)/python -m pytest -n auto --dist worksteal $(TESTS)
 # With it set, each of the thousands of processes that the tests start would compile kmgen anew.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: test site lint docs benchmarks
 
+ifndef COVERAGE
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(PYTEST)
+else
+# Also report branch coverage, subprocesses included. This needs Python 3.14.
+RECORDINGS := $(abspath $(VENV))/recordings
+test: $(INSTALLED)
+	rm -rf "$(RECORDINGS)" && mkdir "$(RECORDINGS)"
+	echo 'import os; "RECORD_COVERAGE_IN" in os.environ and __import__("tests.coverage_recorder")' \
+		> "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/record_coverage.pth"
+	RECORD_COVERAGE_OF="$(CURDIR)/kmgen" RECORD_COVERAGE_IN="$(RECORDINGS)" $(PYTEST); status=$$?; \
+		$(BIN)/python tests/coverage_replay.py "$(RECORDINGS)" && \
+		$(BIN)/coverage report && rm -r "$(RECORDINGS)" && exit $$status
+endif
 
 site: $(INSTALLED)
 	$(BIN)/kmgen build
@@ -33,6 +48,6 @@ benchmarks:
 	.tools/benchmarks/bin/python -m benchmarks "$(DATA)"
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements-dev.txt -e .
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --quiet -r requirements-dev.txt -e .
 	touch $@
