@@ -1,5 +1,5 @@
 name: kmgen
-description: Check decision records and lessons, brief a pull request, and build their site.
+description: Check decision records and lessons, comment on pull requests, and build the site.
 branding:
   icon: book-open
   color: blue

@@ -1,4 +1,4 @@
-"""A seeded simulation of five people who share a graph, on real git."""
+"""A seeded simulation of five people who share a notes folder, on real git."""
 
 import posixpath
 import random
@@ -110,8 +110,8 @@ class Team:
         clone.write(path, old[:at] + line.replace("\n", "\r\n" if "\r" in old else "\n") + old[at:])
 
     def add_lesson(self, clone):
-        header = self.random.choice(["", "---\n# mine\ntags: [b, a]\n---\n\n"])
-        text = f"{header}# Lesson {len(self.ledger.written)}\n\n{self.ledger.line()}\n"
+        front_matter = self.random.choice(["", "---\n# mine\ntags: [b, a]\n---\n\n"])
+        text = f"{front_matter}# Lesson {len(self.ledger.written)}\n\n{self.ledger.line()}\n"
         clone.write(self._lesson_path(), text.replace("\n", self.random.choice(["\n", "\r\n"])))
 
     def add_decision(self, clone):
