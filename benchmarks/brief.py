@@ -1,4 +1,4 @@
-"""How long `brief` takes on a large graph with a long history."""
+"""Measure the speed of `brief` with many notes and a long history."""
 
 import random
 import sys
@@ -35,7 +35,7 @@ def _measure(repo: Path) -> None:
         return brief(GOVERNED)
 
     cold = brief(GOVERNED)
-    # Git reads again each file that is as new as its index.
+    # Refresh the index, or git would reread every file that is as new as the index.
     run(repo, "git", "update-index", "-q", "--really-refresh", "--force-write-index")
     cases = {
         "A bare Python": lambda: run(repo, *BARE_PYTHON),
@@ -56,16 +56,16 @@ def _measure(repo: Path) -> None:
 
 
 def _history(texts: list[bytes]) -> Iterator[bytes]:
-    """For git fast-import. Each commit edits a few files, and one in five lands a note too."""
-    chance = random.Random(0)
+    """Yield a git fast-import stream. Each commit edits code, and one in five adds a note."""
+    rng = random.Random(0)
     files = [f"src/part{m}/file{f}.py" for m in range(MODULES) for f in range(FILES_A_MODULE)]
     code = {path: [f"value{line} = {path!r}\n" for line in range(40)] for path in files}
     for number in range(COMMITS):
         when = 1_500_000_000 + number * 3600
         yield b"commit refs/heads/main\ncommitter B <b@example.com> %d +0000\n" % when
         yield b"data 7\nChange\n"
-        for path in chance.sample(files, chance.randint(1, 2)) if number else files:
-            code[path][chance.randrange(40)] = f"changed = {number}\n"
+        for path in rng.sample(files, rng.randint(1, 2)) if number else files:
+            code[path][rng.randrange(40)] = f"changed = {number}\n"
             yield _file(path, "".join(code[path]).encode())
         index, rest = divmod(number, COMMITS // NOTES)
         if rest == 1:
@@ -73,15 +73,15 @@ def _history(texts: list[bytes]) -> Iterator[bytes]:
 
 
 def _note(index: int, text: bytes) -> bytes:
-    """One in ten is an ADR that governs a module and forbids something there."""
+    """Return a note. One in ten is an ADR that governs a module and forbids a call there."""
     number, rest = divmod(index, 10)
     if rest:
         return _file(f"knowledge/lessons-learned/topic{index % 100}/lesson-{index}.md", text)
-    header = (
+    front_matter = (
         f'---\nstatus: Accepted\ngoverns: ["src/part{number % 200}/**"]\n'
         f"forbid: [{{pattern: 'legacy{number}\\(', message: Use the new call}}]\n---\n\n"
     )
-    return _file(f"knowledge/decisions/ADR-{number + 1:04}-choice.md", header.encode() + text)
+    return _file(f"knowledge/decisions/ADR-{number + 1:04}-choice.md", front_matter.encode() + text)
 
 
 def _file(path: str, content: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""How well `recall` finds a note, beside substring search and plain BM25, and how fast.
+"""Measure the speed of `recall`, and its accuracy against substring search and plain BM25.
 
 DATA holds `til/`, a folder of notes, and `til-queries.tsv`, with the columns kind, query and path
 (the right notes, joined by `|`).
@@ -37,7 +37,7 @@ def main(data: Path) -> None:
         harness.commit_all(repo)
         _speed(repo)
         workspace = project_workspace(start=str(repo))
-        _silence(workspace, questions)
+        _strong_hits(workspace, questions)
         _quality(workspace, [each for each in questions if each["path"]])
 
 
@@ -69,8 +69,8 @@ def _speed(repo: Path) -> None:
     harness.print_table(("Query", "ms", "× a bare Python (warm target: 10)"), rows)
 
 
-def _silence(workspace: Workspace, questions: list[Question]) -> None:
-    """What a hook would offer unasked."""
+def _strong_hits(workspace: Workspace, questions: list[Question]) -> None:
+    """Count the questions for which an assistant hook would show a note."""
     rows = []
     for name, answerable in (("with an answer", True), ("with none", False)):
         asked = [each for each in questions if bool(each["path"]) == answerable]
@@ -116,7 +116,7 @@ def _quality(workspace: Workspace, questions: list[Question]) -> None:
 
 
 def _plain_bm25(notes: dict[str, str]) -> Method:
-    """FTS5 as it comes: stemmed, with any word of the query in the note's path or text."""
+    """Return a baseline: stock FTS5 with stemming, matching any word in a note's path or text."""
     db = sqlite3.connect(":memory:")
     db.execute("CREATE VIRTUAL TABLE notes USING fts5 (path, text, tokenize = porter)")
     db.executemany("INSERT INTO notes VALUES (?, ?)", notes.items())

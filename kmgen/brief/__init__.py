@@ -1,1 +1,1 @@
-"""What is known about some files, a change or a plan."""
+"""Briefs: the notes and warnings that apply to some files, a change or a plan."""

@@ -1,25 +1,29 @@
-"""Putting a brief together."""
+"""Build a brief: find the notes, rank them, add warnings and fit the budget."""
 
 from collections.abc import Sequence
 
-from kmgen.brief import leads, warnings
-from kmgen.brief.catalog import Catalog
+from kmgen.brief import candidates, warnings
+from kmgen.brief.candidates import INFERRED, STATED, Candidate
+from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.dependents import CODE_GRAPH, CodeGraphError
-from kmgen.brief.freshness import fingerprint
-from kmgen.brief.leads import INFERRED, STATED, Lead
-from kmgen.brief.model import Brief, BriefNote, BriefWarning, some
+from kmgen.brief.model import Brief, BriefNote, BriefWarning, join_some
 from kmgen.brief.ranking import rank
 from kmgen.brief.render import fit
 from kmgen.brief.subject import Subject
 from kmgen.git import refs
 from kmgen.git.repo import GitError
+from kmgen.workspace.collection import PROJECT
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
 
 DEFAULT_BUDGET = 2000
 _SHALLOW = (
-    "This clone is shallow, so drift and the code that landed with older notes are unknown. "
+    "This clone is shallow, so drift and the code committed with older notes are unknown. "
     "Run `git fetch --unshallow` to see them."
+)
+_PARTIAL = (
+    "Git could not read the full history (is this a partial clone?), "
+    "so no code links were inferred."
 )
 
 
@@ -32,110 +36,102 @@ def brief(
     budget: int = DEFAULT_BUDGET,
     stated_only: bool = False,
 ) -> Brief:
-    """`paths` are files or folders, absolute or from the repo's root, and need not exist.
+    """Return the notes and warnings for some paths, a change or a plan.
 
-    With none of `paths`, `since` and `about`, the brief is of the uncommitted change.
+    `paths` are files or folders, absolute or relative to the root, and need not exist.
+    With none of `paths`, `since` and `about`, the brief covers the uncommitted change.
     """
-    # Another graph's globs are held against the code of the current project.
-    is_own = workspace.home.name == "project"
-    project = workspace if is_own else project_workspace(start=workspace.start or workspace.root)
+    # The globs of a personal or named collection are matched against the current project.
+    project = workspace
+    if workspace.home.name != PROJECT:
+        project = project_workspace(start=workspace.start or workspace.root)
     subject = Subject(project, paths, since, about)
-    return _Briefing(workspace, subject, budget, is_own).compose(about, stated_only)
+    return _BriefBuilder(workspace, subject, budget).build(about, stated_only)
 
 
-class _Briefing:
-    def __init__(self, workspace: Workspace, subject: Subject, budget: int, is_own: bool) -> None:
-        self._workspace, self._subject, self._budget, self._is_own = (
-            workspace,
-            subject,
-            budget,
-            is_own,
-        )
+class _BriefBuilder:
+    def __init__(self, workspace: Workspace, subject: Subject, budget: int) -> None:
+        self._workspace, self._subject, self._budget = workspace, subject, budget
+        self._in_project = workspace is subject.workspace
         tree = workspace.work_tree()
-        self._code = tree if is_own else subject.workspace.work_tree()
-        status = subject.status if is_own else None
-        self._catalog = Catalog(workspace, tree, fingerprint(workspace, tree, status))
+        self._code = tree if self._in_project else subject.workspace.work_tree()
+        self._catalog = BriefCatalog(workspace, tree)
         self._unknown: list[str] = []
 
-    def compose(self, about: str | None, stated_only: bool) -> Brief:
+    def build(self, about: str | None, stated_only: bool) -> Brief:
         workspace, subject, catalog = self._workspace, self._subject, self._catalog
-        governing = sorted(leads.governing(catalog, subject))
-        cited = sorted(leads.cited(catalog, subject, self._code)) if self._is_own else []
+        governing = sorted(candidates.governing(catalog, subject))
+        cited = sorted(candidates.cited(catalog, subject, self._code)) if self._in_project else []
         found, warned = governing + cited, list[BriefWarning]()
         if about:
-            from kmgen.brief.plans import match_plan
+            from kmgen.brief.plans import match_plan  # Only a plan needs the search engine.
 
             planned, warned = match_plan(workspace, catalog, about)
             found += planned
-        if self._is_own and subject.files and not stated_only:
-            found += self._inferred()
+        if self._in_project and subject.files and not stated_only:
+            try:
+                found += list(candidates.inferred(catalog, subject))
+            except GitError:
+                self._unknown.append(_PARTIAL)
         ranked = rank(catalog, found)
-        warned += self._side_effects(governing, cited, ranked)
-        shallow = self._is_own and workspace.repo and refs.shallow_edge(workspace.repo)
+        warned += self._warnings(governing, cited, ranked)
+        shallow = self._in_project and workspace.repo and refs.shallow_edge(workspace.repo)
         if shallow and (governing or (subject.files and not stated_only)):
             self._unknown.append(_SHALLOW)
-        if subject.files and (broken := catalog.broken_notes()):
-            names = some([workspace.display_path(path) for path in broken])
+        if subject.files and catalog.invalid_notes:
+            names = join_some([workspace.display_path(path) for path in catalog.invalid_notes])
             self._unknown.append(
-                f"A bad header may hide what is governed by {names}. Run `kmgen check`."
+                f"Invalid front matter may hide what is governed by {names}. Run `kmgen check`."
             )
-        return self._fitted(ranked, warned)
+        return self._finish(ranked, warned)
 
-    def _inferred(self) -> list[Lead]:
-        try:
-            return list(leads.inferred(self._catalog, self._subject))
-        except GitError:
-            self._unknown.append(
-                "Git could not read all of the history here, as in a partial clone, "
-                "so no ties were inferred."
-            )
-            return []
-
-    def _side_effects(
-        self, governing: list[Lead], cited: list[Lead], ranked: list[Lead]
+    def _warnings(
+        self, governing: list[Candidate], cited: list[Candidate], ranked: list[Candidate]
     ) -> list[BriefWarning]:
-        subject, cards = self._subject, [lead.card for lead in governing]
-        found = list(warnings.contradictions(subject, self._code, cards, self._unknown))
-        # Citing code stands in for `governs` only where a note has none.
-        ruling = governing + [lead for lead in cited if lead.card.governs is None]
-        found += warnings.outside_budget(subject, ruling)
+        subject, catalog = self._subject, self._catalog
+        rules = [rule for each in governing for rule in catalog.fields(each.note.path).forbid]
+        found = list(warnings.contradictions(subject, self._code, rules, self._unknown))
+        # A citation counts as `governs` only for a note that has none.
+        only_cited = [each for each in cited if catalog.fields(each.note.path).governs is None]
+        found += warnings.outside_budget(catalog, subject, governing + only_cited)
         try:
             found += warnings.many_dependents(subject, [x for x in ranked if x.source == STATED])
         except CodeGraphError as error:
             self._unknown.append(
                 f"Dependents are unknown, as {CODE_GRAPH} can't be read: {error}. Build it again."
             )
-        found += warnings.retired({lead.card.path: lead for lead in cited + governing}.values())
-        if self._is_own:
-            # Drift costs a look at history for each note, so only the first in rank get one.
-            first = {lead.card.path for lead in ranked[: max(10, self._budget // 40)]}
-            live = [x for x in governing if x.card.in_force and x.card.path in first]
-            found += warnings.drifting(subject, live)
+        found += warnings.retired({each.note.path: each for each in cited + governing}.values())
+        if self._in_project:
+            # Measuring drift reads history for each note, so only the top notes are measured.
+            top = {each.note.path for each in ranked[: max(10, self._budget // 40)]}
+            in_force = [x for x in governing if x.note.in_force and x.note.path in top]
+            found += warnings.drifting(catalog, subject, in_force)
         return found
 
-    def _fitted(self, ranked: list[Lead], warned: list[BriefWarning]) -> Brief:
-        shown, masked = self._workspace.display_path, self._masked
+    def _finish(self, ranked: list[Candidate], warned: list[BriefWarning]) -> Brief:
+        shown, mask = self._workspace.display_path, self._mask
         notes = tuple(map(self._as_note, ranked))
-        warned = [w._replace(note=shown(w.note), message=masked(w.message)) for w in warned]
-        unknown = tuple(map(masked, self._unknown))
+        warned = [w._replace(note=shown(w.note), message=mask(w.message)) for w in warned]
+        unknown = tuple(map(mask, self._unknown))
         return fit(Brief(notes, tuple(warned), {}, unknown, self._budget))
 
-    def _as_note(self, lead: Lead) -> BriefNote:
-        card, possible = lead.card, lead.source == INFERRED
+    def _as_note(self, candidate: Candidate) -> BriefNote:
+        note, possible = candidate.note, candidate.source == INFERRED
+        fields = self._catalog.fields(note.path)
         return BriefNote(
-            self._workspace.display_path(card.path),
-            card.title,
-            card.label,
-            card.kind,
-            card.status,
-            f"possible: {lead.reason}" if possible else lead.reason,
+            self._workspace.display_path(note.path),
+            note.title,
+            note.label,
+            note.kind,
+            note.status,
+            f"possible: {candidate.reason}" if possible else candidate.reason,
             possible,
-            card.summary,
-            card.acceptance,
-            card.contract,
+            note.summary,
+            fields.acceptance,
+            fields.contract,
         )
 
-    def _masked(self, text: str) -> str:
-        from kmgen.sensitive.scanner import mask
+    def _mask(self, text: str) -> str:
+        from kmgen.sensitive.scanner import mask  # Most briefs have no warning to mask.
 
         return mask(text, self._workspace.config.patterns)

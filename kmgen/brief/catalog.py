@@ -1,140 +1,109 @@
-"""What a brief needs of the graph, in a form that loads without touching most notes."""
+"""What a brief needs from the graph, cached so that a warm run loads no notes."""
 
+import marshal
 import re
 from collections.abc import Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kmgen.brief.shelf import Shelf
+from kmgen.codelinks.citations import citation_keys
+from kmgen.codelinks.forbidden import ForbidRule, forbid_rules
 from kmgen.codelinks.glob_parts import fixed_names, positive
 from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core.globs import Globs
+from kmgen.core.text import truncate
 from kmgen.git.snapshot import Snapshot
+from kmgen.graph.derived import derived
+from kmgen.graph.view import NoteView
+from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
-    from kmgen.notes.note import Note
 
-_LONGEST_FIELD = 600
-# Rows beside the cards, under names that no path has.
-_GLOBS, _KEYS, _BROKEN = "/globs/", "/citation/", "/broken"
+_MAX_FIELD_LENGTH = 600
 
 
-class Card(NamedTuple):
-    """A shared note, with what the graph says about it."""
+class CodeFields(NamedTuple):
+    """The fields of a note that only briefs use."""
 
-    path: str
-    title: str
-    label: str
-    kind: str
-    status: str | None
-    in_force: bool
-    retired: bool
-    successors: tuple[str, ...]
-    summary: str
     acceptance: str
     contract: str
     governs: tuple[str, ...] | None
     touch_budget: tuple[str, ...] | None
-    bans: tuple[tuple[Any, ...], ...]
+    forbid: list[ForbidRule]
     digest: int
     pinned: bool
-    date: str
 
 
-class Catalog:
-    def __init__(
-        self, workspace: Workspace, snapshot: Snapshot, fingerprint: tuple[int, int]
-    ) -> None:
-        self._workspace, self._snapshot = workspace, snapshot
-        self.version = (fingerprint, workspace.config)
-        self._shelf = Shelf(workspace, "catalog", self.version, lambda: _compile(self.graph))
+class BriefCatalog:
+    """The shared notes, looked up by path, by citation or by the files that they govern."""
 
-    @cached_property
-    def graph(self) -> "Graph":
-        """Slow to load: only for filling a cache."""
-        from kmgen.graph.graph import Graph
-
-        return Graph.load(self._workspace, self._snapshot)
+    def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        tables = derived(workspace, snapshot, "catalog", _build)
+        self._notes, self._citations, self._globs, invalid = tables
+        self.invalid_notes: list[str] = invalid
+        """Notes that seem to govern code, but whose front matter is invalid."""
 
     def __contains__(self, path: str) -> bool:
-        return self._shelf.get(path) is not None
+        return path in self._notes
 
-    def card(self, path: str) -> Card:
-        return Card(*self._shelf.get(path))
+    def view(self, path: str) -> NoteView:
+        return NoteView(*marshal.loads(self._notes[path])[0])
 
-    def cited_by(self, key: str) -> Card | None:
-        path = self._shelf.get(_KEYS + key)
-        return self.card(path) if path else None
+    def fields(self, path: str) -> CodeFields:
+        fields = CodeFields(*marshal.loads(self._notes[path])[1])
+        return fields._replace(forbid=list(map(ForbidRule._make, fields.forbid)))
 
-    def broken_notes(self) -> list[str]:
-        """Those that seem to govern something, but whose header can't be read."""
-        return list(self._shelf.get(_BROKEN))
+    def cited_by(self, key: str) -> NoteView | None:
+        return self.view(self._citations[key]) if key in self._citations else None
 
     def governing(self, files: Iterable[str]) -> dict[str, dict[str, str]]:
-        """For each note that governs some of these files, the glob that takes in each."""
-        holding: dict[str, set[str]] = {}
+        """Map each note that governs some of these files to `{file: matching glob}`."""
+        by_name: dict[str, set[str]] = {}
         for file in files:
             for name in ("", *file.split("/")):
-                holding.setdefault(name, set()).add(file)
+                by_name.setdefault(name, set()).add(file)
         near: dict[str, set[str]] = {}
-        for name in holding:
-            for names, note in self._shelf.get(_GLOBS + name) or ():
-                if found := holding[name].intersection(*(holding.get(n, ()) for n in names)):
+        for name in by_name:
+            for names, note in self._globs.get(name, ()):
+                if found := by_name[name].intersection(*(by_name.get(n, ()) for n in names)):
                     near.setdefault(note, set()).update(found)
         governed = {}
         for note, candidates in near.items():
-            globs = Globs(self.card(note).governs or ())
+            globs = Globs(self.fields(note).governs or ())
             governed[note] = {f: glob for f in sorted(candidates) if (glob := globs.matching(f))}
         return {note: found for note, found in governed.items() if found}
 
 
-def _compile(graph: "Graph") -> dict[str, Any]:
-    from kmgen.codelinks.citations import citation_keys
-
-    rows: dict[str, Any] = {_KEYS + key: path for key, path in citation_keys(graph).items()}
+def _build(graph: "Graph") -> tuple[Any, ...]:
+    notes: dict[str, bytes] = {}
+    globs: dict[str, list[tuple[tuple[str, ...], str]]] = {}
     for path, note in graph.shared.items():
-        rows[path] = tuple(_card(graph, note))
+        # Serialised one by one, so that a brief decodes only the notes that it uses.
+        notes[path] = marshal.dumps((tuple(graph.view(note)), _fields_row(graph, note)))
         for names in map(fixed_names, positive(note.governs or ())):
-            rows.setdefault(_GLOBS + (names[-1] if names else ""), []).append((names, path))
-    return rows | {_BROKEN: _broken(graph)}
+            globs.setdefault(names[-1] if names else "", []).append((names, path))
+    return notes, citation_keys(graph), globs, _invalid_notes(graph)
 
 
-def _broken(graph: "Graph") -> list[str]:
-    notes = graph.notes.items()
-    suspects = [
-        p for p, note in notes if not (has_valid_front_matter(note) or graph.members.is_private(p))
-    ]
-    texts = graph.snapshot.contents(suspects).items()
-    return sorted(path for path, data in texts if re.search(rb"(?m)^(governs|affects):", data))
-
-
-def _card(graph: "Graph", note: "Note") -> Card:
-    from kmgen.codelinks.forbidden import bans_of
-
-    retired = graph.is_retired(note)
-    return Card(
-        note.path,
-        # The label is masked of personal data too, and the note's own title is not.
-        note.label.partition(": ")[2] if note.number is not None else note.label,
-        note.label,
-        note.kind,
-        note.status,
-        graph.in_force(note),
-        retired,
-        tuple(each.path for each in graph.live_successors(note)) if retired else (),
-        note.summary,
-        _clipped(note.acceptance),
-        _clipped(note.contract),
+def _fields_row(graph: "Graph", note: Note) -> tuple[Any, ...]:
+    return (
+        truncate(note.acceptance, _MAX_FIELD_LENGTH),
+        truncate(note.contract, _MAX_FIELD_LENGTH),
         note.governs,
         note.touch_budget,
-        tuple(map(tuple, bans_of(graph, note))),
+        list(map(tuple, forbid_rules(graph, note))),
         note.digest,
         note.memory == "pinned",
-        note.date or "",
     )
 
 
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST_FIELD else f"{text[:_LONGEST_FIELD]}…"
+def _invalid_notes(graph: "Graph") -> list[str]:
+    invalid = [
+        path
+        for path, note in graph.notes.items()
+        if not (has_valid_front_matter(note) or graph.members.is_private(path))
+    ]
+    texts = graph.snapshot.contents(invalid).items()
+    return sorted(path for path, data in texts if re.search(rb"(?m)^(governs|affects):", data))

@@ -1,14 +1,16 @@
-"""Which files depend on which, from the code graph that understand-anything keeps."""
+"""Read file dependencies from the code graph written by understand-anything."""
 
+import json
 import os
 from typing import Any
 
 from kmgen.core import paths
+from kmgen.core.text import decode
 from kmgen.workspace.workspace import Workspace
 
 CODE_GRAPH = ".understand-anything/knowledge-graph.json"
-MOST_DEPENDENTS = 3
-_DEPENDING = ("depends_on", "imports", "calls", "uses")
+_MAX_DEPENDENTS = 3
+_DEPENDENCY_EDGES = ("depends_on", "imports", "calls", "uses")
 
 
 class CodeGraphError(ValueError):
@@ -16,7 +18,7 @@ class CodeGraphError(ValueError):
 
 
 def widely_used(workspace: Workspace) -> dict[str, list[str]]:
-    """Each file with more than MOST_DEPENDENTS, and those. Empty where there is no code graph."""
+    """Map each widely used file to its dependents. Empty if there is no code graph."""
     file = workspace.absolute(CODE_GRAPH)
     if not os.path.isfile(file):
         return {}
@@ -26,10 +28,6 @@ def widely_used(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def _read(file: str) -> dict[str, Any]:
-    import json
-
-    from kmgen.core.text import decode
-
     try:
         with open(file, "rb") as stream:
             graph = json.loads(decode(stream.read()).content)
@@ -41,19 +39,21 @@ def _read(file: str) -> dict[str, Any]:
 
 
 def _dependents(workspace: Workspace, graph: dict[str, Any]) -> dict[str, list[str]]:
-    """A file counts once, however many of its functions lean on the other."""
+    """Count each dependent file once, however many of its functions use the target."""
     nodes, edges = ([x for x in graph[key] if isinstance(x, dict)] for key in ("nodes", "edges"))
     files = {
         str(node.get("id")): _from_root(workspace, path)
         for node in nodes
         if isinstance(path := node.get("filePath"), str)
     }
-    users: dict[str, set[str]] = {}
+    dependents: dict[str, set[str]] = {}
     for edge in edges:
         source, target = str(edge.get("source")), files.get(str(edge.get("target")))
-        if target and edge.get("type") in _DEPENDING and files.get(source) != target:
-            users.setdefault(target, set()).add(files.get(source, source))
-    return {file: sorted(found) for file, found in users.items() if len(found) > MOST_DEPENDENTS}
+        if target and edge.get("type") in _DEPENDENCY_EDGES and files.get(source) != target:
+            dependents.setdefault(target, set()).add(files.get(source, source))
+    return {
+        file: sorted(found) for file, found in dependents.items() if len(found) > _MAX_DEPENDENTS
+    }
 
 
 def _from_root(workspace: Workspace, path: str) -> str:

@@ -1,5 +1,6 @@
-"""A brief, as data."""
+"""The data types of a brief."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -12,7 +13,7 @@ class BriefNote(NamedTuple):
     status: str | None
     reason: str
     possible: bool
-    """Only inferred, from the note's text or from history."""
+    """True if the note was only inferred, from its text or from history."""
     summary: str
     acceptance: str
     contract: str
@@ -32,11 +33,11 @@ class Brief(NamedTuple):
     left_out: dict[str, int]
     """How many notes of each kind did not fit the budget."""
     unknown: tuple[str, ...]
-    """What could not be known, and why."""
+    """What could not be checked, and why."""
     budget: int
 
 
-def some(names: "tuple[str, ...] | list[str]", most: int = 3) -> str:
-    """The first few, and a count of the rest."""
-    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+def join_some(names: Sequence[str], limit: int = 3) -> str:
+    """Join the first few names with commas, and count the rest."""
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest

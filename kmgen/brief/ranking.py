@@ -1,39 +1,44 @@
-"""From leads to the notes of a brief, in order."""
+"""Choose and order the notes of a brief."""
 
 from collections.abc import Iterable, Iterator
 
-from kmgen.brief.catalog import Catalog
-from kmgen.brief.leads import INFERRED, Lead
+from kmgen.brief.candidates import INFERRED, Candidate
+from kmgen.brief.catalog import BriefCatalog
 
-MOST_INFERRED = 3
+_MAX_INFERRED = 3
 _KINDS = ("adr", "lesson", "concept", "note", "session")
 
 
-def rank(catalog: Catalog, leads: Iterable[Lead]) -> list[Lead]:
-    """The best lead to each live note: decisions, then lessons, then the few that are guesses."""
-    live = [each for lead in leads for each in _live(catalog, lead)]
-    live.sort(key=lambda lead: (lead.card.path, lead.reason))
-    live.sort(key=lambda lead: lead.card.date, reverse=True)
-    live.sort(key=_order)
-    best: dict[str, Lead] = {}
-    for lead in live:
-        best.setdefault(lead.card.path, lead)
-    guesses = [lead for lead in best.values() if lead.source == INFERRED]
-    return [lead for lead in best.values() if lead.source != INFERRED] + guesses[:MOST_INFERRED]
+def rank(catalog: BriefCatalog, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Return the best candidate for each note: decisions, lessons, then a few inferred ones."""
+    current = [each for candidate in candidates for each in _current(catalog, candidate)]
+    current.sort(key=lambda each: (each.note.path, each.reason))
+    current.sort(key=lambda each: each.note.date or "", reverse=True)
+    current.sort(key=lambda each: _sort_key(catalog, each))
+    best: dict[str, Candidate] = {}
+    for each in current:
+        best.setdefault(each.note.path, each)
+    inferred = [each for each in best.values() if each.source == INFERRED]
+    return [each for each in best.values() if each.source != INFERRED] + inferred[:_MAX_INFERRED]
 
 
-def _live(catalog: Catalog, lead: Lead) -> Iterator[Lead]:
-    if lead.card.in_force:
-        yield lead
-    for card in map(catalog.card, lead.card.successors):
-        # A note that says what it governs is not guessed at, even through the one it replaced.
-        if lead.source != INFERRED or card.governs is None:
-            reason = f"replaces {lead.card.label}, which {lead.reason}"
-            yield lead._replace(card=card, reason=reason, closeness=lead.closeness - 0.5)
+def _current(catalog: BriefCatalog, candidate: Candidate) -> Iterator[Candidate]:
+    """Yield the candidate if its note is in force, or else the note's current successors."""
+    if candidate.note.in_force:
+        yield candidate
+    for path in candidate.note.current:
+        # A note with `governs` is never inferred, even through the note that it replaced.
+        if candidate.source != INFERRED or catalog.fields(path).governs is None:
+            yield candidate._replace(
+                note=catalog.view(path),
+                reason=f"replaces {candidate.note.label}, which {candidate.reason}",
+                closeness=candidate.closeness - 0.5,
+            )
 
 
-def _order(lead: Lead) -> tuple[float, ...]:
-    kind = _KINDS.index(lead.card.kind)
-    if lead.source == INFERRED:
-        return True, -lead.closeness, kind
-    return False, kind, lead.source, not lead.card.pinned, -lead.closeness, -len(lead.files)
+def _sort_key(catalog: BriefCatalog, candidate: Candidate) -> tuple[float, ...]:
+    note, source, closeness, files, _ = candidate
+    kind = _KINDS.index(note.kind)
+    if source == INFERRED:
+        return True, -closeness, kind
+    return False, kind, source, not catalog.fields(note.path).pinned, -closeness, -len(files)

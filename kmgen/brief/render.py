@@ -1,4 +1,4 @@
-"""A brief as text and as JSON, and how much of it fits its budget."""
+"""Render a brief as text or JSON, and trim it to its token budget."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def _note_as_json(note: BriefNote) -> dict[str, Any]:
 
 
 def as_text(brief: Brief) -> str:
-    """Plain text that also reads as Markdown. Empty when there is nothing to say."""
+    """Return plain text that is also valid Markdown. An empty brief gives an empty string."""
     warnings = _fitting_warnings(brief)
     sections = {"Warnings": list(map(_warning_line, warnings))}
     for note in brief.notes:
@@ -43,42 +43,44 @@ def as_text(brief: Brief) -> str:
 
 
 def fit(brief: Brief) -> Brief:
-    """Keep the best notes that the warnings leave room for. The last may lose its summary."""
-    if len(brief.notes) < brief.budget // 10 and _cost(as_text(brief)) <= brief.budget:
+    """Keep the best notes that fit after the warnings, dropping their details if needed."""
+    if len(brief.notes) < brief.budget // 10 and _tokens(as_text(brief)) <= brief.budget:
         return brief
-    room = _room(brief) - sum(_cost(_warning_line(each)) for each in _fitting_warnings(brief))
+    room = _available_tokens(brief) - sum(
+        _tokens(_warning_line(each)) for each in _fitting_warnings(brief)
+    )
     kept: list[BriefNote] = []
     for note in brief.notes:
         if not kept or _heading(kept[-1]) != _heading(note):
-            room -= _cost(f"\n{_heading(note)}:")
+            room -= _tokens(f"\n{_heading(note)}:")
         forms = (
             note,
             note._replace(summary=""),
             note._replace(summary="", acceptance="", contract=""),
         )
-        fitting = next((form for form in forms if _cost(_entry(form)) <= room), None)
+        fitting = next((form for form in forms if _tokens(_entry(form)) <= room), None)
         if fitting is None:
             break
         kept.append(fitting)
-        room -= _cost(_entry(fitting))
+        room -= _tokens(_entry(fitting))
     left_out = Counter(note.kind for note in brief.notes[len(kept) :])
     return brief._replace(notes=tuple(kept), left_out=dict(left_out))
 
 
-def _room(brief: Brief) -> int:
-    return brief.budget - _FOOTER_TOKENS - sum(map(_cost, brief.unknown))
+def _available_tokens(brief: Brief) -> int:
+    return brief.budget - _FOOTER_TOKENS - sum(map(_tokens, brief.unknown))
 
 
 def _fitting_warnings(brief: Brief) -> Sequence[BriefWarning]:
-    room = _room(brief)
+    room = _available_tokens(brief)
     for index, warning in enumerate(brief.warnings):
-        room -= _cost(_warning_line(warning))
+        room -= _tokens(_warning_line(warning))
         if room < 0:
             return brief.warnings[:index]
     return brief.warnings
 
 
-def _cost(line: str) -> int:
+def _tokens(line: str) -> int:
     return count_tokens(f"{line}\n")
 
 

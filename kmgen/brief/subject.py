@@ -3,26 +3,25 @@
 import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from kmgen.codelinks.named_files import file_names
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
+from kmgen.git import refs
+from kmgen.git.change import Change
 from kmgen.git.status import status_of
 from kmgen.git.worktree import WorkTree
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from kmgen.git.change import Change
 
 
 class Subject:
     def __init__(
         self, workspace: Workspace, given: Sequence[str], since: str | None, about: str | None
     ) -> None:
-        """With `since`, the given paths narrow the change. Otherwise they stand for it."""
+        """Resolve the files. With `since`, the given paths filter the change."""
         self.workspace, self._since = workspace, since
-        places = [self._place(path) for path in given]
+        places = [self._resolve(path) for path in given]
         folders = {
             place for place, path in zip(places, given, strict=True) if path.endswith(("/", os.sep))
         }
@@ -42,30 +41,28 @@ class Subject:
             for path in files.union(self._named_in(about) if about else ())
             if not (members.is_document(path) or members.is_private(path))
         )
-        """Written, removed or only planned; both names of a renamed one. No notes."""
-        watched = [workspace.home.dir, *(() if self.is_change else self.files)]
-        self.status = status_of(workspace.repo, watched) if workspace.repo else None
+        """Changed, removed or planned files, with both names of a renamed one. Never notes."""
 
     @cached_property
-    def change(self) -> "Change | None":
-        from kmgen.git.change import Change
-
+    def change(self) -> Change | None:
         repo = self.workspace.repo
         return repo and (
             Change.since(repo, self._since) if self._since else Change.uncommitted(repo)
         )
 
-    @property
+    @cached_property
     def head(self) -> str | None:
-        return self.status.head if self.status else None
+        return refs.commit_of(self.workspace.repo) if self.workspace.repo else None
 
     @property
     def may_add_lines(self) -> bool:
-        """Spares a brief of untouched files a diff of the whole work tree."""
-        changed = self.status.changed if self.status else ()
-        return self.is_change or not set(changed).isdisjoint(self.files)
+        """Whether any of the files has changed. If none has, the work tree is not diffed."""
+        repo = self.workspace.repo
+        if self.is_change or repo is None:
+            return self.is_change
+        return not set(status_of(repo, self.files).changed).isdisjoint(self.files)
 
-    def _place(self, given: str) -> str:
+    def _resolve(self, given: str) -> str:
         is_absolute = os.path.isabs(given)
         path = self.workspace.path_of(given) if is_absolute else given.replace(os.sep, "/")
         place = paths.join("", path)
@@ -78,14 +75,11 @@ class Subject:
     def _files_at(self, place: str, is_folder: bool) -> Iterable[str]:
         if not (is_folder or os.path.isdir(self.workspace.absolute(place))):
             return [place]
-        # A folder with nothing in it yet still lies in governed code.
-        return WorkTree(self.workspace.root, [place], self.workspace.repo).listing.versions or [
-            f"{place}/…"
-        ]
+        files = WorkTree(self.workspace.root, [place], self.workspace.repo).listing.versions
+        # The placeholder lets globs match a folder that is still empty.
+        return files or [f"{place}/…"]
 
     def _named_in(self, plan: str) -> list[str]:
-        from kmgen.codelinks.named_files import file_names
-
         named = (paths.join("", name) for name in file_names(plan) if not name.startswith("/"))
         inside = (path for path in named if paths.is_within(path, ""))
         return [path for path in inside if os.path.isfile(self.workspace.absolute(path))]

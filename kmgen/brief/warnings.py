@@ -1,14 +1,15 @@
-"""The side effects of a change. Only stated ties can raise one."""
+"""Warnings about the side effects of a change. An inferred code link never raises one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from kmgen.brief.catalog import Card
+from kmgen.brief.candidates import Candidate
+from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.dependents import widely_used
-from kmgen.brief.leads import Lead
-from kmgen.brief.model import BriefWarning, some
+from kmgen.brief.model import BriefWarning, join_some
 from kmgen.brief.subject import Subject
 from kmgen.codelinks.drift import Governor, drifted
 from kmgen.codelinks.file_kinds import is_own_code
+from kmgen.codelinks.forbidden import ForbidRule, explain, find_violations
 from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
 
@@ -16,70 +17,78 @@ CONTRADICTS = "contradicts-decision"
 _RETIRED_OR_DRIFTING = "retired-or-drifting"
 
 
-def outside_budget(subject: Subject, leads: Iterable[Lead]) -> Iterator[BriefWarning]:
-    for card, _, _, files, _ in leads:
-        if card.in_force and card.touch_budget is not None:
-            allowed = card.touch_budget or card.governs or files
+def outside_budget(
+    catalog: BriefCatalog, subject: Subject, candidates: Iterable[Candidate]
+) -> Iterator[BriefWarning]:
+    """Warn of files outside a note's `touch_budget`."""
+    for note, _, _, files, _ in candidates:
+        fields = catalog.fields(note.path)
+        if note.in_force and fields.touch_budget is not None:
+            allowed = fields.touch_budget or fields.governs or files
             budget = Globs(allowed)
             outside = [f for f in subject.files if is_own_code(f) and not budget.matches(f)]
             if outside:
                 message = (
-                    f"{card.label} lets a change to {some(files)} touch only "
-                    f"{some(allowed, 5)}. "
-                    f"This one also touches {some(outside)}."
+                    f"{note.label} lets a change to {join_some(files)} touch only "
+                    f"{join_some(allowed, 5)}. "
+                    f"This one also touches {join_some(outside)}."
                 )
-                yield BriefWarning("outside-budget", tuple(outside), card.path, message)
+                yield BriefWarning("outside-budget", tuple(outside), note.path, message)
 
 
-def many_dependents(subject: Subject, ranked: Sequence[Lead]) -> Iterator[BriefWarning]:
-    """One for each file, citing the first note that governs it."""
-    users = widely_used(subject.workspace) if ranked else {}
-    for card, _, _, files, _ in ranked:
+def many_dependents(subject: Subject, ranked: Sequence[Candidate]) -> Iterator[BriefWarning]:
+    """Warn once for each widely used file, naming the first note that governs it."""
+    dependents = widely_used(subject.workspace) if ranked else {}
+    for note, _, _, files, _ in ranked:
         for file in files:
-            if found := users.pop(file, None):
+            if found := dependents.pop(file, None):
                 message = (
-                    f"{file}, which {card.label} governs, has {len(found):,} dependents: "
-                    f"{some(found, 4)}."
+                    f"{file}, which {note.label} governs, has {len(found):,} dependents: "
+                    f"{join_some(found, 4)}."
                 )
-                yield BriefWarning("many-dependents", (file,), card.path, message)
+                yield BriefWarning("many-dependents", (file,), note.path, message)
 
 
-def retired(leads: Iterable[Lead]) -> Iterator[BriefWarning]:
-    for card, _, _, files, reason in leads:
-        orphaned = card.retired and not card.successors and card.status != "rejected"
-        if card.status == "deprecated" or orphaned:
-            state = "deprecated" if card.status == "deprecated" else "superseded"
-            sequel = ", and nothing in force replaces it" if orphaned else ""
-            message = f"{card.label} {reason}, but it is {state}{sequel}."
-            yield BriefWarning(_RETIRED_OR_DRIFTING, files, card.path, message)
+def retired(candidates: Iterable[Candidate]) -> Iterator[BriefWarning]:
+    """Warn of notes that are deprecated, or superseded with no current successor."""
+    for note, _, _, files, reason in candidates:
+        orphaned = note.retired and not note.current and note.status != "rejected"
+        if note.status == "deprecated" or orphaned:
+            state = "deprecated" if note.status == "deprecated" else "superseded"
+            suffix = ", and nothing in force replaces it" if orphaned else ""
+            message = f"{note.label} {reason}, but it is {state}{suffix}."
+            yield BriefWarning(_RETIRED_OR_DRIFTING, files, note.path, message)
 
 
-def drifting(subject: Subject, leads: Sequence[Lead]) -> Iterator[BriefWarning]:
-    if not leads or subject.workspace.config.rules.get("drift") == "off" or not subject.head:
+def drifting(
+    catalog: BriefCatalog, subject: Subject, candidates: Sequence[Candidate]
+) -> Iterator[BriefWarning]:
+    """Warn of notes whose code was mostly rewritten after they last changed."""
+    if not candidates or subject.workspace.config.rules.get("drift") == "off" or not subject.head:
         return
-    governors = (Governor(c.path, c.governs or (), c.digest) for c, *_ in leads)
-    drifts = drifted(subject.workspace, subject.head, governors)
-    for card, _, _, files, _ in leads:
-        if card.path in drifts:
-            message = f"{card.label} may no longer be true: {drifts[card.path]}"
-            yield BriefWarning(_RETIRED_OR_DRIFTING, files, card.path, message)
+    fields = {note.path: catalog.fields(note.path) for note, *_ in candidates}
+    notes = (Governor(path, each.governs or (), each.digest) for path, each in fields.items())
+    drifts = drifted(subject.workspace, subject.head, notes)
+    for note, _, _, files, _ in candidates:
+        if note.path in drifts:
+            message = f"{note.label} may no longer be true: {drifts[note.path]}"
+            yield BriefWarning(_RETIRED_OR_DRIFTING, files, note.path, message)
 
 
 def contradictions(
-    subject: Subject, snapshot: Snapshot, cards: Iterable[Card], unknown: list[str]
+    subject: Subject, snapshot: Snapshot, rules: Sequence[ForbidRule], unknown: list[str]
 ) -> Iterator[BriefWarning]:
-    rows, workspace = [row for card in cards for row in card.bans], subject.workspace
-    if not rows or workspace.config.rules.get("forbidden-code") == "off":
+    """Warn of added lines that a note forbids. Rules that can't be checked go into `unknown`."""
+    workspace = subject.workspace
+    if not rules or workspace.config.rules.get("forbidden-code") == "off":
         return
-    if not (subject.may_add_lines and subject.change):
+    if not (subject.may_add_lines and (change := subject.change)):
         return
-    from kmgen.codelinks.forbidden import Ban, explain, find_breaches
-
-    bans = [Ban(*row) for row in rows]
-    breaches, failures = find_breaches(workspace, snapshot, subject.change, bans, subject.files)
-    unknown += [f"A `forbid` in {ban.note} was not tried: {why}." for ban, why in failures.items()]
-    for ban in dict.fromkeys(each.ban for each in breaches):
-        own = [each for each in breaches if each.ban == ban]
-        places = some([f"{each.path}:{each.line}" for each in own])
+    violations, failures = find_violations(workspace, snapshot, change, rules, subject.files)
+    for rule, why in failures.items():
+        unknown.append(f"A `forbid` in {rule.note} was not checked: {why}.")
+    for rule in dict.fromkeys(each.rule for each in violations):
+        own = [each for each in violations if each.rule == rule]
+        places = join_some([f"{each.path}:{each.line}" for each in own])
         files = tuple(dict.fromkeys(each.path for each in own))
-        yield BriefWarning(CONTRADICTS, files, ban.note, f"{places}: {explain(ban)}")
+        yield BriefWarning(CONTRADICTS, files, rule.note, f"{places}: {explain(rule)}")

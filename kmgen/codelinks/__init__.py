@@ -1,1 +1,1 @@
-"""Which code a note is about: citations, globs, suggestions, drift and forbidden code."""
+"""Links between notes and code: citations, globs, suggestions, drift and forbidden code."""

@@ -1,13 +1,14 @@
-"""Where code names an ADR: as `ADR-7`, as `@adr 7`, or by its file."""
+"""Find where code cites an ADR: as `ADR-7`, as `@adr 7`, or by its file name."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kmgen.codelinks.file_kinds import is_own_code
+from kmgen.codelinks.file_kinds import in_notes_folder, is_own_code
 from kmgen.core import paths
 from kmgen.core.globs import Globs
 from kmgen.core.text import NotTextError, decode
+from kmgen.git.code_history import tracked_files_with
 from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.allow import allowed_lines
@@ -20,23 +21,23 @@ if TYPE_CHECKING:
 _NUMBER = r"(?:ADR-?)?#?\d{1,6}(?!\w|[-./]\d)"
 _MARKER = rf"(?i)(?<![\w.])@adr[-:( \t]+[\"']?({_NUMBER}(?:[ \t]*,[ \t]*{_NUMBER})*)"
 _FILE = r"(?<![\w./:-])[\w./-]{1,300}\.md\b"
-_PAST = (
+_RETIREMENT_WORDS = (
     r"(?i)supersed|deprecat|reject|retired|obsolet|formerly|no longer|replac(?:es|ed) (?:by )?adr"
 )
-_LONGEST_LINE = 2000  # Anything longer is minified, or data.
-_WORTH_A_SEARCH = 300
+_MAX_LINE_LENGTH = 2000  # Anything longer is minified, or data.
+_MIN_FILES_FOR_GREP = 300
 
 
 class Citation(NamedTuple):
     key: str
-    """What `citation_keys` resolves."""
+    """A key of `citation_keys`."""
     line: int
     acknowledges_retirement: bool
-    """The line itself says that the record is past, or carries an allow comment."""
+    """The line says that the ADR is retired, or has an allow comment."""
 
 
 def citation_keys(graph: "Graph") -> dict[str, str]:
-    """The ADR that each key means. One that could mean several is plain text."""
+    """Map each way to cite an ADR to its path, leaving out those that are ambiguous."""
     keys = {}
     for number, notes in graph.sequences.by_number.items():
         for note in notes:
@@ -59,12 +60,10 @@ def find_citations(data: bytes) -> list[Citation]:
         return []
     allowed, found = allowed_lines(text), []
     for number, line in enumerate(text.split("\n"), 1):
-        if len(line) <= _LONGEST_LINE and "adr" in line.lower():
+        if len(line) <= _MAX_LINE_LENGTH and "adr" in line.lower():
             for key in dict.fromkeys(_keys_in(line)):
-                acknowledges_retirement = (number, "cites-retired") in allowed or bool(
-                    re.search(_PAST, line)
-                )
-                found.append(Citation(key, number, acknowledges_retirement))
+                marked = (number, "cites-retired") in allowed or re.search(_RETIREMENT_WORDS, line)
+                found.append(Citation(key, number, bool(marked)))
     return found
 
 
@@ -79,20 +78,18 @@ def _keys_in(line: str) -> Iterator[str]:
             yield paths.name_of(path)
 
 
-def may_cite(workspace: Workspace, candidates: "list[str]") -> list[str]:
-    """Those that are the project's own code, outside the graph."""
+def may_cite(workspace: Workspace, candidates: list[str]) -> list[str]:
+    """Return the paths that are the project's own code, and not excluded."""
     excluded = Globs(workspace.config.exclude)
     return [
         path
         for path in candidates
-        if is_own_code(path)
-        and not (workspace.home.dir and paths.is_within(path, workspace.home.dir))
-        and not excluded.matches(path)
+        if is_own_code(path) and not in_notes_folder(workspace, path) and not excluded.matches(path)
     ]
 
 
 def all_citations(workspace: Workspace, snapshot: Snapshot) -> dict[str, list[Citation]]:
-    """For each citing file of the repo, reading only what is new to the cache."""
+    """Return the citations in each file of the repository, reading only uncached files."""
     if workspace.repo is None:
         return {}
     commit = stored_commit(snapshot)
@@ -101,31 +98,29 @@ def all_citations(workspace: Workspace, snapshot: Snapshot) -> dict[str, list[Ci
         if commit
         else WorkTree(workspace.root, [""], workspace.repo)
     )
-    versions, cache = whole.listing.versions, workspace.cache("citations", workspace.config.exclude)
-    known: dict[str, Any] = cache.rows
-    keys = {path: version + path for path, version in versions.items()}
-    if missing := [path for path, key in keys.items() if key not in known]:
-        new: dict[str, Any] = dict.fromkeys((keys[path] for path in missing), ())
-        for path, data in whole.read(
-            _worth_reading(workspace, whole, may_cite(workspace, missing))
-        ):
-            if isinstance(data, bytes):
-                new[keys[path]] = [tuple(each) for each in find_citations(data)]
-        cache.update(new, set(keys.values()).__contains__)
-    return {
-        path: [Citation(*row) for row in known[key]] for path, key in keys.items() if known[key]
-    }
+    files = {version + path: path for path, version in whole.listing.versions.items()}
+
+    def read(missing: list[str]) -> dict[str, list[Any]]:
+        wanted = _files_to_read(workspace, whole, may_cite(workspace, [files[k] for k in missing]))
+        found = {
+            p: find_citations(data) for p, data in whole.read(wanted) if isinstance(data, bytes)
+        }
+        return {key: list(map(tuple, found.get(files[key], ()))) for key in missing}
+
+    cache = workspace.cache("citations", workspace.config.exclude)
+    cached = cache.get_many(files, read, files.__contains__)
+    return {files[key]: list(map(Citation._make, rows)) for key, rows in cached.items() if rows}
 
 
-def _worth_reading(workspace: Workspace, whole: Snapshot, wanted: list[str]) -> list[str]:
-    if workspace.repo is None or len(wanted) < _WORTH_A_SEARCH:
+def _files_to_read(workspace: Workspace, whole: Snapshot, wanted: list[str]) -> list[str]:
+    """Narrow a long list to the files that may contain "adr", using `git grep`."""
+    if workspace.repo is None or len(wanted) < _MIN_FILES_FOR_GREP:
         return wanted
-    from kmgen.git.code_history import tracked_files_with
-
     hits = tracked_files_with(workspace.repo, "adr", stored_commit(whole))
     untracked = whole.listing.untracked
     return [path for path in wanted if hits is None or path in hits or path in untracked]
 
 
 def stored_commit(snapshot: Snapshot) -> str | None:
+    """Return the commit of a snapshot, or None for the index and the work tree."""
     return snapshot._commit if isinstance(snapshot, StoredSnapshot) else None

@@ -1,4 +1,4 @@
-"""How much of the code that a note governs was rewritten since the note last changed."""
+"""Measure drift: how much of a note's governed code was rewritten since the note changed."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -8,11 +8,14 @@ from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.codelinks.glob_parts import fixed_start, positive
 from kmgen.core.globs import Globs
 from kmgen.git import refs
+from kmgen.git.code_files import contents_at
+from kmgen.git.code_history import line_changes, renames, steps_between
 from kmgen.git.repo import GitError, Repo
+from kmgen.graph.history import note_histories
 from kmgen.workspace.workspace import Workspace
 
-_MOST = 0.5
-_FEWEST_LINES = 5
+_DRIFT_THRESHOLD = 0.5
+_MIN_LINES = 5
 
 
 class Governor(NamedTuple):
@@ -33,57 +36,55 @@ class Drift(NamedTuple):
         )
 
 
-class _Measured(NamedTuple):
+class _Measurement(NamedTuple):
     head: str
     digest: int
     base: str = ""
-    """The commit that last changed the note; empty where history does not tell."""
+    """The commit that last changed the note. Empty if history does not show it."""
     date: str = ""
     percent: int = 0
 
 
 def drifted(
-    workspace: Workspace, head: str, governors: Iterable[Governor], cache_name: str = "drift"
+    workspace: Workspace, head: str, notes: Iterable[Governor], cache_name: str = "drift"
 ) -> dict[str, Drift]:
-    """Those that have drifted by the commit `head`. Each is measured again only when it must be."""
+    """Return the notes that have drifted as of `head`, reusing earlier measurements."""
     repo = workspace.require_repo("Measuring drift")
     cache = workspace.cache(cache_name, refs.shallow_edge(repo))
-    meter, found, new = _Meter(workspace, repo, head), {}, {}
-    for governor in governors:
-        measured = _Measured(*cache.rows.get(governor.path, ("", 0)))
-        if measured[:2] != (head, governor.digest):
+    meter, found, new = _DriftMeter(workspace, repo, head), {}, {}
+    for note in notes:
+        measured = _Measurement(*cache.rows.get(note.path, ("", 0)))
+        if measured[:2] != (head, note.digest):
             try:
-                measured = meter.update(governor, measured)
+                measured = meter.update(note, measured)
             except GitError:  # A partial clone lacks the old files.
-                measured = _Measured(head, governor.digest)
-            new[governor.path] = tuple(measured)
+                measured = _Measurement(head, note.digest)
+            new[note.path] = tuple(measured)
         if measured.percent:
-            found[governor.path] = Drift(measured.percent, measured.date)
+            found[note.path] = Drift(measured.percent, measured.date)
     cache.update(new)
     return found
 
 
-class _Meter:
+class _DriftMeter:
     def __init__(self, workspace: Workspace, repo: Repo, head: str) -> None:
         self._workspace, self._repo, self._head = workspace, repo, head
         self._touched: dict[str, set[str] | None] = {"": None}
 
-    def update(self, governor: Governor, old: _Measured) -> _Measured:
-        touched = self._touched_since(old.head) if old.digest == governor.digest else None
-        if touched is None or governor.path in touched:
-            base, date = self._last_changes.get(governor.path, ("", ""))
-        elif any(map(Globs(governor.globs).matches, touched)):
+    def update(self, note: Governor, old: _Measurement) -> _Measurement:
+        touched = self._touched_since(old.head) if old.digest == note.digest else None
+        if touched is None or note.path in touched:
+            base, date = self._last_changes.get(note.path, ("", ""))
+        elif any(map(Globs(note.globs).matches, touched)):
             base, date = old.base, old.date
         else:
             return old._replace(head=self._head)
-        percent = self._percent(governor, base) if base not in ("", self._head) else 0
-        if percent and self._is_being_edited(governor):
+        percent = self._percent(note, base) if base not in ("", self._head) else 0
+        if percent and self._is_being_edited(note):
             percent = 0
-        return _Measured(self._head, governor.digest, base, date, percent)
+        return _Measurement(self._head, note.digest, base, date, percent)
 
     def _touched_since(self, commit: str) -> set[str] | None:
-        from kmgen.git.code_history import steps_between
-
         if commit not in self._touched:
             steps = steps_between(self._repo, commit, self._head)
             names = (name for step in steps or () for each in step.changes for name in each[1:3])
@@ -92,36 +93,37 @@ class _Meter:
 
     @cached_property
     def _last_changes(self) -> dict[str, tuple[str, str]]:
-        from kmgen.graph.history import note_histories
-
         histories = note_histories(self._workspace).items()
         return {path: (h.changed.id, h.changed.date) for path, h in histories if h.changed}
 
-    def _percent(self, governor: Governor, base: str) -> int:
-        """0 unless most of it is gone. Code that only moved, or only went, has not drifted."""
-        from kmgen.git.code_history import line_changes, renames
-
-        repo, globs = self._repo, Globs(governor.globs)
-        places = sorted({fixed_start(glob) for glob in positive(governor.globs)})
+    def _percent(self, note: Governor, base: str) -> int:
+        """Return the share of lines rewritten; 0 if small, or if code was only moved or deleted."""
+        repo, globs = self._repo, Globs(note.globs)
+        places = sorted({fixed_start(glob) for glob in positive(note.globs)})
 
         def counts(path: str) -> bool:
             return globs.matches(path) and is_own_code(path)
 
         changes = [c for c in line_changes(repo, base, self._head, places) if counts(c.old)]
         removed = sum(each.removed for each in changes)
-        if removed < _FEWEST_LINES:
+        if removed < _MIN_LINES:
             return 0
         total = sum(c.added for c in line_changes(repo, None, base, places) if counts(c.old))
-        if removed > total * _MOST and any(not each.added for each in changes):
+        if removed > total * _DRIFT_THRESHOLD and any(not each.added for each in changes):
             places += [new for old, new in renames(repo, base, self._head).items() if counts(old)]
             changes = [c for c in line_changes(repo, base, self._head, places) if counts(c.old)]
             removed = sum(each.removed for each in changes)
         all_gone = removed >= total and not any(each.added for each in changes)
-        return 0 if all_gone or removed <= total * _MOST else min(100, 100 * removed // total)
+        return (
+            0
+            if all_gone or removed <= total * _DRIFT_THRESHOLD
+            else min(100, 100 * removed // total)
+        )
 
-    def _is_being_edited(self, governor: Governor) -> bool:
-        from kmgen.git.code_files import contents_at
-        from kmgen.notes.reader import read_note
+    def _is_being_edited(self, note: Governor) -> bool:
+        """Return whether the note has uncommitted edits."""
+        from kmgen.notes.reader import read_note  # Slow to import, and rarely reached.
 
-        data = contents_at(self._repo, self._head, [governor.path]).get(governor.path, b"")
-        return read_note(governor.path, data, self._workspace.home.dir).digest != governor.digest
+        data = contents_at(self._repo, self._head, [note.path]).get(note.path, b"")
+        folder = self._workspace.collection_of(note.path).dir
+        return read_note(note.path, data, folder).digest != note.digest

@@ -1,6 +1,7 @@
-"""Which files are the team's own code, as far as their names tell."""
+"""Classify files by path, to tell the team's own code from everything else."""
 
 from kmgen.core import paths
+from kmgen.workspace.workspace import Workspace
 
 
 def _words(text: str) -> frozenset[str]:
@@ -12,13 +13,14 @@ _DATA = _words(
     """png jpg jpeg gif webp avif ico svg pdf zip gz tgz jar mp3 mp4 woff woff2 ttf otf drawio
     excalidraw lock lockb sum map snap log patch diff csv tsv jsonl"""
 )
-_MADE_BY_TOOLS = (".min.js", ".min.css", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl")
-_FOREIGN_FOLDERS = _words(
+_GENERATED_SUFFIXES = (".min.js", ".min.css", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl")
+_EXCLUDED_FOLDERS = _words(
     """vendor vendors _vendor vendored third_party third-party thirdparty 3rdparty node_modules
     bower_components pods site-packages .venv .yarn dist .kmgen .changeset changelog.d changelogs
     releasenotes release-notes .understand-anything .understand-anything-ssot .entire"""
 )
-_HISTORIES = _words("changelog changes history news releases release-notes release_notes")
+_CHANGELOGS = _words("changelog changes history news releases release-notes release_notes")
+_CHANGELOG_EXTENSIONS = ("", "yml", "yaml", "json", "html")
 _LISTS_OF_NOTES = _words(
     """mkdocs.yml mkdocs.yaml zensical.toml kmgen.toml sidebars.js sidebars.ts .secrets.baseline
     .cursorrules .windsurfrules agents.md claude.md gemini.md conventions.md
@@ -32,7 +34,7 @@ _MANIFESTS = _words(
     gradle.properties gradle-wrapper.properties chart.yaml .gitignore .gitattributes
     .pre-commit-config.yaml .tool-versions .nvmrc license version"""
 )
-_MANIFEST_ENDINGS = _words("csproj fsproj vbproj sln props gradle gemspec cabal pbxproj podspec")
+_MANIFEST_EXTENSIONS = _words("csproj fsproj vbproj sln props gradle gemspec cabal pbxproj podspec")
 
 
 def _split(path: str) -> tuple[list[str], str, str]:
@@ -40,36 +42,37 @@ def _split(path: str) -> tuple[list[str], str, str]:
     return folders, name, name.rpartition(".")[2] if "." in name else ""
 
 
+def in_notes_folder(workspace: Workspace, path: str) -> bool:
+    """Return whether a path is in a collection's folder. The root is shared with code."""
+    return paths.is_within_any(path, filter(None, workspace.dirs))
+
+
 def quotes_notes(path: str) -> bool:
-    """A site's config or an assistant's rules repeat what notes say, and are about none."""
-    folders, name, ending = _split(path)
-    for_assistants = not _ASSISTANT_FOLDERS.isdisjoint(folders) and ending in _PROSE
+    """Return whether a file only repeats notes, as site configs and assistant rules do."""
+    folders, name, extension = _split(path)
+    for_assistants = not _ASSISTANT_FOLDERS.isdisjoint(folders) and extension in _PROSE
     return name in _LISTS_OF_NOTES or name.endswith(".instructions.md") or for_assistants
 
 
 def is_own_code(path: str) -> bool:
-    """Not prose, data, a changelog, or what came from elsewhere."""
-    folders, name, ending = _split(path)
-    is_history = name.partition(".")[0] in _HISTORIES and ending in (
-        "",
-        "yml",
-        "yaml",
-        "json",
-        "html",
-    )
+    """Return False for prose, data, changelogs, and generated or vendored files."""
+    folders, name, extension = _split(path)
+    is_changelog = name.partition(".")[0] in _CHANGELOGS and extension in _CHANGELOG_EXTENSIONS
     return not (
-        (ending in _PROSE and name != "cmakelists.txt")
-        or ending in _DATA
-        or is_history
-        or name.endswith(_MADE_BY_TOOLS)
+        (extension in _PROSE and name != "cmakelists.txt")
+        or extension in _DATA
+        or is_changelog
+        or name.endswith(_GENERATED_SUFFIXES)
         or name in _LISTS_OF_NOTES
-        or not _FOREIGN_FOLDERS.isdisjoint(folders)
+        or not _EXCLUDED_FOLDERS.isdisjoint(folders)
     )
 
 
 def is_source_file(path: str) -> bool:
-    """Own code, less the manifests that change with everything and so suggest nothing."""
-    _, name, ending = _split(path)
-    is_manifest = name in _MANIFESTS or ending in _MANIFEST_ENDINGS or name.endswith(".gradle.kts")
-    is_wiring = name.startswith(("kmgen.", "kmgen-")) and paths.is_within(path, ".github")
-    return is_own_code(path) and not is_manifest and not is_wiring
+    """Like `is_own_code`, but also exclude manifests, which change with everything."""
+    _, name, extension = _split(path)
+    is_manifest = (
+        name in _MANIFESTS or extension in _MANIFEST_EXTENSIONS or name.endswith(".gradle.kts")
+    )
+    is_kmgen_workflow = name.startswith(("kmgen.", "kmgen-")) and paths.is_within(path, ".github")
+    return is_own_code(path) and not is_manifest and not is_kmgen_workflow

@@ -1,4 +1,4 @@
-"""Judging a `forbid` pattern before it meets any code."""
+"""Validate `forbid` patterns before they are run on code."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,11 +8,11 @@ from kmgen.workspace.workspace import Workspace
 
 _LITERAL = r"(?:\\[^\w<>]|[^][\\(){}|?*+.^$])"
 _PROBE_LENGTH = 1000
-_MOST_PROBES = 24
+_MAX_PROBES = 24
 
 
-def problems_of(workspace: Workspace, wanted: Iterable[str]) -> dict[str, str]:
-    """Why each pattern that can enforce nothing can't. Cached: the engine is slow to import."""
+def find_problems(workspace: Workspace, wanted: Iterable[str]) -> dict[str, str]:
+    """Map each unusable pattern to the reason. Cached, as the regex engine is slow to import."""
     wanted = set(wanted)
     if not wanted:
         return {}
@@ -22,7 +22,7 @@ def problems_of(workspace: Workspace, wanted: Iterable[str]) -> dict[str, str]:
 
 
 def leading_text(pattern: str) -> str:
-    """Text that every match starts with; empty where that is not plain to see."""
+    """Return the literal text that starts every match, or '' if that is not obvious."""
     found = re.match(rf"(?:\^|\\b)*+({_LITERAL}+)(?![?*{{])", pattern)
     return _unescaped(found[1]) if found and "|" not in pattern and "(?" not in pattern else ""
 
@@ -31,22 +31,22 @@ def _problem(pattern: str) -> str:
     try:
         if patterns.spans(pattern, "") and patterns.spans(pattern, "\x01"):
             return f"'{pattern}' matches every line; make it require some text"
-        for line in _near_misses(pattern):
+        for line in _backtracking_probes(pattern):
             patterns.spans(pattern, line)
     except patterns.PatternError as error:
         return str(error)
     return ""
 
 
-def _near_misses(pattern: str) -> Iterator[str]:
-    """Long lines that a repeated group can split in many ways before it fails."""
+def _backtracking_probes(pattern: str) -> Iterator[str]:
+    """Yield long lines that would make a repeated group backtrack catastrophically."""
     if not re.search(r"(?<!\\)\)[*+{]", pattern):
         return
     bare = re.sub(r"\\\w|\(\?[:=!<>a-z]*|\{[\d,]*\}", ".", pattern)
     words = [_unescaped(word) for word in re.findall(f"{_LITERAL}+", bare)]
     units = dict.fromkeys(["a", "A", "0", " ", "a ", *words, *(word[0] for word in words)])
     start = words[0] if words else ""
-    for unit in list(units)[:_MOST_PROBES]:
+    for unit in list(units)[:_MAX_PROBES]:
         yield f"{start}{unit * (_PROBE_LENGTH // len(unit))}\x01{''.join(words)}"
 
 

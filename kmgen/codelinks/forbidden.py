@@ -1,4 +1,7 @@
-"""Holding the lines that a change adds against the `forbid` patterns of notes."""
+"""Check the lines that a change adds against the notes' `forbid` patterns.
+
+Every code-only commit imports this module, so it must not import the parsers or the scanner.
+"""
 
 import time
 from collections import Counter
@@ -6,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kmgen.codelinks.file_kinds import quotes_notes
-from kmgen.codelinks.forbid_patterns import leading_text, problems_of
+from kmgen.codelinks.forbid_patterns import find_problems, leading_text
 from kmgen.codelinks.glob_parts import fixed_start, positive
 from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core import patterns
@@ -14,23 +17,24 @@ from kmgen.core.finding import Finding, finding
 from kmgen.core.globs import Globs
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.change import AddedLine, Change
+from kmgen.git.code_files import contents_at
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import derived
 from kmgen.notes.allow import allowed_lines
+from kmgen.notes.note import Note
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
-    from kmgen.notes.note import Note
 
 RULE = "forbidden-code"
 _SECONDS_PER_LINE = 1e-4
-_UNTRIED = "untried"  # A subject that no parent has, so that the warning is never an old one.
+_UNCHECKED = "unchecked"  # No parent commit has this subject, so the warning is always new.
 
 
-class Ban(NamedTuple):
-    """One `forbid` entry of a note that enforces it."""
+class ForbidRule(NamedTuple):
+    """One `forbid` entry of a note that is in force."""
 
     note: str
     label: str
@@ -40,94 +44,96 @@ class Ban(NamedTuple):
     line: int
 
 
-class Breach(NamedTuple):
-    ban: Ban
+class Violation(NamedTuple):
+    rule: ForbidRule
     path: str
     line: int
 
 
-def bans_of(graph: "Graph", note: "Note") -> list[Ban]:
+def forbid_rules(graph: "Graph", note: Note) -> list[ForbidRule]:
     # An ADR whose status is, say, "On hold" has not been accepted.
     undecided = note.kind == "adr" and note.status == "other"
     if not (note.forbid and note.governs) or undecided or not graph.in_force(note):
         return []
     return [
-        Ban(note.path, note.label, note.governs, *each)
+        ForbidRule(note.path, note.label, note.governs, *each)
         for each in note.forbid
         if has_valid_front_matter(note)
     ]
 
 
-def all_bans(graph: "Graph") -> list[Ban]:
-    return [ban for note in graph.notes.values() if note.forbid for ban in bans_of(graph, note)]
+def all_bans(graph: "Graph") -> list[ForbidRule]:
+    return [
+        rule for note in graph.notes.values() if note.forbid for rule in forbid_rules(graph, note)
+    ]
 
 
 def forbidden_in_commit(workspace: Workspace, snapshot: Snapshot, change: Change) -> list[Finding]:
-    """While the cache is warm, no note is loaded."""
+    """Return the findings for a commit. With a warm cache, no note is loaded."""
     if workspace.config.rules.get(RULE) == "off":
         return []
     rows: list[Any] = derived(workspace, snapshot, "bans", lambda g: list(map(tuple, all_bans(g))))
-    return forbidden(workspace, snapshot, change, [Ban(*row) for row in rows])
+    return forbidden(workspace, snapshot, change, [ForbidRule(*row) for row in rows])
 
 
 def forbidden(
-    workspace: Workspace, snapshot: Snapshot, change: Change, bans: Sequence[Ban]
+    workspace: Workspace, snapshot: Snapshot, change: Change, rules: Sequence[ForbidRule]
 ) -> list[Finding]:
-    """A pattern that fails is only a warning here, as whoever commits may not have written it."""
-    breaches, failures = find_breaches(workspace, snapshot, change, bans)
+    """Return the findings. A broken pattern only warns, as someone else may have written it."""
+    violations, failures = find_violations(workspace, snapshot, change, rules)
     findings = [
-        finding("invalid-field", ban.note, ban.line, _unenforced(why), _UNTRIED, mild=True)
-        for ban, why in failures.items()
+        finding("invalid-field", rule.note, rule.line, _unenforced(why), _UNCHECKED, mild=True)
+        for rule, why in failures.items()
     ]
-    for ban, path, line in breaches:
+    for rule, path, line in violations:
         message = (
-            f"{explain(ban)} See {workspace.display_path(ban.note)}. "
+            f"{explain(rule)} See {workspace.display_path(rule.note)}. "
             f"For an exception, add the comment: kmgen: allow {RULE} REASON"
         )
-        findings.append(finding(RULE, path, line, message, ban.pattern))
+        findings.append(finding(RULE, path, line, message, rule.pattern))
     return findings
 
 
-def explain(ban: Ban) -> str:
-    advice = " ".join(ban.message.split())
+def explain(rule: ForbidRule) -> str:
+    advice = " ".join(rule.message.split())
     ending = "" if not advice or advice[-1] in ".!?。" else "."
-    return f"{advice}{ending} `{ban.pattern}` is forbidden by {ban.label}.".lstrip()
+    return f"{advice}{ending} `{rule.pattern}` is forbidden by {rule.label}.".lstrip()
 
 
 def _unenforced(why: str) -> str:
     return f"This `forbid` is not enforced: {why}."
 
 
-def find_breaches(
+def find_violations(
     workspace: Workspace,
     snapshot: Snapshot,
     change: Change,
-    bans: Sequence[Ban],
+    rules: Sequence[ForbidRule],
     within: Iterable[str] | None = None,
-) -> tuple[list[Breach], dict[Ban, str]]:
-    """The breaches in the change, or in these files of it, and why any ban could not be tried."""
-    if not bans:
+) -> tuple[list[Violation], dict[ForbidRule, str]]:
+    """Return the violations, optionally `within` some files, and the rules that failed to run."""
+    if not rules:
         return [], {}
     members = Membership(workspace)
     touched = change.touched if within is None else change.touched.intersection(within)
     files = [path for path in touched if not (members.is_document(path) or quotes_notes(path))]
-    governed = {globs: _governed(globs, files) for globs in {ban.governs for ban in bans}}
+    governed = {globs: _governed(globs, files) for globs in {rule.governs for rule in rules}}
     wanted = set[str]().union(*governed.values())
     added = change.added_lines(wanted) if wanted else []
     lines = {
         globs: [a for a in added if a.path in found] for globs, found in governed.items() if found
     }
-    bans = [ban for ban in bans if lines.get(ban.governs)]
-    problems, hits = problems_of(workspace, (ban.pattern for ban in bans)), []
-    for ban in bans:
+    rules = [rule for rule in rules if lines.get(rule.governs)]
+    problems, hits = find_problems(workspace, (rule.pattern for rule in rules)), []
+    for rule in rules:
         try:
-            if ban.pattern not in problems:
-                hits += [(ban, each) for each in _matching(ban.pattern, lines[ban.governs])]
+            if rule.pattern not in problems:
+                hits += [(rule, each) for each in _matching(rule.pattern, lines[rule.governs])]
         except patterns.PatternError as error:
-            problems[ban.pattern] = str(error)
-    failures = {ban: problems[ban.pattern] for ban in bans if ban.pattern in problems}
-    excused = _excused(snapshot, change, {line for _, line in hits}) if hits else set()
-    return [Breach(ban, *line[:2]) for ban, line in hits if line not in excused], failures
+            problems[rule.pattern] = str(error)
+    failures = {rule: problems[rule.pattern] for rule in rules if rule.pattern in problems}
+    exempt = _exempt_lines(snapshot, change, {line for _, line in hits}) if hits else set()
+    return [Violation(rule, *line[:2]) for rule, line in hits if line not in exempt], failures
 
 
 def _governed(globs: tuple[str, ...], files: list[str]) -> set[str]:
@@ -151,14 +157,12 @@ def _matching(pattern: str, lines: list[AddedLine]) -> list[AddedLine]:
     return found
 
 
-def _excused(snapshot: Snapshot, change: Change, hits: set[AddedLine]) -> set[AddedLine]:
-    """Lines with an allow comment, and those that were only moved or indented in their file."""
-    from kmgen.git.code_files import contents_at
-
+def _exempt_lines(snapshot: Snapshot, change: Change, hits: set[AddedLine]) -> set[AddedLine]:
+    """Return the lines with an allow comment, or only moved or re-indented within their file."""
     files = {each.path for each in hits}
     texts = {path: _text(data) for path, data in snapshot.contents(files).items()}
     allowed = {path: allowed_lines(text) for path, text in texts.items()}
-    excused = {each for each in hits if (each.line, RULE) in allowed.get(each.path, ())}
+    exempt = {each for each in hits if (each.line, RULE) in allowed.get(each.path, ())}
     now = {path: _line_counts(text) for path, text in texts.items()}
     for parent, difference in zip(change.parents, change.differences, strict=False):
         names = {path: difference.renamed.get(path, path) for path in texts}
@@ -167,8 +171,8 @@ def _excused(snapshot: Snapshot, change: Change, hits: set[AddedLine]) -> set[Ad
         for each in hits:
             bare = "".join(each.text.split())
             if each.path in texts and 0 < now[each.path][bare] <= before[each.path][bare]:
-                excused.add(each)
-    return excused
+                exempt.add(each)
+    return exempt
 
 
 def _line_counts(text: str) -> Counter[str]:
@@ -182,10 +186,10 @@ def _text(data: bytes) -> str:
         return ""
 
 
-def pattern_problems(workspace: Workspace, notes: Iterable["Note"]) -> Iterator[Finding]:
-    """`invalid-field` for each `forbid` that can enforce nothing."""
+def pattern_problems(workspace: Workspace, notes: Iterable[Note]) -> Iterator[Finding]:
+    """Yield an `invalid-field` finding for each `forbid` that can't be enforced."""
     notes = [note for note in notes if note.forbid and has_valid_front_matter(note)]
-    problems = problems_of(workspace, (each.pattern for note in notes for each in note.forbid))
+    problems = find_problems(workspace, (each.pattern for note in notes for each in note.forbid))
     for note in notes:
         for pattern, _, line in note.forbid:
             if why := problems.get(pattern):

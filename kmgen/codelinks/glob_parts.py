@@ -1,4 +1,4 @@
-"""The fixed parts of a glob, by which most paths are ruled out before it is compiled."""
+"""Extract the literal parts of a glob, which rule out most paths without compiling it."""
 
 import itertools
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ _SPECIAL = frozenset("*?[\\")
 
 
 def positive(globs: Iterable[str]) -> list[str]:
-    """Those that take files in."""
+    """Return the globs that are not negations or comments."""
     return [text for glob in globs if (text := glob.strip()) and text[0] not in "!#"]
 
 
@@ -16,12 +16,12 @@ def _segments(glob: str) -> list[str]:
 
 
 def fixed_names(glob: str) -> tuple[str, ...]:
-    """Names that every matching path has among its own."""
+    """Return the path segments that every match must contain."""
     return tuple(filter(_SPECIAL.isdisjoint, _segments(glob)))
 
 
 def fixed_start(glob: str) -> str:
-    """The file or folder that holds every match; '' when that is the root."""
+    """Return the file or folder that contains every match, or '' for the root."""
     if "/" not in glob.rstrip("/"):
         return ""
     names = list(itertools.takewhile(_SPECIAL.isdisjoint, _segments(glob)))
@@ -29,6 +29,6 @@ def fixed_start(glob: str) -> str:
 
 
 def for_path(path: str) -> str:
-    """The glob for exactly this file or folder."""
+    """Return a glob that matches exactly this file or folder."""
     escaped = "".join(f"\\{each}" if each in _SPECIAL else each for each in path)
     return escaped if "/" in path and path[0] not in "!#" else f"/{escaped}"

@@ -1,4 +1,4 @@
-"""The files that a note links to or names."""
+"""Find the files that a note mentions by name."""
 
 import re
 from collections.abc import Iterable
@@ -15,20 +15,22 @@ _CLASS_NAME = r"`([A-Z][a-z0-9]+(?:[A-Z][a-z0-9]+)+)`"
 
 
 def file_names(text: str) -> list[str]:
-    """Whatever looks like a file's name or path."""
+    """Return everything in the text that looks like a file name or path."""
     return list(dict.fromkeys(re.findall(_FILE_NAME, text)))
 
 
 def names_in_notes(graph: "Graph", wanted: Iterable[str]) -> dict[str, list[str]]:
-    """For each note, the names of files and classes in its text."""
-    versions, cache = graph.snapshot.listing.versions, graph.workspace.cache("names")
-    wanted = list(wanted)
-    known: dict[str, list[str]] = cache.rows
-    if missing := [path for path in wanted if versions[path] not in known]:
-        contents = graph.snapshot.contents(missing).items()
-        new = {versions[path]: _names(data) for path, data in contents}
-        cache.update(new, set(versions.values()).__contains__)
-    return {path: known.get(versions[path], []) for path in wanted}
+    """Return the file and class names in each note's text."""
+    keys = {path: graph.snapshot.listing.versions[path] for path in wanted}
+    by_key = {key: path for path, key in keys.items()}
+
+    def read(missing: list[str]) -> dict[str, list[str]]:
+        contents = graph.snapshot.contents(by_key[key] for key in missing)
+        return {keys[path]: _names(data) for path, data in contents.items()}
+
+    in_use = set(graph.snapshot.listing.versions.values())
+    names = graph.workspace.cache("names").get_many(by_key, read, in_use.__contains__)
+    return {path: names.get(key, []) for path, key in keys.items()}
 
 
 def _names(data: bytes) -> list[str]:
@@ -41,27 +43,27 @@ def _names(data: bytes) -> list[str]:
 
 
 class FileFinder:
-    """Settles which file a name means, following renames."""
+    """Resolves a name to a file, following renames."""
 
-    def __init__(self, today: dict[str, str]) -> None:
-        """`today` leads from each path, present or former, to the present one."""
-        self._today = today
+    def __init__(self, current: dict[str, str]) -> None:
+        """`current` maps each path, present or former, to the file's present path."""
+        self._current = current
         self._by_name: dict[str, list[str]] = {}
-        for path in today:
+        for path in current:
             name = paths.name_of(path)
             for key in {name, name.partition(".")[0]}:
                 self._by_name.setdefault(key, []).append(path)
 
     def exact(self, path: str) -> str:
-        return self._today.get(path, path)
+        return self._current.get(path, path)
 
     def find(self, name: str) -> str | None:
         name = name.removeprefix("/")
-        if name in self._today:
-            return self._today[name]
+        if name in self._current:
+            return self._current[name]
         same_name = self._by_name.get(paths.name_of(name), ())
-        found = {self._today[p] for p in same_name if "/" not in name or p.endswith(f"/{name}")}
+        found = {self._current[p] for p in same_name if "/" not in name or p.endswith(f"/{name}")}
         if len(found) == 1:
             return found.pop()
-        # A whole path may be that of a file not committed yet.
+        # A full path may name a file that is not committed yet.
         return name if "/" in name and not found else None

@@ -1,4 +1,4 @@
-"""The ties that someone wrote down: a note's `governs`, and code that cites it."""
+"""Explicit code links: a note's `governs`, and code that cites it."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ GOVERNS = "governs"
 CITES = "cites"
 
 
-class Tie(NamedTuple):
+class CodeLink(NamedTuple):
     note: str
     code: str
     """A glob, or the file that cites the note."""
@@ -19,20 +19,22 @@ class Tie(NamedTuple):
     """GOVERNS or CITES."""
 
 
-def code_map(graph: Graph) -> list[Tie]:
-    """The stated ties of every shared note, retired ones too, in order of code."""
-    ties = {
-        Tie(path, glob, GOVERNS)
+def code_map(graph: Graph) -> list[CodeLink]:
+    """Return the explicit links of all shared notes, including retired ones, sorted by code."""
+    links = {
+        CodeLink(path, glob, GOVERNS)
         for path, note in graph.shared.items()
         for glob in positive(note.governs or ())
     }
     if keys := citation_keys(graph):
         for path, citations in all_citations(graph.workspace, graph.snapshot).items():
-            ties.update(Tie(keys[each.key], path, CITES) for each in citations if each.key in keys)
-    return sorted(ties, key=lambda tie: (tie.code, tie.note))
+            links.update(
+                CodeLink(keys[each.key], path, CITES) for each in citations if each.key in keys
+            )
+    return sorted(links, key=lambda link: (link.code, link.note))
 
 
 def governing_nothing(graph: Graph) -> list[Note]:
-    """The decisions in force that have no `governs`. An empty one is an answer."""
+    """Return the ADRs in force that lack `governs`. An empty list counts as stated."""
     decisions = (note for note in graph.shared.values() if note.kind == "adr")
     return [note for note in decisions if note.governs is None and graph.in_force(note)]

@@ -1,1 +1,1 @@
-"""Finding a note from the words that someone has."""
+"""Full-text and semantic search of notes."""

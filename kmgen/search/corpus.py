@@ -1,20 +1,20 @@
-"""Several indexes as one, so that their hits are scored on one scale."""
+"""Several indexes searched together, so that their hits are scored on one scale."""
 
 import math
 from collections.abc import Callable, Sequence
 
 from kmgen.search.database import Connect
-from kmgen.search.index import Filters, Index, Stored
+from kmgen.search.index import Filters, IndexedChunk, SearchIndex
 from kmgen.workspace.workspace import Workspace
 
 Key = tuple[int, int]
-"""Which index, and which part of it."""
+"""The position of an index in the corpus, and the id of a chunk in it."""
 Scores = dict[Key, float]
 
 
 class Corpus:
-    def __init__(self, indexes: Sequence[Index], *, shared_only: bool = False) -> None:
-        """What `shared_only` hides sways no score and offers no spelling."""
+    def __init__(self, indexes: Sequence[SearchIndex], *, shared_only: bool = False) -> None:
+        """Chunks hidden by `shared_only` affect neither scores nor spelling corrections."""
         self.indexes = indexes
         self._visible = self._keys(Filters(shared_only=shared_only))
 
@@ -24,11 +24,11 @@ class Corpus:
     def _keys(self, filters: Filters) -> set[Key]:
         return {(n, id_) for n, index in enumerate(self.indexes) for id_ in index.ids(filters)}
 
-    def passing(self, filters: Filters) -> set[Key]:
+    def filtered(self, filters: Filters) -> set[Key]:
         return self._visible & self._keys(filters) if any(filters) else self._visible
 
     def matches(self, words: str, *, prefix: bool = False, column: str = "") -> Scores:
-        """`words` come from `words_of`, so they hold no quote; they must stand in a row."""
+        """Score the chunks that contain a phrase. `words` come from `words_of`, so no quotes."""
         phrase = f'{column and column + ":"}"{words}"{"*" * prefix}'
         return {
             key: strength
@@ -38,31 +38,31 @@ class Corpus:
         }
 
     def count(self, words: str) -> int:
-        """How many parts hold them in a row, hidden ones too. Far quicker than `matches`."""
+        """Count the chunks with a phrase, including hidden ones. Much faster than `matches`."""
         return sum(index.count(f'"{words}"') for index in self.indexes)
 
     def containing(self, text: str) -> set[Key]:
         found = {(n, id_) for n, index in enumerate(self.indexes) for id_ in index.containing(text)}
         return found & self._visible
 
-    def words_from(self, initial: str) -> set[str]:
-        return {word for index in self.indexes for word in index.words_from(initial)}
+    def words_starting_with(self, initial: str) -> set[str]:
+        return {word for index in self.indexes for word in index.words_starting_with(initial)}
 
-    def rarity(self, count: int) -> float:
-        """The IDF of a term in this many parts. One in none weighs like the rarest."""
+    def idf(self, count: int) -> float:
+        """Return the IDF of a term found in `count` chunks, treating 0 as 1."""
         return math.log((max(len(self._visible), 1) + 1) / (max(count, 1) + 0.5))
 
-    def part(self, key: Key) -> Stored:
-        return self.indexes[key[0]].part(key[1])
+    def chunk(self, key: Key) -> IndexedChunk:
+        return self.indexes[key[0]].chunk(key[1])
 
 
 def corpus_opener(
     workspaces: Sequence[Workspace], *, shared_only: bool = False, transcripts: bool = False
 ) -> Callable[[Connect], Corpus]:
-    """Every corpus that it opens shows the work trees as they were first seen."""
+    """Return a function that opens the corpus. The work trees are listed only once."""
     trees = [(workspace, workspace.work_tree(ignored=True)) for workspace in workspaces]
-    sorts = (False, True) if transcripts and not shared_only else (False,)
+    kinds = (False, True) if transcripts and not shared_only else (False,)
     return lambda connect: Corpus(
-        [Index(connect, *tree, transcripts=sort) for tree in trees for sort in sorts],
+        [SearchIndex(connect, *tree, transcripts=kind) for tree in trees for kind in kinds],
         shared_only=shared_only,
     )

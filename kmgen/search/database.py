@@ -1,4 +1,4 @@
-"""SQLite files in the cache. One that is damaged, busy or unwritable only costs time."""
+"""Open SQLite files in the cache folder, recovering if they are damaged, locked or read-only."""
 
 import contextlib
 import os
@@ -11,13 +11,13 @@ from kmgen.core.errors import KmgenError
 
 T = TypeVar("T")
 Connect = Callable[[str | None, str, object], sqlite3.Connection]
-"""Opens a database, given the cache folder, a name, and all that its format depends on."""
+"""Opens a database, given the cache folder, a name, and a key for its format."""
 
 WAIT_SECONDS = 5.0
 
 
 def with_databases(work: Callable[[Connect], T]) -> T:
-    """Runs `work` on the kept files; failing that on new ones, and at last in memory."""
+    """Run `work` on the cached files. On failure, retry with new files, then in memory."""
     opened: list[str] = []
     for _ in range(2):
         try:
@@ -42,7 +42,7 @@ def with_databases(work: Callable[[Connect], T]) -> T:
 
 @contextlib.contextmanager
 def _connector(opened: list[str] | None) -> Iterator[Connect]:
-    """With None for `opened`, every database lives in memory."""
+    """Yield a `Connect` that records its paths in `opened`, or uses memory if that is None."""
     with contextlib.ExitStack() as stack:
 
         def connect(folder: str | None, name: str, key: object) -> sqlite3.Connection:
@@ -51,14 +51,15 @@ def _connector(opened: list[str] | None) -> Iterator[Connect]:
                 path = os.path.join(folder, f"{name}-{zlib.crc32(ascii(key).encode()):08x}.db")
                 opened.append(path)
                 if not os.path.exists(path):
-                    _start_afresh(path, f"{name}-")
+                    _create(path, f"{name}-")
             connection = sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
             return stack.enter_context(contextlib.closing(connection))
 
         yield connect
 
 
-def _start_afresh(path: str, prefix: str) -> None:
+def _create(path: str, prefix: str) -> None:
+    """Create an empty database file, and delete those in older formats."""
     folder, name = os.path.split(path)
     for other in os.listdir(folder):
         if other.startswith(prefix) and not other.startswith(name):

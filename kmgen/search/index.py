@@ -1,6 +1,6 @@
-"""One graph's full-text index, and the questions that it answers."""
+"""The full-text index of one workspace, and queries on it."""
 
-import json
+import marshal
 import math
 import os
 import re
@@ -10,24 +10,12 @@ from typing import NamedTuple
 
 from kmgen.core.cache import build_id
 from kmgen.git.snapshot import Snapshot
+from kmgen.graph.view import NoteView
 from kmgen.search.database import Connect
 from kmgen.workspace.workspace import Workspace
 
-# For title, labels (folders, tags, number), body and pieces of words.
+# For title, labels (folders, tags, number), body and subwords.
 _COLUMN_WEIGHTS = "2, 3, 1, 0.5"
-
-
-class Record(NamedTuple):
-    """What the graph knows about an indexed file."""
-
-    path: str
-    kind: str
-    status: str | None = None
-    number: int | None = None
-    tags: Sequence[str] = ()
-    shared: bool = False
-    draft: bool = False
-    superseded_by: Sequence[str] = ()
 
 
 class Filters(NamedTuple):
@@ -39,16 +27,17 @@ class Filters(NamedTuple):
     shared_only: bool = False
 
 
-class Stored(NamedTuple):
-    """A part of a file, as `parts.py` cut it."""
+class IndexedChunk(NamedTuple):
+    """A chunk as read back from the index, with the note that it belongs to."""
 
-    record: Record
+    note: NoteView
     title: str
+    """The title of the note, or of the entry in a concept file."""
     line: int
     text: str
 
 
-class Index:
+class SearchIndex:
     def __init__(
         self,
         connect: Connect,
@@ -57,17 +46,19 @@ class Index:
         *,
         transcripts: bool = False,
     ) -> None:
-        """Opens it fresh, in a transaction that keeps it steady for the rest of the search."""
+        """Open and update the index, then start a transaction so that reads are consistent."""
         self.workspace, self.transcripts = workspace, transcripts
         self.name = "transcripts" if transcripts else "recall"
-        self._db = connect(workspace.cache_folder(), self.name, _format(workspace))
+        config = workspace.config
+        key = (build_id(), workspace.root, workspace.dirs, config.patterns, config.exclude)
+        self._db = connect(workspace.cache_folder(), self.name, key)
         fingerprint = ascii((snapshot.fingerprint, sorted(snapshot.listing.ignored)))
         self._db.execute("BEGIN")
         if self._fingerprint() != fingerprint:
             self._db.execute("ROLLBACK")
             self._update(snapshot, fingerprint)
             self._db.execute("BEGIN")
-        self._size: int = self._db.execute("SELECT count(*) FROM parts").fetchone()[0]
+        self._size: int = self._db.execute("SELECT count(*) FROM chunks").fetchone()[0]
 
     def _fingerprint(self) -> object:
         if self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'state'").fetchone():
@@ -75,6 +66,7 @@ class Index:
         return None
 
     def _update(self, snapshot: Snapshot, fingerprint: str) -> None:
+        # Imported late: it loads the parsers, which a search of a current index never needs.
         from kmgen.search.indexing import update
 
         self._db.execute("BEGIN IMMEDIATE")
@@ -85,19 +77,20 @@ class Index:
         self._db.execute("COMMIT")
 
     def ids(self, filters: Filters) -> list[int]:
+        """Return the ids of the chunks that pass the filters."""
         tags = [f"\n{tag.casefold()}\n".encode(errors="replace") for tag in filters.tags]
         tests = ["shared"] * filters.shared_only + ["instr(tags, ?)"] * len(tags)
         for column, values in (("kind", filters.kinds), ("status", filters.statuses)):
             tests += [f"{column} IN ({','.join('?' * len(values))})"] if values else []
         where = f"JOIN files USING (name) WHERE {' AND '.join(tests)}" if tests else ""
         given = (*tags, *filters.kinds, *filters.statuses)
-        return [id_ for (id_,) in self._db.execute(f"SELECT id FROM parts {where}", given)]
+        return [id_ for (id_,) in self._db.execute(f"SELECT id FROM chunks {where}", given)]
 
     def matches(self, phrase: str) -> list[tuple[int, float]]:
-        """Each part that holds one FTS5 phrase, with how strongly: BM25 without its IDF.
+        """Return each chunk that contains an FTS5 phrase, with its BM25 score less the IDF.
 
-        FTS5's own IDF is next to nothing for a word in half the notes, as most are in a young
-        graph, and differs from one index to the next. So it is divided out here.
+        FTS5's IDF is near zero for a word in half the notes, which is common in a small folder,
+        and it differs between indexes. So it is divided out here.
         """
         query = f"SELECT rowid, bm25(stems, {_COLUMN_WEIGHTS}) FROM stems WHERE stems MATCH ?"
         rows = self._db.execute(query, [phrase]).fetchall()
@@ -109,55 +102,45 @@ class Index:
         return int(self._db.execute(query, [phrase]).fetchone()[0])
 
     def containing(self, text: str) -> list[int]:
-        """The parts that hold this very text, whatever its case and line breaks."""
-        chunks = text.split()
-        like = "%".join(re.sub(r"[%_\\]", r"\\\g<0>", chunk) for chunk in chunks)
+        """Return the chunks that contain this exact text, ignoring case and line breaks."""
+        words = text.split()
+        like = "%".join(re.sub(r"[%_\\]", r"\\\g<0>", word) for word in words)
         query = r"SELECT id, text FROM texts WHERE text LIKE ? ESCAPE '\'"
         rows = self._db.execute(query, [f"%{like}%"])
         search = literal_pattern(text).search
         return [id_ for id_, candidate in rows if search(candidate)]
 
-    def words_from(self, initial: str) -> list[str]:
+    def words_starting_with(self, initial: str) -> list[str]:
         query = "SELECT term FROM vocabulary WHERE term >= ? AND term < ?"
         return [word for (word,) in self._db.execute(query, (initial, initial + "\U0010ffff"))]
 
-    def part(self, id_: int) -> Stored:
-        query = """SELECT record, title, line, text
-            FROM parts JOIN files USING (name) JOIN texts USING (id) WHERE id = ?"""
-        record, title, line, text = self._db.execute(query, [id_]).fetchone()
-        try:
-            return Stored(Record(*json.loads(record)), title, line, text)
-        except (ValueError, TypeError) as error:
-            raise sqlite3.DatabaseError("A record is damaged.") from error
+    def chunk(self, id_: int) -> IndexedChunk:
+        query = "SELECT name, title, line, text FROM chunks JOIN texts USING (id) WHERE id = ?"
+        name, title, line, text = self._db.execute(query, [id_]).fetchone()
+        return IndexedChunk(self.note(os.fsdecode(name)), title, line, text)
 
-    def first_part(self, path: str) -> int | None:
-        query = "SELECT min(id) FROM parts WHERE name = ?"
+    def note(self, path: str) -> NoteView:
+        row = self._db.execute("SELECT note FROM files WHERE name = ?", [os.fsencode(path)])
+        try:
+            return NoteView(*marshal.loads(row.fetchone()[0]))
+        except (EOFError, ValueError, TypeError) as error:
+            raise sqlite3.DatabaseError(f"The index entry for {path} is damaged.") from error
+
+    def first_chunk(self, path: str) -> int | None:
+        query = "SELECT min(id) FROM chunks WHERE name = ?"
         id_: int | None = self._db.execute(query, [os.fsencode(path)]).fetchone()[0]
         return id_
 
     def texts(self) -> Iterator[tuple[int, str, str, str]]:
-        """The id, path, title and text of every part."""
-        query = "SELECT id, name, title, text FROM parts JOIN texts USING (id)"
+        """Yield the id, path, title and text of every chunk."""
+        query = "SELECT id, name, title, text FROM chunks JOIN texts USING (id)"
         for id_, name, title, text in self._db.execute(query):
             yield id_, os.fsdecode(name), title, text
 
 
 def literal_pattern(text: str) -> re.Pattern[str]:
-    """Matches the text, but not as the tail or the head of a longer word."""
+    """Compile a pattern that matches the text, except inside a longer word."""
     pattern = r"\s+".join(map(re.escape, text.split()))
     before = "(?<![a-z0-9])" if text[0].isascii() and text[0].isalnum() else ""
     after = "(?![a-z0-9])" if text[-1].isascii() and text[-1].isalnum() else ""
     return re.compile(before + pattern + after, re.IGNORECASE)
-
-
-def _format(workspace: Workspace) -> object:
-    with os.scandir(os.path.dirname(__file__)) as entries:
-        code = max(entry.stat().st_mtime_ns for entry in entries if entry.is_file())
-    return (
-        build_id(),
-        code,
-        workspace.root,
-        workspace.home.dir,
-        workspace.config.patterns,
-        workspace.config.exclude,
-    )

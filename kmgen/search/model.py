@@ -13,20 +13,20 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
-# The default model was trained on no more, and twice as many take over twice as long.
-_MOST_TOKENS = 128
-_WHERE_TO_SET = "`recall.model` in your personal graph's kmgen.toml"
+# The length that the default model was trained on. Longer input is also much slower.
+_MAX_TOKENS = 128
+_WHERE_TO_SET = "`recall.model` in your personal kmgen.toml"
 
 
-class Model:
+class EmbeddingModel:
     def __init__(self, name: str = "") -> None:
-        """`name` is an absolute folder, or a name on the hub, which is asked only once."""
+        """Load the model from an absolute folder, or by its hub name (downloaded once)."""
         if not all(map(importlib.util.find_spec, _LIBRARIES)):
             raise KmgenError(
-                "Search by meaning needs the extra `semantic`. In your clone of kmgen, install "
+                "Semantic search needs the extra `semantic`. In your clone of kmgen, install "
                 'again with it: `pip install ".[semantic]"` or `uv tool install ".[semantic]"`.'
             )
-        # Each is read on import. ONNX Runtime's own call, below, comes after its first report.
+        # Set before the imports: ONNX Runtime would send an event before the call below.
         os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
         import onnxruntime
         import tokenizers
@@ -34,7 +34,7 @@ class Model:
         name = name or DEFAULT_MODEL
         tokenizer, weights = _from_folder(name) if os.path.isabs(name) else _from_hub(name)
         info = os.stat(weights)
-        self.identity = (weights, info.st_size, info.st_mtime_ns, _MOST_TOKENS)
+        self.identity = (weights, info.st_size, info.st_mtime_ns, _MAX_TOKENS)
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
@@ -42,7 +42,7 @@ class Model:
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer)
             self._tokenizer.no_padding()
-            self._tokenizer.enable_truncation(_MOST_TOKENS)
+            self._tokenizer.enable_truncation(_MAX_TOKENS)
             self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
             self.size = len(self.embed("test"))
         except Exception as error:  # Neither library's errors share a narrower base.
@@ -52,7 +52,7 @@ class Model:
             ) from None
 
     def embed(self, text: str) -> "NDArray[Any]":
-        """A unit vector. One text a run: in a quantised batch, each would sway the others."""
+        """Return a unit vector. Texts are not batched: quantisation would make them interact."""
         import numpy
 
         ids = numpy.array([self._tokenizer.encode(text).ids or [0]], numpy.int64)
@@ -69,7 +69,7 @@ def _from_folder(folder: str) -> tuple[str, str]:
     weights = next(filter(os.path.isfile, (os.path.join(folder, each) for each in _WEIGHTS)), None)
     if not (weights and os.path.isfile(tokenizer)):
         raise KmgenError(
-            f"{folder} is not a folder with {_TOKENIZER} and model.onnx. Mend {_WHERE_TO_SET}."
+            f"{folder} is not a folder with {_TOKENIZER} and model.onnx. Fix {_WHERE_TO_SET}."
         )
     return tokenizer, weights
 

@@ -1,4 +1,4 @@
-"""The user's own defaults. They come from the personal graph alone, so no repo has a say."""
+"""The user's search defaults, read only from their personal config and never a repository's."""
 
 import os
 import re
@@ -12,7 +12,7 @@ class Preferences(NamedTuple):
     semantic: bool = False
     all_graphs: bool = False
     model: str = ""
-    """An absolute folder, a name on the hub, or nothing for the default."""
+    """An absolute folder, a name on the hub, or empty for the default."""
 
 
 def load_preferences() -> Preferences:

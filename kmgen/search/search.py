@@ -1,46 +1,63 @@
-"""The notes that best answer a query, from one graph or several."""
+"""Search one or more workspaces for the notes that best match a query."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from kmgen.core.stemming import stem
+from kmgen.graph.view import NoteView
 from kmgen.search.corpus import Corpus, Key, Scores, corpus_opener
 from kmgen.search.database import Connect, with_databases
-from kmgen.search.index import Filters, Index
+from kmgen.search.index import Filters, SearchIndex
+from kmgen.search.model import EmbeddingModel
 from kmgen.search.ranking import Ranking
-from kmgen.search.snippets import Passages
-from kmgen.search.words import stem_of, telling_words
+from kmgen.search.snippets import MatchLocator
+from kmgen.search.words import keywords
 from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from kmgen.search.meaning import Meanings
+    from kmgen.search.semantic import Embeddings
 
-_MOST_OF_A_QUERY, _MOST_WITHOUT_THE_TITLE = 0.5, 0.7
-_MOST_OF_A_TITLE = 0.75
+# The share of the query, or of the title, that a strong hit must match.
+_STRONG_COVERAGE, _STRONG_COVERAGE_WITHOUT_TITLE = 0.5, 0.7
+_STRONG_TITLE_SHARE = 0.75
 
 
 class Hit(NamedTuple):
+    note: NoteView
+    """Its `collection` and `path` identify the note within its workspace."""
     path: str
+    """The path to display, which is absolute outside the project."""
     title: str
-    """The note's, or that of the entry found in a concept file."""
-    kind: str
-    status: str | None
+    """The title of the note, or of the matching entry in a concept file."""
     workspace: str
+    """The name of the note's collection."""
     snippet: str
     line: int
     superseded_by: tuple[str, ...]
     score: float
-    """This and the next two are its own or, if higher, those of a record that it replaced."""
+    """A successor inherits the score and coverage of the note that it replaced, if higher."""
     coverage: float
     """The IDF-weighted share of the query that it matches."""
-    local_coverage: float
-    """The same, in its title and one paragraph: a long note holds most words somewhere."""
-    draft: bool = False
+    paragraph_coverage: Callable[[], float]
+    """Computes the coverage of the title and best paragraph alone."""
+
+    @property
+    def kind(self) -> str:
+        return self.note.kind
+
+    @property
+    def status(self) -> str | None:
+        return self.note.status
+
+    @property
+    def draft(self) -> bool:
+        return self.note.draft
 
 
 class Results(NamedTuple):
     hits: list[Hit]
     corrections: dict[str, str]
-    """Each word that no note has, with the one searched for in its place."""
+    """Maps each misspelt word to the word that was searched for instead."""
 
 
 def search(
@@ -56,90 +73,100 @@ def search(
     shared_only: bool = False,
     transcripts: bool = False,
 ) -> Results:
-    """Any text is a valid query. A hit has one of `kinds`, one of `statuses` and all `tags`."""
+    """Return the best hits that have one of `kinds`, one of `statuses` and all of `tags`."""
     query = " ".join(query.encode(errors="replace").decode().replace("\0", " ").split())
     if not query:
         return Results([], {})
     open_corpus = corpus_opener(workspaces, shared_only=shared_only, transcripts=transcripts)
-    meanings = _meanings(open_corpus, model) if semantic else None
+    embeddings = _embeddings(open_corpus, model) if semantic else None
 
     def run(connect: Connect) -> Results:
         corpus = open_corpus(connect)
         ranking = Ranking(corpus, query)
-        scores, wanted = ranking.scores, corpus.passing(Filters(kinds, tags, statuses))
-        if meanings:
-            scores = meanings.blend(corpus, ranking.corrected(query), scores)
+        scores, wanted = ranking.scores, corpus.filtered(Filters(kinds, tags, statuses))
+        if embeddings:
+            scores = embeddings.blend(corpus, ranking.corrected(query), scores)
         order = sorted(
             wanted.intersection(scores),
             key=lambda key: (-ranking.exact.get(key, 0), -scores[key], key),
         )
         hits = _hits(corpus, ranking, scores, order, wanted, query)
         best = [hit for _, hit in zip(range(limit), hits, strict=False)]
-        return Results(best, ranking.corrections_behind(order[:limit]))
+        return Results(best, ranking.corrections_used(order[:limit]))
 
     return with_databases(run)
 
 
 def is_strong(hit: Hit, query: str) -> bool:
-    """Whether a hit is worth showing to someone who did not ask for a search."""
-    asked, title = ({*map(stem_of, telling_words(text))} for text in (query, hit.title))
+    """Return whether a hit is close enough to show to someone who did not ask for a search."""
+    asked, title = ({*map(stem, keywords(text))} for text in (query, hit.title))
     # A long prompt is mostly about other things, but it may still name the note's subject.
-    names_it = len(asked & title) >= max(2, _MOST_OF_A_TITLE * len(title))
-    least = _MOST_OF_A_QUERY if asked & title else _MOST_WITHOUT_THE_TITLE
-    return names_it or (len(asked) > 1 and hit.local_coverage >= least)
+    names_title = len(asked & title) >= max(2, _STRONG_TITLE_SHARE * len(title))
+    minimum = _STRONG_COVERAGE if asked & title else _STRONG_COVERAGE_WITHOUT_TITLE
+    return names_title or (len(asked) > 1 and hit.paragraph_coverage() >= minimum)
 
 
-def _meanings(open_corpus: Callable[[Connect], Corpus], name: str) -> "Meanings":
-    from kmgen.search.model import Model
+def _embeddings(open_corpus: Callable[[Connect], Corpus], name: str) -> "Embeddings":
+    # First, because its error explains how to install numpy, which the next import needs.
+    model = EmbeddingModel(name)
+    from kmgen.search.semantic import Embeddings, embedding_texts
 
-    # First, as it tells how to install the libraries that the next import needs.
-    model = Model(name)
-    from kmgen.search.meaning import Meanings, passages_of
-
-    def read(connect: Connect) -> list[tuple[Index, list[str]]]:
+    def read(connect: Connect) -> list[tuple[SearchIndex, list[str]]]:
         indexes = open_corpus(connect).indexes
-        return [(index, [text for _, text in passages_of(index)]) for index in indexes]
+        return [(index, [text for _, text in embedding_texts(index)]) for index in indexes]
 
-    return Meanings(model, with_databases(read))
+    embeddings = Embeddings(model)
+    for index, texts in with_databases(read):
+        embeddings.load(index, texts)
+    return embeddings
 
 
 def _hits(
     corpus: Corpus, ranking: Ranking, scores: Scores, order: list[Key], wanted: set[Key], query: str
 ) -> Iterator[Hit]:
-    """Each hit once, and a replaced record only after what replaced it."""
+    """Yield each hit once, placing a successor just before the note that it replaced."""
     seen: set[object] = set()
     for key in order:
-        index, part = corpus.indexes[key[0]], corpus.part(key)
-        identity = (key[0], part.record.path) if index.transcripts else key
+        index, note = corpus.indexes[key[0]], corpus.chunk(key).note
+        # A transcript is listed once, but each entry of a concept file is its own hit.
+        identity = (key[0], note.collection, note.path) if index.transcripts else key
         if identity in seen:
             continue
         seen.add(identity)
         hit = _hit(corpus, ranking, key, scores[key], query)
-        for path in part.record.superseded_by:
-            if (each := (key[0], index.first_part(path) or 0)) in wanted and each not in seen:
+        for path in _successors(index, note):
+            if (each := (key[0], index.first_chunk(path) or 0)) in wanted and each not in seen:
                 seen.add(each)
-                successor = _hit(corpus, ranking, each, hit.score, query)
-                yield successor._replace(
-                    coverage=max(successor.coverage, hit.coverage),
-                    local_coverage=max(successor.local_coverage, hit.local_coverage),
-                )
+                yield _inherit_coverage(_hit(corpus, ranking, each, hit.score, query), hit)
         yield hit
 
 
+def _successors(index: SearchIndex, note: NoteView) -> Sequence[str]:
+    """Return the note's current successors or, if all are retired, its direct shared ones."""
+    return note.current or [path for path in note.superseded_by if index.note(path).shared]
+
+
+def _inherit_coverage(successor: Hit, old: Hit) -> Hit:
+    return successor._replace(
+        coverage=max(successor.coverage, old.coverage),
+        paragraph_coverage=lambda: max(successor.paragraph_coverage(), old.paragraph_coverage()),
+    )
+
+
 def _hit(corpus: Corpus, ranking: Ranking, key: Key, score: float, query: str) -> Hit:
-    workspace, part = corpus.indexes[key[0]].workspace, corpus.part(key)
+    index, chunk = corpus.indexes[key[0]], corpus.chunk(key)
+    workspace, note = index.workspace, chunk.note
     terms = [term for term in ranking.terms if key in term.found]
-    passages, record = Passages(part, terms), part.record
+    locator = MatchLocator(chunk, terms)
+    is_whole_note = not index.transcripts and key[1] == index.first_chunk(note.path)
     return Hit(
-        workspace.display_path(record.path),
-        part.title,
-        record.kind,
-        record.status,
-        workspace.home.name,
-        *passages.snippet(query.strip("\"'` ") if key in ranking.exact else ""),
-        tuple(map(workspace.display_path, record.superseded_by)),
+        note,
+        workspace.display_path(note.path),
+        note.title if is_whole_note else chunk.title,
+        workspace.collection_of(note.path).name,
+        *locator.snippet(query.strip("\"'` ") if key in ranking.exact else ""),
+        tuple(map(workspace.display_path, _successors(index, note))),
         score,
         ranking.coverage(key, terms),
-        max(ranking.coverage(key, near) for near in passages.neighbourhoods()),
-        record.draft,
+        lambda: max(ranking.coverage(key, near) for near in locator.terms_by_paragraph()),
     )

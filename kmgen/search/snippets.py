@@ -1,76 +1,83 @@
-"""Where a query's words stand in a hit: the passage to show, and how near one another they are."""
+"""Locate a query's terms in a chunk, to pick a snippet and to measure their proximity."""
 
 import bisect
 import itertools
 import re
 from collections.abc import Sequence
 
-from kmgen.search.index import Stored, literal_pattern
+from kmgen.core.stemming import stem
+from kmgen.core.text import truncate
+from kmgen.search.index import IndexedChunk, literal_pattern
 from kmgen.search.ranking import Term
-from kmgen.search.words import fold, opening_line, stem_of, without_link_targets
+from kmgen.search.words import fold, opening_line, without_link_targets
 
 _WIDTH = 220
-_LEAD = 50
+_CONTEXT = 50
 _PARAGRAPH = 400
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _MARKER = r"^\s*(?:#+|>|[-*]|\d+\.) "
 
 
-class Passages:
-    def __init__(self, part: Stored, terms: Sequence[Term]) -> None:
-        self._part, self._terms = part, terms
-        self._lines = part.text.split("\n")
-        whole = without_link_targets(fold(part.text))
+class MatchLocator:
+    def __init__(self, chunk: IndexedChunk, terms: Sequence[Term]) -> None:
+        self._chunk, self._terms = chunk, terms
+        self._lines = chunk.text.split("\n")
+        whole = without_link_targets(fold(chunk.text))
         self._stems = [
-            (n, stem)
+            (n, prefix)
             for n, term in enumerate(terms)
-            for stem in _stems(term, whole)
-            if stem in whole
+            for prefix in _stems(term, whole)
+            if prefix in whole
         ]
-        self._held = {
-            number: held
+        self._line_terms = {
+            number: line_terms
             for number, line in enumerate(whole.split("\n"))
-            if (held := self._in(line))
+            if (line_terms := self._terms_in(line))
         }
 
-    def _in(self, folded: str) -> set[int]:
-        return {n for n, stem in self._stems if stem in folded and _find(stem, folded) >= 0}
+    def _terms_in(self, folded: str) -> set[int]:
+        return {n for n, prefix in self._stems if prefix in folded and _find(prefix, folded) >= 0}
 
-    def neighbourhoods(self) -> list[list[Term]]:
-        """The terms of each paragraph or so. Those of the title, folder and tags are in all."""
-        unplaced = set(range(len(self._terms))).difference(*self._held.values())
-        everywhere = unplaced | self._in(fold(self._part.title))
+    def terms_by_paragraph(self) -> list[list[Term]]:
+        """Group the terms by paragraph. Terms in the title, folder or tags join every group."""
+        unplaced = set(range(len(self._terms))).difference(*self._line_terms.values())
+        everywhere = unplaced | self._terms_in(fold(self._chunk.title))
         offsets = [0, *itertools.accumulate(map(len, self._lines))]
-        starts, held = [offsets[number] for number in self._held], list(self._held.values())
+        starts, line_terms = (
+            [offsets[number] for number in self._line_terms],
+            list(self._line_terms.values()),
+        )
         groups = {
-            frozenset(everywhere.union(*held[n : bisect.bisect(starts, start + _PARAGRAPH)]))
+            frozenset(everywhere.union(*line_terms[n : bisect.bisect(starts, start + _PARAGRAPH)]))
             for n, start in enumerate(starts)
         }
         return [[self._terms[n] for n in group] for group in groups or [everywhere]]
 
     def snippet(self, literal: str) -> tuple[str, int]:
-        """The passage and its line. `literal` is text to show in preference, if the part has it."""
-        text = self._part.text
+        """Return the snippet and its line number, preferring a passage with `literal`."""
+        text = self._chunk.text
         if literal and (found := literal_pattern(literal).search(text)):
             number = text.count("\n", 0, found.start())
             if not self._is_title(number):
                 return self._passage(number, [fold(found[0].partition("\n")[0]) or literal])
-        if candidates := list(filter(self._is_readable, self._held)):
-            return self._passage(max(candidates, key=self._worth), [s for _, s in self._stems])
+        if candidates := list(filter(self._is_readable, self._line_terms)):
+            return self._passage(max(candidates, key=self._line_score), [s for _, s in self._stems])
         opening = opening_line(self._lines)
-        return ("", self._part.line) if opening is None else self._passage(opening, [])
+        return ("", self._chunk.line) if opening is None else self._passage(opening, [])
 
-    def _worth(self, number: int) -> float:
+    def _line_score(self, number: int) -> float:
         # Wrapped prose spreads one sentence over several lines.
-        own = self._held[number]
-        following = self._held.get(number + 1, set()) | self._held.get(number + 2, set())
+        own = self._line_terms[number]
+        following = self._line_terms.get(number + 1, set()) | self._line_terms.get(
+            number + 2, set()
+        )
         return sum(self._terms[n].weight / (1 if n in own else 2) for n in own | following)
 
     def _is_title(self, number: int) -> bool:
         line = self._lines[number]
         if line.startswith("# ") and not any(map(str.strip, self._lines[:number])):
             return True
-        return line.startswith("#") and line.replace("`", "").rstrip().endswith(self._part.title)
+        return line.startswith("#") and line.replace("`", "").rstrip().endswith(self._chunk.title)
 
     def _is_readable(self, number: int) -> bool:
         line = self._lines[number]
@@ -88,15 +95,16 @@ class Passages:
         prose = " ".join([self._start_of_sentence(number), *kept])
         text = " ".join(without_link_targets(prose).split())
         folded = fold(text)
-        at = min((found for stem in stems if (found := _find(stem, folded)) >= 0), default=0)
-        if at > _WIDTH - 2 * _LEAD:
-            text = "…" + text[max(text.find(" ", at - _LEAD, at) + 1, at - _LEAD) :]
-        if len(text) > _WIDTH:
-            text = text[: max(text.rfind(" ", 0, _WIDTH), _WIDTH - _LEAD)] + "…"
-        return text, self._part.line + number
+        at = min((found for prefix in stems if (found := _find(prefix, folded)) >= 0), default=0)
+        if at > _WIDTH - 2 * _CONTEXT:
+            text = "…" + text[max(text.find(" ", at - _CONTEXT, at) + 1, at - _CONTEXT) :]
+        # Break at a space only near the end, as some languages use very few.
+        keep = _WIDTH - _CONTEXT
+        text = text[:keep] + truncate(text[keep:], _CONTEXT)
+        return text, self._chunk.line + number
 
     def _start_of_sentence(self, number: int) -> str:
-        """What wrapping left on the line before."""
+        """Return the start of the sentence, if it was wrapped from the previous line."""
         if not (number and self._lines[number][:1].islower() and self._is_readable(number - 1)):
             return ""
         before = self._lines[number - 1]
@@ -107,19 +115,19 @@ class Passages:
 
 
 def _stems(term: Term, text: str) -> list[str]:
-    """How the term may start where this text has it."""
+    """Return the prefixes by which the term may appear in this text."""
     if term.text.startswith("adr") and term.text[3:].isdecimal():
         return re.findall(rf"adr[-_ ]?#?0*{term.text[3:]}\b", text)
-    return [stem_of(word) for word in (fold(term.text), *term.synonyms) if word]
+    return [stem(word) for word in (fold(term.text), *term.synonyms) if word]
 
 
-def _find(stem: str, text: str) -> int:
-    """Where a word starts with it, or -1. To compile a pattern a term would cost far more."""
-    at = text.find(stem)
-    while at >= 0 and stem[0] in _LETTERS:
-        end = at + len(stem)
-        neighbours = text[at - 1 : at] + (text[end : end + 1] if len(stem) < 3 else "")
+def _find(prefix: str, text: str) -> int:
+    """Return the offset of a word with this prefix, or -1. Faster than a regex for each term."""
+    at = text.find(prefix)
+    while at >= 0 and prefix[0] in _LETTERS:
+        end = at + len(prefix)
+        neighbours = text[at - 1 : at] + (text[end : end + 1] if len(prefix) < 3 else "")
         if not any(letter in _LETTERS for letter in neighbours):
             break
-        at = text.find(stem, at + 1)
+        at = text.find(prefix, at + 1)
     return at

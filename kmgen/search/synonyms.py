@@ -1,4 +1,4 @@
-"""Everyday words of software that people swap for one another without noticing."""
+"""Synonyms for common software terms."""
 
 _TABLE = """
     delete remove drop erase; create make generate; show display print view list see;

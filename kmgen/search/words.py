@@ -1,6 +1,5 @@
-"""What counts as a word. Notes and queries both pass through here, so they agree."""
+"""Tokenisation, shared by indexing and queries."""
 
-import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -23,11 +22,11 @@ _ENGLISH = """
     wont would you your
 """
 STOP_WORDS = frozenset(_ENGLISH.split())
-_MOST_PREAMBLE, _FEWEST_IN_PROSE = 50, 7
+_MAX_PREAMBLE_LINES, _MIN_PROSE_WORDS = 50, 7
 
 
 def fold(text: str) -> str:
-    """Without case, accents, or the width and curl of characters."""
+    """Normalise case, accents, full-width characters and curly quotes."""
     if text.isascii():
         return text.lower()
     apart = unicodedata.normalize("NFKD", text.encode(errors="ignore").decode())
@@ -36,7 +35,7 @@ def fold(text: str) -> str:
 
 
 def words_of(text: str) -> list[str]:
-    """In order. Text without spaces gives each pair of neighbouring characters."""
+    """Split text into folded words. Scripts without spaces are split into bigrams."""
     text = fold(text)
     if "'" in text:
         text = re.sub(r"'(?<=\w')(?:(t)|s|d|m|re|ve|ll)\b", r"\1", text)
@@ -48,7 +47,8 @@ def words_of(text: str) -> list[str]:
     return re.findall(rf"[\w{_INDIC}\u0e00-\u0eff]+", text)
 
 
-def telling_words(text: str) -> list[str]:
+def keywords(text: str) -> list[str]:
+    """Return the words of the text that are not stop words."""
     return [word for word in words_of(text) if word not in STOP_WORDS]
 
 
@@ -57,35 +57,28 @@ def _in_pairs(run: re.Match[str]) -> str:
     return f" {' '.join(pairs)} "
 
 
-@functools.lru_cache(4096)
-def stem_of(word: str) -> str:
-    """What a folded word's forms start with. Nearly the index's stem, which SQLite won't tell."""
-    ending = r"(?:(?<=(.))\1?(?:ing|ed)|ations?|ions?|ie[sd]|es|ly|(?<!s)s|[ey])$"
-    return re.sub(f"(?<=...){ending}", "", word)
-
-
-def pieces_of(text: str) -> list[str]:
-    """What `words_of` leaves joined: the humps of camelCase, and single unspaced characters."""
+def subwords(text: str) -> list[str]:
+    """Return the segments of camelCase names, and each character of scripts without spaces."""
     names = re.findall(r"\b[A-Za-z][A-Za-z0-9]*?[a-z][A-Z][A-Za-z0-9]*", text)
-    humps = re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", " ".join(names))
+    segments = re.findall("[A-Z]+(?![a-z])|[A-Z]?[a-z]+", " ".join(names))
     characters = [] if text.isascii() else re.findall(f"[{_UNSPACED}]", fold(text))
-    return [hump.lower() for hump in humps] + characters
+    return [segment.lower() for segment in segments] + characters
 
 
 def without_link_targets(markdown: str) -> str:
-    """`[text](address)` as `text`: an address says little about the note that holds it."""
+    """Replace `[text](url)` with `text`, since a URL says little about the note."""
     return re.sub(
         r"!?\[([^\[\]]{0,300})\]\((?:[^\s()]*[/#][^\s()]*|\S{1,200}?\.md)\)", r"\1", markdown
     )
 
 
 def opening_line(lines: Sequence[str]) -> int | None:
-    """Where the prose starts, past any date, status, changelog or table of facts."""
-    said = [n for n, line in enumerate(lines) if line.strip() and line[0] != "#"]
+    """Return the index of the first line of prose, after any date, status, changelog or table."""
+    nonblank = [n for n, line in enumerate(lines) if line.strip() and line[0] != "#"]
     prose = (
         n
-        for n in said[:_MOST_PREAMBLE]
-        if len(words_of(without_link_targets(lines[n]))) >= _FEWEST_IN_PROSE
+        for n in nonblank[:_MAX_PREAMBLE_LINES]
+        if len(words_of(without_link_targets(lines[n]))) >= _MIN_PROSE_WORDS
         and not re.match(r"\s|[-+*] |[|<]|\*\*[^*]+(?::\*\*|\*\*:)", lines[n])
     )
-    return next(prose, said[0] if said else None)
+    return next(prose, nonblank[0] if nonblank else None)

@@ -1,4 +1,4 @@
-"""Guesses: labelled, few, and silent where they would be noise."""
+"""Inferred code links: labelled as possible, limited in number, and skipped when noisy."""
 
 import pytest
 
@@ -40,7 +40,7 @@ def test_a_name_that_two_files_have_means_neither(repo):
 
 
 @pytest.mark.parametrize("merge", ["--no-ff", "--squash"])
-def test_the_code_that_landed_with_it(repo, merge):
+def test_the_code_committed_with_a_note(repo, merge):
     repo.git("switch", "-qc", "work")
     note = lesson(repo, "a")
     repo.commit()
@@ -56,17 +56,17 @@ def test_the_code_that_landed_with_it(repo, merge):
     assert list(reasons(repo, WORKER)) == [renamed]
 
 
-@pytest.mark.parametrize(("notes", "files", "tied"), [(2, 48, 2), (3, 1, 0), (1, 50, 0)])
-def test_a_bulk_import_ties_nothing(repo, notes, files, tied):
+@pytest.mark.parametrize(("notes", "files", "linked"), [(2, 48, 2), (3, 1, 0), (1, 50, 0)])
+def test_a_bulk_import_links_nothing(repo, notes, files, linked):
     for number in range(notes):
         lesson(repo, f"l{number}")
     for number in range(files):
         repo.write(f"lib/f{number}.py", f"{number}\n")
     repo.commit()
-    assert len(reasons(repo, "lib/f0.py")) == tied
+    assert len(reasons(repo, "lib/f0.py")) == linked
 
 
-def test_manifests_lock_files_and_prose_tie_nothing(repo):
+def test_manifests_lock_files_and_prose_link_nothing(repo):
     noise = ["package.json", "app/App.csproj", "build.gradle.kts", "uv.lock", "docs/a.md", "a.png"]
     for path in noise:
         repo.write(path, "1\n")
@@ -75,7 +75,7 @@ def test_manifests_lock_files_and_prose_tie_nothing(repo):
     assert reasons(repo, *noise) == {}
 
 
-def test_a_file_that_changes_with_everything_ties_nothing(repo):
+def test_a_file_that_changes_with_everything_links_nothing(repo):
     lesson(repo, "a")
     for changes in range(2, 6):
         repo.write(WORKER, code("work", changes))
@@ -84,7 +84,7 @@ def test_a_file_that_changes_with_everything_ties_nothing(repo):
 
 
 @pytest.mark.parametrize("governs", [[], ["lib/**"]])
-def test_a_note_that_has_governs_gets_no_guess(repo, governs):
+def test_a_note_that_has_governs_is_never_inferred(repo, governs):
     lesson(repo, "a", body=f"See {WORKER}.", governs=governs)
     repo.write(WORKER, "more()\n")
     repo.commit()
@@ -94,13 +94,13 @@ def test_a_note_that_has_governs_gets_no_guess(repo, governs):
 def test_three_at_most_after_the_stated_and_two_signals_first(repo):
     for number in range(1, 5):
         adr(repo, number, body=f"See {WORKER}.")
-    echoing = lesson(repo, "echo", "Restart idle workers", f"See {WORKER}.")
+    title_match = lesson(repo, "echo", "Restart idle workers", f"See {WORKER}.")
     stated = lesson(repo, "stated", governs=["src/**"])
     found = list(reasons(repo, WORKER))
-    assert found[:2] == [stated, echoing] and len(found) == 4
+    assert found[:2] == [stated, title_match] and len(found) == 4
 
 
-def test_a_guess_raises_no_warning(repo):
+def test_an_inferred_link_raises_no_warning(repo):
     adr(repo, 1, body=f"See {WORKER}.", status="Deprecated")
     adr(repo, 2, body=f"See {WORKER}.", touch_budget=[WORKER])
     assert warned(repo, WORKER, "other.py") == []

@@ -29,7 +29,7 @@ def notes(folder):
         ('" OR (* NEAR', []),
     ],
 )
-def test_the_live_notes_that_match(folder, notes, plan, expected):
+def test_the_current_notes_that_match(folder, notes, plan, expected):
     assert list(reasons(folder, "--about", plan)) == [notes[name] for name in expected]
 
 

@@ -1,11 +1,13 @@
-"""Which notes a brief holds, in what order, and for which files."""
+"""Which notes a brief contains, in what order, and for which files."""
 
 import shutil
 import time
 
 import pytest
 
+from kmgen.brief import briefing
 from kmgen.core.tokens import count_tokens
+from kmgen.workspace.project import project_workspace
 from tests.codelinks.notes import QUEUE, WORKER, adr, brief, code, lesson, reasons
 from tests.tokens import github_token
 
@@ -128,11 +130,36 @@ def test_a_citation_that_the_change_removes_still_counts(repo, queue):
     assert reasons(repo) == {queue: "is cited in tool.py:1"}
 
 
-def test_a_superseded_record_gives_way_to_its_live_successor(folder):
+def test_a_superseded_record_is_replaced_by_its_current_successor(folder):
     adr(folder, 1, "Poll", governs=QUEUE, status="Superseded", superseded_by=["ADR-2"])
     adr(folder, 2, "Push", status="Superseded", superseded_by=["ADR-3"])
     live = adr(folder, 3, "Stream")
     assert reasons(folder, WORKER) == {live: "replaces ADR-001: Poll, which governs src/queue/**"}
+
+
+def test_a_note_has_the_status_and_title_that_list_shows(folder):
+    adr(folder, 1, "ADR-1: Poll", governs=QUEUE, status="On hold")
+    adr(folder, 2, "Push: always", governs=QUEUE)
+    lesson(folder, "a", "Retries: cap them", governs=QUEUE)
+
+    def described(notes):
+        return {note["path"]: (note["status"], note["title"]) for note in notes}
+
+    listed = folder.kmgen("list", "--json").json["notes"]
+    assert described(brief(folder, WORKER)["notes"]) == described(listed)
+
+
+def test_every_collection_is_used(repo):
+    repo.write("shop/adr/0001-queue.md", "---\ngoverns: [src/**]\n---\n# Use a queue\n")
+    repo.write("billing/adr/0002-jobs.md", "# Keep jobs small\n")
+    repo.write("billing/adr/example.py", "# ADR-2\n")
+    repo.write(WORKER, "# See ADR-2.\n")
+    workspace = project_workspace(start=str(repo.root)).with_dirs("shop/adr", "billing/adr")
+    notes = briefing.brief(workspace, paths=[WORKER, "billing/adr/example.py"]).notes
+    assert {note.path: note.reason for note in notes} == {
+        "shop/adr/0001-queue.md": "governs src/**",
+        "billing/adr/0002-jobs.md": f"is cited in {WORKER}:1",
+    }
 
 
 def test_decisions_come_first_and_the_closest_first(folder):
@@ -195,7 +222,7 @@ def test_a_lost_or_damaged_cache_changes_nothing(repo, queue):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "said"),
+    ("arguments", "output"),
     [
         (["../elsewhere.py"], "outside the project"),
         (["--since", "nowhere"], "names no commit"),
@@ -203,8 +230,8 @@ def test_a_lost_or_damaged_cache_changes_nothing(repo, queue):
         (["--budget", "0"], "--budget"),
     ],
 )
-def test_bad_input_is_named(repo, queue, arguments, said):
-    assert said in repo.kmgen("brief", *arguments, code=2).err
+def test_bad_input_is_named(repo, queue, arguments, output):
+    assert output in repo.kmgen("brief", *arguments, code=2).err
 
 
 def test_a_change_needs_a_repo_but_no_commit(folder):

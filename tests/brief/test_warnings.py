@@ -28,7 +28,7 @@ def test_a_budget_binds_governed_code_too_and_an_empty_one_allows_only_that(fold
 
 
 def code_graph(edges):
-    """`edges` lead from a function in some file to the worker."""
+    """Build a code graph with an edge to the worker for each `(file, edge type)`."""
     nodes = [{"id": "worker", "filePath": WORKER}]
     nodes += [{"id": f"f{n}", "filePath": file} for n, (file, _) in enumerate(edges)]
     links = [{"source": f"f{n}", "target": "worker", "type": e[1]} for n, e in enumerate(edges)]

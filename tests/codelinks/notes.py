@@ -1,4 +1,4 @@
-"""Notes and code for the tests of ties and briefs."""
+"""Notes and code for the tests of code links and briefs."""
 
 import json
 
@@ -17,8 +17,8 @@ def lesson(project, name, title="Cap the retries", body="We learned.", **fields)
 
 
 def _note(title, body, fields):
-    header = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
-    return f"---\ntitle: {json.dumps(title)}\n{header}---\n\n{body}\n"
+    front_matter = "".join(f"{key}: {json.dumps(value)}\n" for key, value in fields.items())
+    return f"---\ntitle: {json.dumps(title)}\n{front_matter}---\n\n{body}\n"
 
 
 def code(word, lines=20):
@@ -30,7 +30,7 @@ def brief(project, *arguments, **options):
 
 
 def reasons(project, *arguments, **options):
-    """Each note of the brief with its reason, in order."""
+    """Return the brief's notes with their reasons, in order."""
     return {note["path"]: note["reason"] for note in brief(project, *arguments, **options)["notes"]}
 
 

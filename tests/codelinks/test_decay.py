@@ -1,4 +1,4 @@
-"""What is no longer true: cites-retired, dead-path, review-due and drift."""
+"""Rules for outdated notes: cites-retired, dead-path, review-due and drift."""
 
 import pytest
 
@@ -20,7 +20,7 @@ def retired(repo):
     return repo
 
 
-def test_code_that_cites_a_retired_record_is_led_to_the_successor(retired):
+def test_code_that_cites_a_retired_record_is_pointed_to_the_successor(retired):
     retired.write(WORKER, "poll()\n# As ADR-1 says.\n")
     retired.commit()
     [found] = retired.findings(rule="cites-retired")
@@ -33,7 +33,7 @@ def test_code_that_cites_a_retired_record_is_led_to_the_successor(retired):
 def test_citations_that_are_no_problem(retired):
     harmless = {
         "live.py": "# ADR-2, ADR-99",
-        "knowing.py": "# Unlike the superseded ADR-1",
+        "acknowledged.py": "# Unlike the superseded ADR-1",
         "beside.py": "# ADR-1\n# and now ADR-2",
         "allowed.py": "# kmgen: allow cites-retired history\n# ADR-1",
         "CHANGELOG.md": "ADR-1",
@@ -49,7 +49,7 @@ def test_citations_that_are_no_problem(retired):
     assert places(retired, "cites-retired") == []
 
 
-def test_a_large_repo_is_searched_to_the_same_end(retired):
+def test_a_large_repo_gives_the_same_result_through_git_grep(retired):
     for number in range(320):
         retired.write(f"lib/f{number}.py", "plain()\n")
     retired.write("lib/a.py", "# ADR-1\n")
@@ -59,7 +59,7 @@ def test_a_large_repo_is_searched_to_the_same_end(retired):
     assert places(retired, "cites-retired") == [("lib/a.py", 1), ("lib/f1.py", 1), ("new.py", 1)]
 
 
-def test_a_glob_dies_with_its_last_file(repo):
+def test_a_glob_is_dead_once_its_last_file_is_gone(repo):
     note = adr(repo, 1, governs=[*QUEUE, "*.py", "!gone/**", "build/**"])
     adr(repo, 2, governs=["later/**"], status="Proposed")
     adr(repo, 3, governs=["former/**"], status="Deprecated")
@@ -115,7 +115,7 @@ def test_drift_is_most_of_the_lines_rewritten(repo, note, files, drifts):
     assert places(repo, "drift") == [(note, 4)] * drifts
 
 
-def test_drift_adds_up_and_only_a_persons_edit_starts_it_anew(repo, note):
+def test_drift_adds_up_and_only_a_persons_edit_resets_it(repo, note):
     for lines in (6, 15):
         repo.write(WORKER, rewritten(lines))
         repo.commit()

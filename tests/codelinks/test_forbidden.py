@@ -1,4 +1,7 @@
-"""Decisions that enforce themselves."""
+"""Enforcing `forbid` patterns."""
+
+import subprocess
+import sys
 
 import pytest
 import regex
@@ -19,7 +22,7 @@ def note(repo):
     return path
 
 
-def breaches(repo):
+def violations(repo):
     found = repo.findings("--since", "main", rule="forbidden-code")
     return [(each["path"], each["line"]) for each in found]
 
@@ -30,8 +33,8 @@ def test_the_hook_refuses_what_is_staged_and_only_that(repo, note, with_a_note):
     if with_a_note:
         lesson(repo, "new")
     repo.write(WORKER, OLD + "time.sleep(2)\n")
-    said = repo.commit(code=1).text
-    assert f"{WORKER}:22" in said and "Use the scheduler" in said and note in said
+    output = repo.commit(code=1).text
+    assert f"{WORKER}:22" in output and "Use the scheduler" in output and note in output
 
     repo.write(WORKER, OLD + "rest()\n")
     repo.git("add", WORKER)
@@ -67,15 +70,28 @@ def test_a_merge_is_not_blamed_for_its_parents_lines(repo, note):
 def test_which_lines_are_new(repo, note, path, content, line):
     repo.write(path, content)
     expected = [(path, line)] if line else []
-    assert breaches(repo) == expected
+    assert violations(repo) == expected
     repo.git("add", "-A")
-    assert breaches(repo) == expected
+    assert violations(repo) == expected
     assert repo.findings(rule="forbidden-code") == []
+
+
+def test_importing_the_check_loads_no_parser_or_scanner():
+    script = "import sys, kmgen.codelinks.forbidden; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    slow = (
+        "yaml",
+        "markdown_it",
+        "detect_secrets",
+        "kmgen.notes.reader",
+        "kmgen.sensitive.scanner",
+    )
+    assert set(slow).isdisjoint(loaded)
 
 
 def test_a_rename_adds_no_line(repo, note):
     repo.git("mv", WORKER, "src/queue/runner.py")
-    assert breaches(repo) == []
+    assert violations(repo) == []
 
 
 def test_only_notes_in_force_enforce(repo, note):
@@ -84,12 +100,12 @@ def test_only_notes_in_force_enforce(repo, note):
     adr(repo, 1, draft=True, **stated)
     for number, status in enumerate(["Proposed", "Rejected", "Deprecated", "Superseded", "Unsure"]):
         adr(repo, number + 2, status=status, **stated)
-    assert breaches(repo) == []
+    assert violations(repo) == []
     lesson(repo, "naps", **stated)
-    assert breaches(repo) == [(WORKER, 22)]
+    assert violations(repo) == [(WORKER, 22)]
 
 
-def test_nothing_salvaged_from_a_bad_header_is_enforced(repo, note):
+def test_nothing_salvaged_from_invalid_front_matter_is_enforced(repo, note):
     repo.write(note, '---\ngoverns: [src/**]\nforbid: [{pattern: "time\\.sleep"}]\n---\n')
     repo.write(WORKER, OLD + "rest()\n")
     assert [each["rule"] for each in repo.findings("--since", "main")] == ["invalid-frontmatter"]
@@ -97,7 +113,7 @@ def test_nothing_salvaged_from_a_bad_header_is_enforced(repo, note):
 
 def test_a_note_may_quote_what_it_forbids(repo, note):
     adr(repo, 1, body="No time.sleep(5).", governs=["**"], forbid=NO_SLEEP)
-    assert breaches(repo) == []
+    assert violations(repo) == []
 
 
 @pytest.mark.parametrize(
@@ -117,7 +133,7 @@ def test_a_bad_pattern_is_an_error_on_its_note(folder, pattern, cause):
     assert cause in found["message"]
 
 
-def test_everyday_patterns_are_sound(folder):
+def test_everyday_patterns_are_valid(folder):
     patterns = [
         r"(\w+\.)+sleep\(",
         r"^\s*(import|from)\s+(\w+\.)*requests\b",
@@ -145,10 +161,10 @@ def test_a_bad_pattern_blocks_its_author_and_nobody_else(repo, note):
     assert (found["path"], found["severity"]) == (note, "warning")
     assert note in repo.commit().text
     repo.write(WORKER, OLD + "time.sleep(2)\n")
-    assert breaches(repo) == [(WORKER, 22)]
+    assert violations(repo) == [(WORKER, 22)]
 
 
-def test_a_pattern_that_runs_away_only_on_real_code_is_cut_short(repo, note):
+def test_a_pattern_that_is_slow_only_on_real_code_times_out(repo, note):
     adr(repo, 1, governs=QUEUE, forbid=[r"\w+\w+\w+\d"])
     repo.commit()
     repo.write(WORKER, OLD + "a" * 20_000 + "\n")

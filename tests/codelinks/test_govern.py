@@ -1,4 +1,4 @@
-"""Stating what a note governs."""
+"""`kmgen govern` and `kmgen new --governs`."""
 
 import os
 import subprocess

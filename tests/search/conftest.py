@@ -5,7 +5,7 @@ from tests.search.notes import Notes
 
 @pytest.fixture
 def notes(repo):
-    """A repository with a few notes on unlike subjects."""
+    """A repository with a few notes on unrelated subjects."""
     notes = Notes(repo)
     notes.add("retries", "Cap the retries", "Failed jobs were retried forever, and ran twice.")
     notes.add("pool", "Size the connection pool", "Requests hung waiting for a Postgres socket.")

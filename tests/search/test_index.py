@@ -56,24 +56,24 @@ def test_only_what_changed_is_indexed_again(notes, monkeypatch):
     notes.project.commit()
     notes.hits("jobs")
     added, add = [], indexing._add
-    monkeypatch.setattr(indexing, "_add", lambda *given: (added.append(given[2].path), add(*given)))
+    monkeypatch.setattr(indexing, "_add", lambda *given: (added.append(given[1].path), add(*given)))
     path = notes.add("new", "Zebra")
     assert notes.names("zebra") == ["new"]
     assert added == [path]
 
 
-def test_a_records_standing_follows_other_notes(notes):
+def test_a_new_successor_updates_an_unchanged_note(notes):
     notes.adr(1, "Use RabbitMQ")
     notes.project.commit()
     assert notes.names("rabbitmq") == ["ADR-001-x"]
-    notes.adr(2, "Use Kafka", header="supersedes: [ADR-1]")
+    notes.adr(2, "Use Kafka", front_matter="supersedes: [ADR-1]")
     assert notes.names("rabbitmq") == ["ADR-002-x", "ADR-001-x"]
 
 
 def test_only_what_a_person_wrote_is_searched(notes):
     block = "<!-- kmgen:backlinks -->\n- [Zebra](retries.md)\n<!-- /kmgen:backlinks -->"
-    header = "author: okapi\nrelated_docs: [zebra]\nsummary: A lemur"
-    notes.add("a", "A note", f"<!-- giraffe -->\n\n{block}", header)
+    front_matter = "author: okapi\nrelated_docs: [zebra]\nsummary: A lemur"
+    notes.add("a", "A note", f"<!-- giraffe -->\n\n{block}", front_matter)
     notes.project.write("knowledge/README.md", "# Index\n\nzebra\n")
     notes.project.write("knowledge/templates/lesson.md", "# Title\n\nzebra\n")
     notes.project.write("knowledge/me.md", "# Me\n\nzebra\n")
@@ -92,8 +92,8 @@ def test_a_secret_is_neither_shown_nor_stored(notes):
 def test_drafts_and_ignored_notes_are_found_but_not_shared(notes):
     notes.project.write(".gitignore", "ignored.md\n")
     notes.add("ignored", "Zebra one")
-    notes.add("draft", "Zebra two", header="draft: true")
-    notes.add("archived", "Zebra three", header="memory: archived")
+    notes.add("draft", "Zebra two", front_matter="draft: true")
+    notes.add("archived", "Zebra three", front_matter="memory: archived")
     assert sorted(notes.names("zebra")) == ["archived", "draft", "ignored"]
     assert "Zebra two (lesson, draft)" in notes.text("zebra")
     hits = search(
@@ -114,9 +114,9 @@ def test_each_entry_of_a_concept_file_is_found_on_its_own(notes):
 
 def test_transcripts_are_searched_only_on_request(notes):
     token = tokens.github_token()
-    talk = "## User\n\nGo on with it.\n\n" * 300 + f"## Assistant\n\nThe zebra needs {token}.\n"
+    chat = "## User\n\nGo on with it.\n\n" * 300 + f"## Assistant\n\nThe zebra needs {token}.\n"
     notes.project.write(".gitignore", "chat-history/\n")
-    path = notes.project.write("knowledge/chat-history/a.md", f"---\ntitle: Fix CI\n---\n{talk}")
+    path = notes.project.write("knowledge/chat-history/a.md", f"---\ntitle: Fix CI\n---\n{chat}")
     assert notes.hits("zebra") == []
     (hit,) = notes.hits("zebra go", "--transcripts")
     assert (hit["path"], hit["title"], hit["kind"]) == (path, "Fix CI", "session")
@@ -153,7 +153,7 @@ def test_a_damaged_index_is_rebuilt(notes, damage):
     assert notes.names("jobs") == ["retries"]
 
 
-def test_a_busy_index_is_done_without(notes, monkeypatch):
+def test_a_locked_index_falls_back_to_memory(notes, monkeypatch):
     notes.hits("jobs")
     monkeypatch.setattr(database, "WAIT_SECONDS", 0)
     with contextlib.closing(sqlite3.connect(index_file(notes))) as other:
@@ -161,7 +161,7 @@ def test_a_busy_index_is_done_without(notes, monkeypatch):
         assert notes.names("jobs") == ["retries"]
 
 
-def test_first_queries_at_once_all_answer(notes):
+def test_concurrent_first_queries_all_succeed(notes):
     command = [sys.executable, "-m", "kmgen", "recall", "jobs"]
     root = notes.project.root
     running = [subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE) for _ in range(3)]

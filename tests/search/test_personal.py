@@ -9,7 +9,7 @@ def personal(notes, home):
     return folder
 
 
-def workspaces(notes, *options):
+def scopes(notes, *options):
     return sorted(hit["scope"] for hit in notes.hits("jobs", *options))
 
 
@@ -24,9 +24,9 @@ def test_all_searches_both_and_labels_them(notes, personal):
     assert "[personal] My jobs" in text
 
 
-def test_one_graph_at_a_time(notes, personal):
-    assert workspaces(notes) == ["project"]
-    assert workspaces(notes, "--user") == ["personal"]
+def test_one_collection_at_a_time(notes, personal):
+    assert scopes(notes) == ["project"]
+    assert scopes(notes, "--user") == ["personal"]
     assert "Leave out --user" in notes.text("jobs", "--all", "--user", code=2)
 
 
@@ -38,22 +38,22 @@ def test_nothing_personal_is_kept_in_the_repo(notes, personal):
 
 def test_only_the_personal_config_sets_defaults(notes, personal):
     notes.project.write("kmgen.toml", "[recall]\nall = true\nsemantic = true\nmodel = '/none'\n")
-    assert workspaces(notes) == ["project"]
+    assert scopes(notes) == ["project"]
     (personal / "kmgen.toml").write_text("[recall]\nall = true\n")
-    assert workspaces(notes) == ["personal", "project"]
-    assert workspaces(notes, "--project") == ["project"]
-    assert workspaces(notes, "--user") == ["personal"]
+    assert scopes(notes) == ["personal", "project"]
+    assert scopes(notes, "--project") == ["project"]
+    assert scopes(notes, "--user") == ["personal"]
 
 
 def test_a_broken_personal_config_stops_only_what_needs_it(notes, personal):
     (personal / "kmgen.toml").write_text("[recall\n")
-    assert workspaces(notes) == ["project"]
+    assert scopes(notes) == ["project"]
     assert str(personal / "kmgen.toml") in notes.text("jobs")
     assert str(personal / "kmgen.toml") in notes.text("jobs", "--all", code=2)
 
 
-def test_all_with_only_one_of_the_graphs(notes, home):
-    assert workspaces(notes, "--all") == ["project"]
+def test_all_with_only_one_of_the_collections(notes, home):
+    assert scopes(notes, "--all") == ["project"]
     assert "kmgen init --user" in notes.text("jobs", "--all")
     notes.project.kmgen("init", "--user")
     notes.project.kmgen("new", "lesson", "My jobs", "--user")
@@ -62,11 +62,11 @@ def test_all_with_only_one_of_the_graphs(notes, home):
         assert [hit["scope"] for hit in found["results"]] == ["personal"]
 
 
-def test_a_named_graph(notes, home):
+def test_a_named_collection(notes, home):
     notes.project.kmgen("graphs", "add", "billing", "knowledge")
     text = notes.project.kmgen("recall", "jobs", "--named", "billing", cwd=home).out
     assert "[billing] Cap the retries" in text
-    assert workspaces(notes, "--named", "billing") == ["project"]
+    assert scopes(notes, "--named", "billing") == ["project"]
 
 
 def test_a_missing_folder_is_named(repo):

@@ -85,7 +85,7 @@ def test_a_typo_is_corrected_and_shown(notes, typo):
     assert notice in result.err
 
 
-def test_a_guess_that_found_nothing_shown_is_not_mentioned(notes):
+def test_an_unused_correction_is_not_mentioned(notes):
     assert "No note has" not in notes.text("failed jobs retried dayligt", "--limit", "1")
 
 
@@ -117,8 +117,8 @@ def test_a_mistyped_option_is_not_taken_for_a_word(notes):
 
 
 def test_filters(notes):
-    notes.adr(1, "Queue jobs", header="tags: [Queue, ops]")
-    notes.adr(2, "Poll for jobs", status="rejected", header="tags: queue")
+    notes.adr(1, "Queue jobs", front_matter="tags: [Queue, ops]")
+    notes.adr(2, "Poll for jobs", status="rejected", front_matter="tags: queue")
     assert notes.names("jobs", "--kind", "lesson") == ["retries"]
     assert notes.names("jobs", "--status", "Rejected") == ["ADR-002-x"]
     assert len(notes.names("jobs", "--kind", "lesson", "--kind", "adr")) == 3
@@ -128,19 +128,41 @@ def test_filters(notes):
     assert "fewer filters" in notes.text("jobs", "--tag", "none")
 
 
-def test_the_live_successor_ranks_above_what_it_replaced(notes):
+def test_the_current_successor_ranks_above_what_it_replaced(notes):
     notes.adr(1, "Use RabbitMQ")
-    notes.adr(2, "Use Kafka", header="supersedes: [ADR-1]")
-    notes.adr(3, "Use SQS", header="supersedes: [ADR-2]")
+    notes.adr(2, "Use Kafka", front_matter="supersedes: [ADR-1]")
+    notes.adr(3, "Use SQS", front_matter="supersedes: [ADR-2]")
     assert notes.names("rabbitmq") == ["ADR-003-x", "ADR-001-x"]
     assert "superseded by knowledge/decisions/ADR-003-x.md" in notes.text("rabbitmq")
-    assert [hit["status"] for hit in notes.hits("rabbitmq")] == ["accepted", "superseded"]
-    assert notes.names("rabbitmq", "--status", "superseded") == ["ADR-001-x"]
+
+
+def test_a_hit_has_the_status_and_title_that_list_shows(notes):
+    notes.adr(1, "ADR-1: Queue on RabbitMQ")
+    notes.adr(2, "Queue on Kafka", status="superseded", front_matter="supersedes: [ADR-1]")
+    notes.adr(3, "Queue on SQS", status="on hold")
+    listed = notes.project.kmgen("list", "--json").json["notes"]
+    expected = {n["path"]: (n["status"], n["title"]) for n in listed if n["kind"] == "adr"}
+    assert {hit["path"]: (hit["status"], hit["title"]) for hit in notes.hits("queue")} == expected
+    assert notes.names("queue", "--status", "superseded") == ["ADR-002-x"]
+    assert "superseded by knowledge/decisions/ADR-002-x.md" in notes.text("rabbitmq")
+
+
+def test_every_collection_is_searched(repo):
+    for folder in ("shop", "billing"):
+        repo.write(f"{folder}/adr/0001-queue.md", "# Use a queue\n\nStatus: Accepted\n")
+    repo.write("billing/adr/chat-history/chat.md", "Which queue?\n")
+    workspace = project_workspace(start=str(repo.root)).with_dirs("shop/adr", "billing/adr")
+    hits = search([workspace], "queue", transcripts=True).hits
+    assert sorted((hit.note.collection, hit.note.path) for hit in hits) == [
+        ("billing/adr", "billing/adr/0001-queue.md"),
+        ("billing/adr", "billing/adr/chat-history/chat.md"),
+        ("shop/adr", "shop/adr/0001-queue.md"),
+    ]
 
 
 def test_a_proposal_replaces_nothing_yet(notes):
     notes.adr(1, "Use RabbitMQ")
-    notes.adr(2, "Use Kafka", status="proposed", header="supersedes: [ADR-1]")
+    notes.adr(2, "Use Kafka", status="proposed", front_matter="supersedes: [ADR-1]")
     assert notes.names("rabbitmq") == ["ADR-001-x"]
 
 
@@ -151,7 +173,7 @@ def test_a_long_line_is_cut_around_the_match(notes):
     assert (snippet[0], snippet[-1], len(snippet) < 230) == ("…", "…", True)
 
 
-def test_a_note_cannot_drive_the_terminal(notes):
+def test_a_note_cannot_send_escape_codes_to_the_terminal(notes):
     notes.add("escape", "Escape", "A zebra \x1b[2J here.")
     assert "zebra \ufffd[2J" in notes.text("zebra")
 
@@ -176,7 +198,7 @@ def test_only_a_close_match_is_strong(notes, prompt, strong):
     [("\n", True), ("\n\n" + "Prose. " * 99 + "\n\n", False)],
     ids=["near", "far"],
 )
-def test_words_strewn_over_a_long_note_are_not_strong(notes, between, strong):
+def test_words_scattered_over_a_long_note_are_not_strong(notes, between, strong):
     notes.adr(1, "Pick a vendor", between.join(["A rename.", "One function.", "Some comments."]))
     prompt = "rename this function and comment it"
     (hit,) = search([project_workspace(start=str(notes.project.root))], prompt).hits

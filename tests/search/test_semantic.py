@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from kmgen.core.errors import KmgenError
-from kmgen.search.model import Model
+from kmgen.search.model import EmbeddingModel
 
 PARAPHRASE = "summer timezone shift"
 
@@ -16,7 +16,7 @@ PARAPHRASE = "summer timezone shift"
 def model_folder():
     """Fetched into the real home's cache, as session fixtures run before HOME is replaced."""
     try:
-        return os.path.dirname(os.path.dirname(Model().identity[0]))
+        return os.path.dirname(os.path.dirname(EmbeddingModel().identity[0]))
     except KmgenError as error:
         pytest.skip(str(error))
 
@@ -45,15 +45,17 @@ def test_finds_a_note_that_shares_no_word(semantic):
 def test_identifiers_and_successors_keep_their_place(semantic):
     semantic.add("code", "Baking bread", "Flour and water. " * 90 + "Set pool_size.")
     semantic.adr(1, "Use RabbitMQ")
-    semantic.adr(2, "Paint it green", header="supersedes: [ADR-1]")
+    semantic.adr(2, "Paint it green", front_matter="supersedes: [ADR-1]")
     assert semantic.names("pool_size", "--semantic")[0] == "code"
     assert semantic.names("rabbitmq", "--semantic")[:2] == ["ADR-002-x", "ADR-001-x"]
 
 
 def test_a_note_is_embedded_once(semantic, monkeypatch):
     semantic.hits("jobs", "--semantic")
-    seen, embed = [], Model.embed
-    monkeypatch.setattr(Model, "embed", lambda self, text: seen.append(text) or embed(self, text))
+    seen, embed = [], EmbeddingModel.embed
+    monkeypatch.setattr(
+        EmbeddingModel, "embed", lambda self, text: seen.append(text) or embed(self, text)
+    )
     semantic.add("new", "Zebra")
     semantic.project.commit()
     semantic.hits("jobs", "--semantic")
@@ -68,7 +70,7 @@ def test_the_users_config_makes_it_the_default(notes, configure, model_folder, h
 
 
 def test_progress_shows_only_on_a_terminal(semantic, monkeypatch):
-    from kmgen.search.meaning import _with_progress
+    from kmgen.search.semantic import _with_progress
 
     assert semantic.project.kmgen("recall", "jobs", "--semantic").err == ""
     terminal = io.StringIO()
@@ -76,7 +78,7 @@ def test_progress_shows_only_on_a_terminal(semantic, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "stderr", terminal)
     assert list(_with_progress([b"digest"])) == [[b"digest"]]
-    assert "Reading notes" in terminal.getvalue()
+    assert "Embedding notes" in terminal.getvalue()
 
 
 def test_a_bad_model_is_named(semantic, configure, home):
@@ -104,7 +106,7 @@ def test_a_word_past_what_the_model_reads_still_counts(semantic):
     assert "ADR-001-x" in semantic.names("kafka", "--semantic")
 
 
-def test_an_empty_graph(repo, configure, model_folder):
+def test_an_empty_notes_folder(repo, configure, model_folder):
     configure(f"model = '{model_folder}'")
     repo.write("knowledge/README.md", "# Notes\n")
     assert repo.kmgen("recall", "jobs", "--semantic", "--json").json == {"results": []}
@@ -118,7 +120,7 @@ def test_a_long_changelog_does_not_hide_what_a_note_says(semantic):
 
 
 def test_the_runtime_starts_no_telemetry(semantic, home, monkeypatch):
-    """When it does, it first stores a device id in the user's cache."""
+    """With telemetry on, it stores a device id in the user's cache."""
     for name in ("ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME", "CI"):
         monkeypatch.delenv(name, raising=False)
     assert "Store times" in semantic.project.run("kmgen", "recall", PARAPHRASE, "--semantic").out

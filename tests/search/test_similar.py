@@ -38,17 +38,17 @@ def test_by_text_under_another_title(notes):
     assert notes.project.read(path) == before
 
 
-def test_a_shared_template_is_no_likeness(notes):
+def test_a_shared_template_is_not_similarity(notes):
     outline = "## Problem\n\n{}\n\n## Root Cause\n\n<!-- Why did it happen? -->\n\n## Solution\n"
     notes.add("hooks", "Hash before parsing", outline.format("Signatures failed."))
     assert similar(notes, "Shrink the images", outline.format("Pages loaded slowly.")) == []
 
 
-def test_the_first_note_of_a_graph(repo):
+def test_the_first_note_has_no_duplicates(repo):
     assert "similar" not in repo.kmgen("new", "lesson", "Cap the retries").err
 
 
-def test_a_name_that_starts_every_title_is_no_likeness(notes):
+def test_a_name_that_starts_every_title_is_not_similarity(notes):
     for subject in ("Logging", "Billing", "Backups", "Releases", "Metrics"):
         notes.add(subject.lower(), f"Acme Cloud Data Platform: {subject}")
     assert similar(notes, "Acme Cloud Data Platform: Alerts") == []

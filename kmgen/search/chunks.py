@@ -1,53 +1,52 @@
-"""What is searched: a note, an entry of a concept file, or a stretch of a transcript."""
+"""Split files into chunks, the units that are indexed and ranked."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from kmgen.core.text import NotTextError, decode
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import key_name
+from kmgen.notes.note import Note
 from kmgen.sensitive.scanner import REDACTED, Patterns, find_sensitive, mask
 
-if TYPE_CHECKING:
-    from kmgen.notes.note import Note
-
-_BOOKKEEPING = """
+_METADATA_KEYS = """
     title status kind type id number date created updated lastupdated author authors deciders git
     tags draft memory source reviewby supersedes supersededby relations
 """
-_STRETCH_CHARACTERS = 2000
+_CHUNK_CHARACTERS = 2000
 
 
-class Part(NamedTuple):
+class Chunk(NamedTuple):
     title: str
     line: int
-    """Where `text` starts in the file."""
+    """The line of the file on which `text` starts."""
     text: str
 
 
-def note_parts(note: "Note", data: bytes, patterns: Patterns) -> list[Part]:
+def note_chunks(note: Note, data: bytes, patterns: Patterns) -> list[Chunk]:
+    """Return one chunk for the note, and one for each entry of a concept file."""
     lines, _ = _searchable(data, patterns)
     starts = [(note.title, 1), *((entry.title, entry.line) for entry in note.entries)]
     ends = [line - 1 for _, line in starts[1:]] + [len(lines)]
     return [
-        Part(title, line, "\n".join(lines[line - 1 : end]))
+        Chunk(title, line, "\n".join(lines[line - 1 : end]))
         for (title, line), end in zip(starts, ends, strict=True)
     ]
 
 
-def transcript_parts(name: str, data: bytes, patterns: Patterns) -> Iterator[Part]:
-    """A long talk holds nearly every word, so each stretch of it is judged alone."""
+def transcript_chunks(name: str, data: bytes, patterns: Patterns) -> Iterator[Chunk]:
+    """Split a transcript by size. As one chunk, a long chat would match nearly any query."""
     lines, title = _searchable(data, patterns)
     start = size = 0
     for end, line in enumerate(lines, 1):
         size += len(line)
-        if size > _STRETCH_CHARACTERS * (2 if line.strip() else 1) or end == len(lines):
-            yield Part(title or name, start + 1, "\n".join(lines[start:end]))
+        if size > _CHUNK_CHARACTERS * (2 if line.strip() else 1) or end == len(lines):
+            yield Chunk(title or name, start + 1, "\n".join(lines[start:end]))
             start, size = end, 0
 
 
 def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
-    """The lines, without secrets, blocks, comments and bookkeeping; and the header's title."""
+    """Return the lines without secrets or hidden text, and the title from the front matter."""
     try:
         text = decode(data).content
     except NotTextError:
@@ -68,16 +67,17 @@ def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
 
 
 def _hidden(document: Document) -> Iterator[tuple[int, int]]:
+    """Yield the spans of generated blocks, comments and metadata fields."""
     yield from ((block.start, block.end) for block in document.blocks)
     # Comments hold a template's prompts, which every note made from it would match.
     yield from document.comments
     position = 0
     for key, node in document.front_matter.fields.items():
-        if node.start >= position and not _is_bookkeeping(key_name(key)):
+        if node.start >= position and not _is_metadata(key_name(key)):
             yield position, node.start
             position = node.end
     yield position, document.front_matter.body_start
 
 
-def _is_bookkeeping(name: str) -> bool:
-    return name in _BOOKKEEPING.split() or name.startswith("related")
+def _is_metadata(name: str) -> bool:
+    return name in _METADATA_KEYS.split() or name.startswith("related")

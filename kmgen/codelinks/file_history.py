@@ -1,4 +1,4 @@
-"""Each file's story along first parents: its names, how often it changed, what it came with."""
+"""First-parent history of each file: its renames, its change count, and notes added with it."""
 
 import copy
 from collections.abc import Iterable
@@ -10,17 +10,17 @@ from kmgen.git.code_history import Step, all_steps, steps_between
 from kmgen.git.repo import Repo
 from kmgen.workspace.workspace import Workspace
 
-LARGEST_LANDING = 50
-_BUSY_SHARE, _BUSY_FROM = 0.05, 5
+MAX_RELATED_FILES = 50
+_OFTEN_SHARE, _OFTEN_MIN_COMMITS = 0.05, 5
 # Branches rarely fork further back than this, so switching to one replays little.
 _CHECKPOINT_DEPTH = 500
 
-Landing = tuple[str, list[int], list[tuple[int, bool]]]
-"""A commit, the Markdown that it added, and its other files with whether each was new."""
+NoteCommit = tuple[str, list[int], list[tuple[int, bool]]]
+"""A commit, the Markdown files that it added, and `(file, is_new)` for its other files."""
 
 
-class Ledger:
-    """Files go by number, so that a rename changes one entry."""
+class FileHistory:
+    """Files are identified by number, so that a rename changes only one entry."""
 
     def __init__(self, saved: dict[str, Any] | None = None) -> None:
         self.head, self.commits = "", 0
@@ -28,18 +28,18 @@ class Ledger:
         """The files that exist at `head`."""
         self.former: dict[str, int] = {}
         self.changes: list[int] = []
-        self.landings: list[Landing] = []
+        self.note_commits: list[NoteCommit] = []
         vars(self).update(saved or {})
 
-    def is_busy(self, path: str) -> bool:
-        """A file that changes with everything says nothing about any one note."""
+    def changes_often(self, path: str) -> bool:
+        """Return whether a file changes too often to be related to any one note."""
         count = self.changes[self.numbers[path]] if path in self.numbers else 0
-        return count >= _BUSY_FROM and count > self.commits * _BUSY_SHARE
+        return count >= _OFTEN_MIN_COMMITS and count > self.commits * _OFTEN_SHARE
 
     def replay(self, steps: Iterable[Step], edge: list[str]) -> None:
         for step in steps:
             self.head, self.commits = step.commit, self.commits + 1
-            # All old names are given up first: one commit may swap two.
+            # Remove all old names first, since one commit may swap two files.
             left = {
                 each.old: self.numbers.pop(each.old)
                 for each in step.changes
@@ -54,9 +54,9 @@ class Ledger:
                         others.append((number, status == "A"))
                     elif status == "A":
                         notes.append(number)
-            small = len(step.changes) <= LARGEST_LANDING
+            small = len(step.changes) <= MAX_RELATED_FILES
             if notes and others and small and step.commit not in edge:
-                self.landings.append((step.commit, notes, others))
+                self.note_commits.append((step.commit, notes, others))
 
     def _count(self, path: str, number: int | None) -> int:
         if number is None:
@@ -68,21 +68,21 @@ class Ledger:
         return number
 
 
-def ledger_at(workspace: Workspace, repo: Repo, head: str) -> Ledger:
-    """Reads only the commits that came since the last call, where it can."""
+def file_history_at(workspace: Workspace, repo: Repo, head: str) -> FileHistory:
+    """Return the history up to `head`, reading only the commits that are not cached."""
     edge = refs.shallow_edge(repo)
-    cache = workspace.cache("ledger", edge)
+    cache = workspace.cache("file-history", edge)
     for name in ("latest", "checkpoint"):
-        ledger = Ledger(cache.rows.get(name))
-        steps = steps_between(repo, ledger.head, head) if ledger.head else None
+        history = FileHistory(cache.rows.get(name))
+        steps = steps_between(repo, history.head, head) if history.head else None
         if steps is not None:
             break
     else:
-        ledger, steps = Ledger(), all_steps(repo, head)
+        history, steps = FileHistory(), all_steps(repo, head)
     if len(steps) > _CHECKPOINT_DEPTH:
-        ledger.replay(steps[:-_CHECKPOINT_DEPTH], edge)
-        cache.update({"checkpoint": copy.deepcopy(vars(ledger))})
+        history.replay(steps[:-_CHECKPOINT_DEPTH], edge)
+        cache.update({"checkpoint": copy.deepcopy(vars(history))})
     if steps:
-        ledger.replay(steps[-_CHECKPOINT_DEPTH:], edge)
-        cache.update({"latest": vars(ledger)})
-    return ledger
+        history.replay(steps[-_CHECKPOINT_DEPTH:], edge)
+        cache.update({"latest": vars(history)})
+    return history
