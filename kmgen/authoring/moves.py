@@ -1,4 +1,4 @@
-"""Moving or renumbering a note, with everything that names it."""
+"""Plan the edits that move or renumber a note and update the links to it."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,32 +24,32 @@ class Renumbering(NamedTuple):
     new: int
 
     def digits(self, written: str) -> str:
-        """The new number, padded as the old one was."""
+        """Return the new number, zero-padded like the old one."""
         return str(self.new).zfill(len(written) if written[0] == "0" else 0)
 
     def in_label(self, label: str) -> str:
-        """For words known to be about this record: a title, or the text of a link to it."""
+        """Replace the number in the record's title, or in the label of a link to it."""
         lead = r"(?i:adr(?:-[a-z]+)*)[-_ #]*|^\W*(?:[A-Z]{1,6}[-_]?(?=\d\d))?"
         pattern = rf"({lead})(0*{self.old})(?!\d|\.\d)"
         return re.sub(pattern, lambda found: found[1] + self.digits(found[2]), label, count=1)
 
 
 class Move:
-    """The edits for some files changing their paths, and what they had to leave alone."""
+    """Plans the edits for moving files. Links that can't be updated go in `left_alone`."""
 
     def __init__(
         self, graph: Graph, moves: Mapping[str, str], renumbering: Renumbering | None = None
     ) -> None:
         self._graph, self._moves, self._renumbering = graph, moves, renumbering
         self._contents = graph.snapshot.contents(moves)
-        arrivals = {new: self._contents[old] for old, new in moves.items()}
-        self._after = graph.after({**dict.fromkeys(moves), **arrivals})
+        new_files = {new: self._contents[old] for old, new in moves.items()}
+        self._after = graph.after({**dict.fromkeys(moves), **new_files})
         self.left_alone: list[str] = []
 
-    def edits(self, outsiders: Iterable[Note]) -> list[Edit]:
-        """`outsiders` are Markdown files beyond the graph that may link into it."""
+    def edits(self, external: Iterable[Note]) -> list[Edit]:
+        """Return the edits. `external` are Markdown files outside the notes folder."""
         edits = []
-        documents = {note.path: note for note in (*self._graph.documents.values(), *outsiders)}
+        documents = {note.path: note for note in (*self._graph.documents.values(), *external)}
         for path in {*documents, *self._moves}:
             original, splices = self._splices(documents.get(path))
             if path in self._moves and self._moves[path] != path:
@@ -71,13 +71,13 @@ class Move:
         splices = list(self._own_number(text)) if renumbered else []
         for link, target in affected:
             if link.start < 0 or not note.editable:
-                self._leave(note, link, "it could not be rewritten safely")
+                self._skip(note, link, "it could not be rewritten safely")
             else:
                 splices += self._link_splices(text, note, link, target)
         return data, splices
 
     def _target(self, note: Note, link: Link) -> str | None:
-        """Where the link must lead afterwards, if the move concerns it."""
+        """Return the link's target after the move, or None if it is unaffected."""
         found = self._graph.resolve(note, link) if link.target else None
         if link.form == NUMBER:
             return self._numbered_target(note, link, found and found.path)
@@ -87,7 +87,7 @@ class Move:
             return link.place if link.target and note.path in self._moves else None
         if found and found.path:
             moved = note._replace(path=self._moves.get(note.path, note.path))
-            # The newcomer may take a name that was another note's alone.
+            # The moved note's new name may make a link to another note ambiguous.
             return found.path if self._after.resolve(moved, link) != found else None
         return None
 
@@ -96,7 +96,7 @@ class Move:
         if change is None or (read_reference(link.target) or ("", None))[1] != change.old:
             return None
         if found == UNDECIDED.path:
-            self._leave(note, link, "it could mean either record")
+            self._skip(note, link, "it could mean either record")
         return self._moves.get(change.path, change.path) if found == change.path else None
 
     def _link_splices(self, text: str, note: Note, link: Link, target: str) -> list[Splice]:
@@ -107,8 +107,8 @@ class Move:
         labels = rewriter.reword_label(text, link, lambda label: self._reword(label, target))
         if link.place:
             return [rewriter.set_path(text, link, source, target), *labels]
-        still = self._after.resolve(note._replace(path=source), link)
-        if still and still.path == target:
+        resolved = self._after.resolve(note._replace(path=source), link)
+        if resolved and resolved.path == target:
             return labels
         if self._renumbering and read_reference(link.target):
             return [rewriter.set_address(link, self._renumbering.in_label(link.target)), *labels]
@@ -134,6 +134,6 @@ class Move:
         for start, end in spans:
             yield Splice(start, end, self._renumbering.in_label(text[start:end]))
 
-    def _leave(self, note: Note, link: Link, reason: str) -> None:
+    def _skip(self, note: Note, link: Link, reason: str) -> None:
         path = self._graph.workspace.display_path(self._moves.get(note.path, note.path))
         self.left_alone.append(f"{path}:{link.line}: `{link.target}`: {reason}")

@@ -1,4 +1,4 @@
-"""`mv` and `renumber`: all or nothing."""
+"""The `mv` and `renumber` commands. Each applies all of its edits or none."""
 
 import os
 import re
@@ -35,14 +35,14 @@ def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> 
         graph = Graph.load(workspace, workspace.work_tree(ignored=True))
         note = _editable(graph, name)
         new = _destination(graph, note, destination)
-        arrived = graph.after({note.path: None, new: graph.snapshot.content(note.path)})
-        if new not in arrived.notes:
-            raise KmgenError(f"At {new} it would no longer count as a note. Choose another path.")
-        number, renumbering = arrived.notes[new].number, None
+        after = graph.after({note.path: None, new: graph.snapshot.content(note.path)})
+        if new not in after.notes:
+            raise KmgenError(f"{new} would not be recognized as a note. Choose another path.")
+        number, renumbering = after.notes[new].number, None
         if note.number is not None and number not in (None, note.number):
-            _must_be_free(arrived, arrived.notes[new])
+            _must_be_free(after, after.notes[new])
             renumbering = Renumbering(note.path, note.number, number or 0)
-        return _carry_out(graph, note, {note.path: new}, renumbering, warn)
+        return _apply_move(graph, note, {note.path: new}, renumbering, warn)
 
 
 def renumber_note(workspace: Workspace, name: str, number: int | None, warn: Warn) -> Moved:
@@ -57,11 +57,11 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
             )
         if number == note.number:
             raise KmgenError(
-                f"{note.path} has the number {number} already. Leave N out for a free one."
+                f"{note.path} has the number {number} already. Omit N to pick a free one."
             )
         _must_be_free(graph, note._replace(number=number))
         change = Renumbering(note.path, note.number, number)
-        return _carry_out(graph, note, _renumbered_paths(graph, note, change), change, warn)
+        return _apply_move(graph, note, _renumbered_paths(graph, note, change), change, warn)
 
 
 def _editable(graph: Graph, name: str) -> Note:
@@ -72,15 +72,15 @@ def _editable(graph: Graph, name: str) -> Note:
 
 def _destination(graph: Graph, note: Note, given: str) -> str:
     workspace, portable = graph.workspace, given.replace("\\", "/")
-    readings = (workspace.path_of(given), paths.join("", portable), workspace.home.path(portable))
-    inside = [each for each in readings if paths.is_within(each, workspace.home.dir)]
-    if "/" not in portable and paths.is_markdown(portable) and readings[0] not in inside:
+    candidates = (workspace.path_of(given), paths.join("", portable), workspace.home.path(portable))
+    inside = [each for each in candidates if paths.is_within(each, workspace.home.dir)]
+    if "/" not in portable and paths.is_markdown(portable) and candidates[0] not in inside:
         inside = [paths.join(paths.folder_of(note.path), portable)]
-    elif readings[0] not in inside and os.path.exists(portable.partition("/")[0] or "/"):
+    elif candidates[0] not in inside and os.path.exists(portable.partition("/")[0] or "/"):
         inside = []
     if not inside:
         raise KmgenError(
-            f"{given} is outside the graph. Give a path under {workspace.home.dir or '.'}/."
+            f"{given} is outside the notes folder. Give a path under {workspace.home.dir or '.'}/."
         )
     new = inside[0]
     if portable.endswith("/") or os.path.isdir(workspace.absolute(new)):
@@ -94,7 +94,7 @@ def _must_be_free(graph: Graph, note: Note) -> None:
 
 
 def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str, str]:
-    """A record with a folder to itself takes the folder along."""
+    """Map old paths to new ones. A record that has its own folder moves with the folder."""
     stem = names.naming_stem(note.path)
     name = names.read_name(stem)
     start, end = name.digits
@@ -110,30 +110,30 @@ def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str
     return moves | {note.path: paths.join(home, f"{new_stem}/{new_name}")}
 
 
-def _carry_out(
+def _apply_move(
     graph: Graph, note: Note, moves: dict[str, str], change: Renumbering | None, warn: Warn
 ) -> Moved:
     workspace = graph.workspace
     real_moves = {old: new for old, new in moves.items() if old != new}
     for new in real_moves.values() if change else moves.values():
         if os.path.lexists(workspace.absolute(new)):
-            raise KmgenError(
-                f"{workspace.display_path(new)} exists, and kmgen overwrites nothing. Choose another."
-            )
+            raise KmgenError(f"{workspace.display_path(new)} already exists. Choose another path.")
     if too_large := moves.keys() - graph.snapshot.contents(moves).keys():
         raise KmgenError(f"{min(too_large)} is too large for kmgen to move. Use `git mv`.")
     move = Move(graph, moves, change)
     mentions = _mentions_outside(graph, note, change)
     outside = graph.snapshot.contents({path for path, _ in mentions if paths.is_markdown(path)})
-    outsiders = [read_note(path, data) for path, data in outside.items()]
-    # Beyond the graph, a bare number may be about anything: only real links are followed.
-    outsiders = [n._replace(links=tuple(k for k in n.links if k.place)) for n in outsiders]
-    changes = writer.apply(workspace, move.edits(outsiders))
+    external = [read_note(path, data) for path, data in outside.items()]
+    # Outside the notes folder a bare number could mean anything, so update only real links.
+    external = [
+        each._replace(links=tuple(link for link in each.links if link.place)) for each in external
+    ]
+    changes = writer.apply(workspace, move.edits(external))
     if workspace.repo and real_moves:
         stage_moves(workspace.repo, real_moves)
     changes |= update.refresh(graph, warn)
     left = [
-        f"{path}:{line}: it is outside the graph"
+        f"{path}:{line}: it is outside the notes folder"
         for path, line in _mentions_outside(graph, note, change)
         if path not in changes
     ]

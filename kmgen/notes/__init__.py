@@ -1,1 +1,1 @@
-"""From bytes to a Note and back: header, body, dialects, links and splicing."""
+"""Parse Markdown files into Notes, and edit them in place."""

@@ -1,4 +1,4 @@
-"""Finding the generated blocks in a file."""
+"""Find the generated blocks in a file."""
 
 import re
 import zlib
@@ -34,7 +34,7 @@ def checksum(inner: str) -> int:
 def find_blocks(
     text: str, code: Iterable[tuple[int, int]] | None = None
 ) -> tuple[list[Block], BlockProblem | None]:
-    """The blocks before the first fault, and that fault. Markers in `code` spans are text."""
+    """Return the blocks up to the first error, and that error. Ignore markers in `code` spans."""
     if "kmgen:" not in text:
         return [], None
     code = list(_code_spans(text) if code is None else code)
@@ -50,15 +50,15 @@ def find_blocks(
         elif opened:
             break
         elif marker[1]:
-            message = f"This marker closes nothing. Put `{markers(name)[0]}` back, or delete it."
+            message = f"Unmatched closing marker. Add `{markers(name)[0]}` above it, or delete it."
             return blocks, BlockProblem(marker.start(), name, message)
         elif any(block.name == name for block in blocks):
-            message = f"This is a second `{name}` block. Delete one, markers included."
+            message = f"Duplicate `{name}` block. Delete one, including its markers."
             return blocks, BlockProblem(marker.start(), name, message)
         else:
             opened = marker
     if opened:
-        message = f"This block is not closed. Put `{markers(opened[2])[1]}` back, or delete it."
+        message = f"This block is not closed. Add `{markers(opened[2])[1]}`, or delete it."
         return blocks, BlockProblem(opened.start(), opened[2], message)
     return blocks, None
 
@@ -68,6 +68,6 @@ def _code_spans(text: str) -> list[tuple[int, int]]:
     from kmgen.notes.markdown import parse_body
 
     body_start = read_front_matter(text).body_start
-    # A marker starts a line and an HTML block, so nothing but a fence can make it code.
+    # A marker starts a line and an HTML block, so only a fence can make it code.
     body = parse_body(text if "```" in text or "~~~" in text else "", body_start)
     return [(0, body_start), *body.code_blocks, *body.code_spans]

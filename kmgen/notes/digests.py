@@ -1,4 +1,4 @@
-"""Checksums that tell a change to a note's meaning from a change to its upkeep."""
+"""Checksums of a note's content that ignore stamps and generated blocks."""
 
 import re
 import zlib
@@ -19,7 +19,7 @@ def note_digest(document: Document) -> int:
 
 
 def decision_digest(document: Document) -> tuple[int, int]:
-    """Of the words under `## Decision`, with its line. Layout and link targets don't count."""
+    """Return a checksum of the words under `## Decision`, and the heading's line."""
     heading = next((h for h in document.headings if section_meaning(h) == "decision"), None)
     if heading is None:
         return 0, 0

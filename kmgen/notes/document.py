@@ -1,4 +1,4 @@
-"""A Markdown file parsed once, for the readers and editors that need more than a Note."""
+"""A parsed Markdown file, for code that needs more detail than a Note has."""
 
 import re
 from functools import cached_property
@@ -24,12 +24,12 @@ class Document:
 
     @cached_property
     def headings(self) -> list[Heading]:
-        """Those that a person wrote."""
+        """The headings outside generated blocks."""
         return [heading for heading in self.body.headings if not self.is_generated(heading.start)]
 
     @cached_property
     def written(self) -> str:
-        """The text after the header, without its generated blocks."""
+        """The text after the front matter, without its generated blocks."""
         edges = [self.front_matter.body_start]
         for block in self.blocks:
             edges += [block.start, block.end]
@@ -40,7 +40,7 @@ class Document:
 
     @cached_property
     def prose(self) -> str:
-        """The text with header, code blocks, comments and generated blocks blanked out."""
+        """The text with front matter, code blocks, comments and generated blocks blanked out."""
         hidden = [(0, self.front_matter.body_start), *self.body.code_blocks]
         hidden += [(block.start, block.end) for block in self.blocks]
         return blank_out(self.text, [*hidden, *self.comments])

@@ -1,4 +1,4 @@
-"""The header fields that kmgen itself defines, and the types that they must have."""
+"""Read and validate the front matter fields that kmgen defines."""
 
 import re
 from typing import Any
@@ -15,14 +15,14 @@ _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
 
 class FrontMatterFields:
-    """`values` are fields of a Note. A value of the wrong type is a finding, and is left out."""
+    """Collects Note fields in `values`. An invalid value is skipped and added to `findings`."""
 
     def __init__(self, document: Document, path: str) -> None:
         self._document, self._path, self._root = document, path, document.front_matter.root
         self.findings: list[Finding] = []
         self.title = self._text("title")
         self.kind = self._kind()
-        self._single_values()
+        self._check_types()
         governs, governs_line = self._governs()
         review_by, review_line = self._review_by()
         self.values: dict[str, Any] = {
@@ -43,29 +43,29 @@ class FrontMatterFields:
     def _line(self, node: Node) -> int:
         return self._document.line_of(node.key_start if node.key_start >= 0 else node.start)
 
-    def _wrong(self, key: str, node: Node, expected: str) -> None:
+    def _report(self, key: str, node: Node, expected: str) -> None:
         message = f"`{key}` must be {expected}"
         self.findings.append(finding("invalid-field", self._path, self._line(node), message, key))
 
     def _text(self, key: str) -> str:
         node = self._root.get(key)
         if node and isinstance(node.value, list | dict):
-            self._wrong(key, node, "one piece of text. Put its value in quotes.")
+            self._report(key, node, "a string. Put its value in quotes.")
         return " ".join(node.text.split()) if node else ""
 
-    def _single_values(self) -> None:
+    def _check_types(self) -> None:
         for key in ("status", "date", "created"):
             node = self._root.get(key)
             # Obsidian keeps a choice from a list as a list of one.
             if node and (isinstance(node.value, dict) or len(node.items) > 1):
-                self._wrong(key, node, "a single value. Keep one.")
+                self._report(key, node, "a single value. Keep one.")
         tags = self._root.get("tags")
         if tags and any(isinstance(item.value, dict) for item in tags.items):
-            self._wrong("tags", tags, "a list of words, such as `tags: [db, cache]`.")
+            self._report("tags", tags, "a list of words, such as `tags: [db, cache]`.")
         relations = self._root.get("relations")
         for item in relations.items if relations else ():
             if isinstance(item.value, dict) and item.get("type") and not item.get("target", "to"):
-                self._wrong("relations", item, "a list of `{type: caused-by, target: NOTE}`.")
+                self._report("relations", item, "a list of `{type: caused-by, target: NOTE}`.")
 
     def _kind(self) -> str | None:
         for key in ("kind", "type"):
@@ -73,9 +73,9 @@ class FrontMatterFields:
             word = node.text.lower().replace("decision", "adr") if node else ""
             if word in KINDS and (key == "kind" or word == "adr"):
                 return word
-            # Other tools have a `kind` of their own, so only a near miss is a fault.
+            # Other tools have a `kind` of their own, so only a likely typo is an error.
             if node and key == "kind" and (meant := nearest(word, KINDS, cutoff=0.75)):
-                self._wrong(key, node, f"one of {', '.join(KINDS)}. Did you mean '{meant}'?")
+                self._report(key, node, f"one of {', '.join(KINDS)}. Did you mean '{meant}'?")
         return None
 
     def _draft(self) -> bool:
@@ -86,7 +86,7 @@ class FrontMatterFields:
             return False
         # When in doubt, a note stays private.
         if node.text.lower() not in _TRUE:
-            self._wrong("draft", node, "true or false.")
+            self._report("draft", node, "true or false.")
         return True
 
     def _globs(self, key: str) -> tuple[str, ...] | None:
@@ -94,7 +94,7 @@ class FrontMatterFields:
         if node is None or node.value is None:
             return None
         if not all(isinstance(item.value, str) for item in node.items):
-            self._wrong(key, node, f'a list of globs, such as `{key}: ["src/queue/**"]`.')
+            self._report(key, node, f'a list of globs, such as `{key}: ["src/queue/**"]`.')
         return tuple(item.text for item in node.items if item.text)
 
     def _governs(self) -> tuple[tuple[str, ...] | None, int]:
@@ -120,7 +120,7 @@ class FrontMatterFields:
                     Forbid(pattern.value, message.text if message else "", self._line(item))
                 )
             else:
-                self._wrong("forbid", item, "a list of `{pattern: 'REGEX', message: TEXT}`.")
+                self._report("forbid", item, "a list of `{pattern: 'REGEX', message: TEXT}`.")
         return tuple(rules)
 
     def _prose(self, key: str) -> str:
@@ -137,14 +137,14 @@ class FrontMatterFields:
             return None, 0
         date = find_date(node.text)
         if date is None or len(date.choices) != 1:
-            self._wrong("review_by", node, "a real date, written as YYYY-MM-DD.")
+            self._report("review_by", node, "a real date, written as YYYY-MM-DD.")
             return None, 0
         return date.choices[0], self._line(node)
 
     def _memory(self) -> str:
         node = self._root.get("memory")
         if node and node.value and node.text.lower() not in ("pinned", "archived"):
-            self._wrong("memory", node, "pinned or archived.")
+            self._report("memory", node, "pinned or archived.")
             return ""
         return node.text.lower() if node else ""
 

@@ -1,4 +1,4 @@
-"""A note's YAML or TOML header. Every value is read as text, so `013` and `no` stay as typed."""
+"""Parse YAML or TOML front matter. Values are read as text, so `013` and `no` stay as typed."""
 
 import functools
 import re
@@ -27,13 +27,13 @@ class Node(NamedTuple):
 
     @property
     def items(self) -> "list[Node]":
-        """A list's items; a lone value counts as a list of one."""
+        """The items of a list. A single value counts as a list of one."""
         if isinstance(self.value, list):
             return self.value
         return [] if self.value is None else [self]
 
     def get(self, *keys: str) -> "Node | None":
-        """The first of these keys that a mapping has, in any letter case or word style."""
+        """Return the value of the first of these keys, ignoring case and separators."""
         if not (self.value and isinstance(self.value, dict)):
             return None
         by_name = {key_name(key): node for key, node in self.value.items()}
@@ -47,7 +47,7 @@ class Node(NamedTuple):
         return self.value
 
 
-class Problem(NamedTuple):
+class ParseProblem(NamedTuple):
     offset: int
     message: str
     subject: str
@@ -55,28 +55,28 @@ class Problem(NamedTuple):
 
 class FrontMatter(NamedTuple):
     syntax: str = ""
-    """`yaml` or `toml`; empty when the file has no header."""
+    """`yaml` or `toml`; empty when the file has no front matter."""
     start: int = 0
     end: int = 0
     """The span between the fences."""
     body_start: int = 0
     root: Node = Node({})
-    problem: Problem | None = None
-    """With a fault, `root` holds what could still be read."""
+    problem: ParseProblem | None = None
+    """If set, `root` holds only the fields that could be recovered."""
 
     @property
     def fields(self) -> dict[str, Node]:
         return self.root.value if isinstance(self.root.value, dict) else {}
 
 
-class _ProblemError(Exception):
+class _ParseError(Exception):
     def __init__(self, offset: int, message: str, subject: str) -> None:
-        self.problem = Problem(offset, message, subject)
+        self.problem = ParseProblem(offset, message, subject)
 
 
 @functools.lru_cache(maxsize=1024)
 def key_name(key: str) -> str:
-    """`Superseded-By`, `supersededBy` and `superseded_by` are one key."""
+    """Normalize a key, so that `Superseded-By`, `supersededBy` and `superseded_by` match."""
     return key.casefold().replace("_", "").replace("-", "").replace(" ", "")
 
 
@@ -91,21 +91,21 @@ def read_front_matter(text: str) -> FrontMatter:
     source = (
         text[start : closing.start()] if closing else text[start:].lstrip("\n").split("\n\n")[0]
     )
-    if not _looks_like_header(source, closed=bool(closing)):
+    if not _looks_like_front_matter(source, closed=bool(closing)):
         return FrontMatter()
     if closing:
         front_matter = FrontMatter(syntax, start, closing.start(), closing.end())
     else:
         end = text.index(source, start) + len(source)
-        message = f"The header is never closed. Put a line with `{fence}` after its last field."
+        message = f"The front matter is never closed. Add a `{fence}` line after its last field."
         front_matter = FrontMatter(
-            syntax, start, end, end, problem=Problem(opening.start(1), message, "unclosed")
+            syntax, start, end, end, problem=ParseProblem(opening.start(1), message, "unclosed")
         )
     return _with_fields(front_matter, text[start : front_matter.end])
 
 
-def _looks_like_header(source: str, *, closed: bool) -> bool:
-    """A document may also open with a horizontal rule."""
+def _looks_like_front_matter(source: str, *, closed: bool) -> bool:
+    """Distinguish front matter from a horizontal rule at the top of a document."""
     if source.startswith("\n#") and not re.search(r"^[a-z_-]+: ", source, re.MULTILINE):
         return False
     if closed and not re.search(r"^[ \t]*[^#\s]", source, re.MULTILINE):
@@ -116,25 +116,25 @@ def _looks_like_header(source: str, *, closed: bool) -> bool:
 def _with_fields(front_matter: FrontMatter, source: str) -> FrontMatter:
     try:
         if len(source.encode()) > MAX_FRONT_MATTER_BYTES:
-            limit = f"The header is over the limit of {MAX_FRONT_MATTER_BYTES >> 10} KB."
-            raise _ProblemError(
-                front_matter.start, f"{limit} Move its long parts into the text.", "size"
+            limit = f"The front matter is over the limit of {MAX_FRONT_MATTER_BYTES >> 10} KB."
+            raise _ParseError(
+                front_matter.start, f"{limit} Move long values into the body.", "size"
             )
         load = _load_yaml if front_matter.syntax == "yaml" else _load_toml
         return front_matter._replace(root=load(source, front_matter.start))
-    except _ProblemError as error:
-        salvaged = _salvage(source[:MAX_FRONT_MATTER_BYTES], front_matter.start)
-        return front_matter._replace(root=salvaged, problem=front_matter.problem or error.problem)
+    except _ParseError as error:
+        recovered = _recover_fields(source[:MAX_FRONT_MATTER_BYTES], front_matter.start)
+        return front_matter._replace(root=recovered, problem=front_matter.problem or error.problem)
 
 
-def _salvage(source: str, offset: int) -> Node:
-    """Read a broken header field by field, so that its title shows and a draft stays private."""
+def _recover_fields(source: str, offset: int) -> Node:
+    """Read invalid front matter field by field, so the title shows and a draft stays private."""
     fields: dict[str, Node] = {}
     for chunk in re.finditer(r"^(\w[\w -]*?) ?[:=][ \t]*(.*)(?:\n[ \t-].*)*", source, re.MULTILINE):
         start = offset + chunk.start()
         try:
             node = _load_yaml(chunk[0], start).get(chunk[1])
-        except _ProblemError:
+        except _ParseError:
             node = None
         raw = chunk[2].strip("\"' ")
         fields.setdefault(chunk[1], node or Node(raw, key_start=start))
@@ -152,12 +152,12 @@ def _load_yaml(source: str, offset: int) -> Node:
     if root.value is None:
         return Node({})
     if not isinstance(root.value, dict):
-        message = "The header must be `key: value` lines, with a space after each colon."
-        raise _ProblemError(offset, message, "shape")
+        message = "The front matter must be `key: value` lines, with a space after each colon."
+        raise _ParseError(offset, message, "shape")
     return root
 
 
-def _explain(error: Exception, source: str, offset: int) -> _ProblemError:
+def _explain(error: Exception, source: str, offset: int) -> _ParseError:
     problem = str(getattr(error, "problem", None) or getattr(error, "reason", "unreadable"))
     context = getattr(error, "context", None) or ""
     # An unclosed quote or bracket is noticed far below the line that holds it.
@@ -177,8 +177,8 @@ def _explain(error: Exception, source: str, offset: int) -> _ProblemError:
         fix = f'Put the value in quotes: {key}: "{quoted[:200]}"'
     else:
         fix = "Write each field as `key: value`, and line up the indents."
-    return _ProblemError(
-        offset + index, f"The header is not valid YAML: {problem}. {fix}", "syntax"
+    return _ParseError(
+        offset + index, f"The front matter is not valid YAML: {problem}. {fix}", "syntax"
     )
 
 
@@ -228,21 +228,21 @@ class _YamlTree:
             if key.text in fields or (
                 depth == 1 and key.text.casefold() in map(str.casefold, fields)
             ):
-                message = f"The key `{key.text}` appears twice in the header. Keep one."
-                raise _ProblemError(key.start, message, f"repeated {key.text}")
+                message = f"The key `{key.text}` appears twice in the front matter. Keep one."
+                raise _ParseError(key.start, message, f"repeated {key.text}")
             fields[key.text] = value._replace(key_start=key.start)
         return Node(fields, start, end, style)
 
     def _alias(self, name: str, start: int, end: int) -> Node:
         if name not in self._anchors:
-            message = f"`*{name}` is a YAML alias of nothing. Put the value in quotes."
-            raise _ProblemError(start, message, "syntax")
+            message = f"`*{name}` is an undefined YAML alias. Put the value in quotes."
+            raise _ParseError(start, message, "syntax")
         node, size = self._anchors[name]
         self._count += size
         self._aliased += size
         if self._aliased > _MAX_ALIASED_VALUES:
-            limit = f"The header's aliases expand past the limit of {_MAX_ALIASED_VALUES} values."
-            raise _ProblemError(start, f"{limit} Write the values out.", "aliases")
+            limit = f"The front matter's aliases expand to more than {_MAX_ALIASED_VALUES} values."
+            raise _ParseError(start, f"{limit} Remove the aliases.", "aliases")
         if _depth(node) >= MAX_FRONT_MATTER_DEPTH:
             raise _too_deep(start)
         return Node(node.value, start, end, "alias")
@@ -255,9 +255,9 @@ def _depth(node: Node) -> int:
     return 1 + max(map(_depth, children), default=0)
 
 
-def _too_deep(offset: int) -> _ProblemError:
-    message = f"The header nests past the limit of {MAX_FRONT_MATTER_DEPTH} levels. Flatten it."
-    return _ProblemError(offset, message, "depth")
+def _too_deep(offset: int) -> _ParseError:
+    message = f"The front matter nests deeper than {MAX_FRONT_MATTER_DEPTH} levels. Flatten it."
+    return _ParseError(offset, message, "depth")
 
 
 def _load_toml(source: str, offset: int) -> Node:
@@ -287,7 +287,7 @@ def _load_toml(source: str, offset: int) -> Node:
         line = re.search(r"line (\d+)", str(error))
         above = source.split("\n")[: int(line[1]) - 1] if line else []
         problem = str(error).partition(" (at ")[0]
-        message = f'The header is not valid TOML: {problem}. Write each field as `key = "value"`.'
-        raise _ProblemError(
+        message = f'The front matter is not valid TOML: {problem}. Write fields as `key = "value"`.'
+        raise _ParseError(
             offset + sum(len(each) + 1 for each in above), message, "syntax"
         ) from None

@@ -1,4 +1,4 @@
-"""Changing a header by splicing, so that comments, order, quotes and line ends survive."""
+"""Edit front matter in place, keeping comments, order, quotes and line endings."""
 
 import itertools
 from collections.abc import Callable, Mapping, Sequence
@@ -18,7 +18,7 @@ def editable_text(data: bytes) -> Text:
 
 
 def set_fields(data: bytes, fields: Mapping[str, Value], *, overwrite: bool = True) -> bytes:
-    """Give each key its value. Without `overwrite`, only keys that are absent or empty."""
+    """Set each key. Without `overwrite`, set only keys that are missing or empty."""
     for key, value in fields.items():
         data = _edit(data, key, _setter(value, overwrite))
     return data
@@ -56,7 +56,7 @@ def _edit(data: bytes, key: str, new_value: Callable[[Node | None], Value | None
     text = editable_text(data)
     front_matter = read_front_matter(text.content)
     if front_matter.problem:
-        raise UnsafeEditError("its header has a fault, which `kmgen check` explains")
+        raise UnsafeEditError("its front matter is invalid; run `kmgen check` for details")
     key = next((name for name in front_matter.fields if key_name(name) == key_name(key)), key)
     old = front_matter.fields.get(key)
     value = new_value(old)
@@ -65,7 +65,7 @@ def _edit(data: bytes, key: str, new_value: Callable[[Node | None], Value | None
     if front_matter.syntax == "toml":
         splices = _toml_splices(text, front_matter, key, value)
     else:
-        splices = _YamlWriter(text, front_matter).splices(key, old, value)
+        splices = _YamlEditor(text, front_matter).splices(key, old, value)
     # Rewriting a list would turn its undecoded items into escapes.
     rewritten = "".join(text.content[start:end] for start, end, new in splices if new)
     if text.is_legacy and isinstance(value, list) and not rewritten.isascii():
@@ -84,7 +84,9 @@ def _verify(before: Text, old: FrontMatter, after: Text, key: str, value: Value)
         or not same_body
         or new.root.plain() != {**old.root.plain(), key: _as_read(value)}
     ):
-        raise UnsafeEditError(f"`{key}` can't be written safely in this header; add it by hand")
+        raise UnsafeEditError(
+            f"`{key}` can't be written safely in its front matter; add it by hand"
+        )
 
 
 def _as_read(value: Value | None) -> Any:
@@ -107,7 +109,7 @@ def _toml_splices(text: Text, front_matter: FrontMatter, key: str, value: Value)
     holder = tomlkit.inline_table()
     holder["value"] = value
     document[key] = holder["value"]
-    # Only the lines that differ, so that the others keep their own line ends and bytes.
+    # Replace only the lines that differ, so the others keep their bytes and line endings.
     lines, new = old.splitlines(keepends=True), tomlkit.dumps(document).splitlines(keepends=True)
     starts = [front_matter.start + each for each in (0, *itertools.accumulate(map(len, lines)))]
     return [
@@ -119,9 +121,9 @@ def _toml_splices(text: Text, front_matter: FrontMatter, key: str, value: Value)
     ]
 
 
-class _YamlWriter:
+class _YamlEditor:
     def __init__(self, text: Text, front_matter: FrontMatter) -> None:
-        self._content, self._header = text.content, front_matter
+        self._content, self._front_matter = text.content, front_matter
         self._encoding = text.encoding
 
     def splices(self, key: str, old: Node | None, value: Value) -> list[Splice]:
@@ -132,7 +134,7 @@ class _YamlWriter:
             if in_place is not None:
                 return in_place
         if "#" in self._content[old.start : old.end] and old.style == "block":
-            raise UnsafeEditError(f"`{key}` holds comments that would be lost; edit it by hand")
+            raise UnsafeEditError(f"`{key}` has comments that would be lost; edit it by hand")
         if isinstance(value, str) and old.style in ("'", '"'):
             value = Quoted(value)
         start = self._content.index(":", old.key_start) + 1
@@ -140,7 +142,7 @@ class _YamlWriter:
         return [Splice(start, end, f" {self._inline(value)}")]
 
     def _new_key(self, key: str, value: Value) -> Splice:
-        first = next(iter(self._header.fields.values()), None)
+        first = next(iter(self._front_matter.fields.values()), None)
         indent = " " * self._column(first.key_start) if first else ""
         if isinstance(value, Mapping):
             lines = [f"{key}:", *(f"  {name}: {self._inline(v)}" for name, v in value.items())]
@@ -149,8 +151,8 @@ class _YamlWriter:
         else:
             lines = [f"{key}: {self._inline(value)}"]
         field = "".join(f"{indent}{line}\n" for line in lines)
-        if self._header.syntax:
-            return Splice(self._header.end, self._header.end, field)
+        if self._front_matter.syntax:
+            return Splice(self._front_matter.end, self._front_matter.end, field)
         gap = "\n" if self._content[:1] not in ("", "\n") else ""
         return Splice(0, 0, f"---\n{field}---\n{gap}")
 

@@ -1,4 +1,4 @@
-"""The one Markdown parser. Lint, search and the site all read notes through it."""
+"""The Markdown parser shared by checks, search and the site."""
 
 import re
 import unicodedata
@@ -47,14 +47,14 @@ class Body(NamedTuple):
     headings: list[Heading]
     references: list[Reference]
     paragraphs: list[Span]
-    """Those outside lists and quotes."""
+    """Top-level paragraphs only, not those in lists and quotes."""
     code_blocks: list[Span]
     code_spans: list[Span]
     html: list[Span]
 
 
 class Slugger:
-    """Anchors as GitHub makes them, for the headings of one page in order."""
+    """Generates GitHub-style anchors for the headings of one page, in order."""
 
     def __init__(self) -> None:
         self._seen: dict[str, int] = {}
@@ -69,14 +69,14 @@ class Slugger:
 
 
 def slug(heading: str) -> str:
-    def keep_marks(match: re.Match[str]) -> str:
+    def keep_accents(match: re.Match[str]) -> str:
         return match[0] if unicodedata.category(match[0])[0] == "M" else ""
 
-    return re.sub(r"[^\w -]", keep_marks, heading.lower()).replace(" ", "-")
+    return re.sub(r"[^\w -]", keep_accents, heading.lower()).replace(" ", "-")
 
 
 def parse_body(text: str, start: int = 0) -> Body:
-    """The structure of `text[start:]`, with offsets into `text`."""
+    """Parse `text[start:]`. Offsets in the result refer to `text`."""
     source = text[start:]
     reader = _BodyReader(_character_offsets(source, start))
     events: Iterable[Any] = PARSER.events_with_range(source)
@@ -149,7 +149,7 @@ class _BodyReader:
 
 
 def _character_offsets(source: str, base: int) -> Callable[[int], int]:
-    """The parser counts UTF-8 bytes, and everything else counts characters."""
+    """Return a function that maps the parser's UTF-8 byte offsets to character offsets."""
     if source.isascii():
         return lambda offset: base + offset
     data = source.encode()
@@ -164,7 +164,7 @@ def _character_offsets(source: str, base: int) -> Callable[[int], int]:
 
 
 def plain_text(markdown: str, *, struck: bool = True) -> str:
-    """The words that a reader sees, on one line. Without `struck`, crossed-out ones are dropped."""
+    """Return the visible text on one line. Without `struck`, drop strikethrough text."""
     words: list[str] = []
     hidden = 0
     events: Iterable[Any] = PARSER.events(markdown)
@@ -188,7 +188,7 @@ def _is_inline(tag: Any) -> bool:
 
 
 def blank_out(text: str, spans: Iterable[Span]) -> str:
-    """The text with these spans turned to spaces. Offsets and line numbers still hold."""
+    """Replace these spans with spaces, keeping offsets and line numbers."""
     pieces, position = [], 0
     for start, end in sorted(spans):
         start = max(start, position)

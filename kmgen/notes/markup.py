@@ -1,4 +1,4 @@
-"""Users' text in generated Markdown, where it must stay text."""
+"""Escape users' text for use in generated Markdown."""
 
 import re
 
@@ -6,17 +6,17 @@ from kmgen.core import paths
 
 LABEL = r"(?:\\.|[^\\\[\]]|\[(?:\\.|[^\\\[\]])*\])+"
 LINK = rf"\[({LABEL})\]\(([^\s()]+)\)"
-"""A link as `link` writes it, or as a formatter leaves it: its label and its address."""
+"""Matches a link written by `link`, even after a formatter ran. Captures label and address."""
 
-# No more is escaped than must be, which is also how formatters leave it.
+# Escape only what is necessary, as formatters do, so that they leave the result unchanged.
 _SPECIAL = r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)"
-_SUSPECT = re.compile(r"[\\`*\[\]<~_&]")
+_MAYBE_SPECIAL = re.compile(r"[\\`*\[\]<~_&]")
 _UNSAFE_IN_ADDRESS = re.compile(r"[^A-Za-z0-9_./~+,-]")
 
 
 def escape(text: str) -> str:
-    """For use within a line."""
-    return re.sub(_SPECIAL, r"\\\g<0>", text) if _SUSPECT.search(text) else text
+    """Escape Markdown syntax in inline text."""
+    return re.sub(_SPECIAL, r"\\\g<0>", text) if _MAYBE_SPECIAL.search(text) else text
 
 
 def code(text: str) -> str:
@@ -32,6 +32,6 @@ def address(path: str) -> str:
 
 
 def link(label: str, path: str, folder: str, anchor: str = "") -> str:
-    """A link to `path` from a file in `folder`."""
+    """Return a Markdown link to `path` from a file in `folder`."""
     fragment = f"#{address(anchor)}" if anchor else ""
     return f"[{escape(label)}]({address(paths.relative(path, folder))}{fragment})"

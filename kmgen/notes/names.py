@@ -1,4 +1,4 @@
-"""What a file's name and place say: its number, date, kind and role."""
+"""Read a note's number, date, kind and role from its path."""
 
 import functools
 import re
@@ -26,7 +26,7 @@ _NUMBER_FIRST = re.compile(
     r"(?=[-_. ]|$|[^\x00-\x7f]|(?<=\d{3})(?:[A-Z][a-z]|[a-z][-_]))"
 )
 _BY_YEAR = re.compile(r"(?:20[12]\d(?:[-_.]\d{2,4}|[01]\d)|[12]\d[01]\d[0-3]\d)(?![^\W_])")
-_GRAPH_ROOT_GUIDES = ("rules", "me", "triggers", "memory", "memory archive")
+_TOP_LEVEL_GUIDES = ("rules", "me", "triggers", "memory", "memory archive")
 
 
 class Name(NamedTuple):
@@ -40,7 +40,7 @@ class Name(NamedTuple):
 
     @property
     def code(self) -> str:
-        """What the team puts before a number: the `DEC` of `DEC-88`."""
+        """The code before the number, such as `DEC` in `DEC-88`."""
         return "ADR" if self.says_adr or not self.prefix else self.prefix
 
 
@@ -50,7 +50,7 @@ def read_name(stem: str) -> Name:
     if dated := _DATED.match(undated):
         date = iso_date(int(dated[1]), int(dated[3]), int(dated[4]))
         return Name(undated[dated.end() :], date=date, says_adr=says_adr)
-    # `2024-007`, `202403` and `240131` count within a year, and are no one number.
+    # `2024-007`, `202403` and `240131` are numbered within a year, so they have no single number.
     if _BY_YEAR.match(undated):
         return Name(undated, says_adr=says_adr)
     if (found := _WITH_ADR.match(stem)) and _is_prefixed_number(*found.groups()):
@@ -63,7 +63,7 @@ def read_name(stem: str) -> Name:
 
 
 def _is_prefixed_number(before: str, after: str, digits: str) -> bool:
-    """Tells `ACME-ADR-7` and `acme-adr-007` from prose, such as `why-we-dropped-adr-7`."""
+    """Distinguish `ACME-ADR-7` and `acme-adr-007` from prose like `why-we-dropped-adr-7`."""
     short = before.isupper() or "-" not in before[:-1]
     return short and (len(digits) >= 3 or not (after or before.islower()))
 
@@ -73,13 +73,13 @@ def sequence_prefix(words: str) -> str:
 
 
 def naming_stem(path: str) -> str:
-    """The stem that names a file: for `0007-x/README.md`, its folder's."""
+    """Return the file's stem, or the folder's name for `0007-x/README.md`."""
     stem, folder = paths.stem_of(path), paths.name_of(paths.folder_of(path))
     return folder if stem.lower() in ("readme", "index") and folder else stem
 
 
 def kind_of_folder(folder: str) -> str | None:
-    """By the nearest folder that has a known name."""
+    """Return the kind implied by the nearest folder with a known name."""
     for name in reversed(folder.split("/")):
         words = re.sub(r"^\d+ ", "", fold(name))
         if kind := KIND_FOLDERS.get(words) or KIND_FOLDERS.get(fold(uncamel(name))):
@@ -88,7 +88,7 @@ def kind_of_folder(folder: str) -> str | None:
 
 
 def records_folder(path: str) -> str | None:
-    """The outermost folder above the file that is named for ADRs."""
+    """Return the outermost ADR folder above the file."""
     return _records_folder(paths.folder_of(path))
 
 
@@ -99,7 +99,7 @@ def _records_folder(folder: str) -> str | None:
 
 
 def status_of_folder(path: str, collection_dir: str) -> str | None:
-    """Some teams state a status by moving the record, as to `_superseded/`."""
+    """Return the status implied by a folder such as `_superseded/`."""
     for folder in map(fold, paths.below(path, collection_dir).split("/")[:-1]):
         status = STATUS_WORDS.get(folder)
         if status in note.RETIRED or status == folder:
@@ -114,7 +114,7 @@ def role_by_name(path: str, collection_dir: str) -> str | None:
     in_lessons = kind_of_folder("/".join(folders)) == "lesson"
     if not in_lessons and any(TEMPLATE_WORDS.get(fold(name)) == "template" for name in folders):
         return note.TEMPLATE
-    if not folders and words in _GRAPH_ROOT_GUIDES:
+    if not folders and words in _TOP_LEVEL_GUIDES:
         return note.GUIDE
     # A translation adds a language code: README.de.md, README_zh-CN.md.
     untranslated = re.sub(r"(?i)^(readme|index)[-_.][a-z]{2}(?:[-_][a-z]{2,4})?$", r"\1", stem)
@@ -139,20 +139,20 @@ def mentions_template(name: Name) -> bool:
 
 
 def is_sample_name(name: Name) -> bool:
-    """`empty-adr`, `0000-example`, `NNNN-short-title`."""
+    """Match names such as `empty-adr`, `0000-example` and `NNNN-short-title`."""
     return "sample" in _template_words(name)
 
 
 def _template_words(name: Name) -> set[str]:
-    """The sorts of word in a name that says nothing of its own."""
+    """Return the categories of a name's words, or nothing if any word is not generic."""
     words = [word for word in fold(name.slug).split() if not word.isdigit()]
     # Two letters are a language code, as in `adr-template-de`.
-    sorts = {TEMPLATE_WORDS.get(word, "filler" if len(word) == 2 else "") for word in words}
-    return set() if "" in sorts else sorts
+    categories = {TEMPLATE_WORDS.get(word, "filler" if len(word) == 2 else "") for word in words}
+    return set() if "" in categories else categories
 
 
 def is_index_name(name: Name) -> bool:
-    """`adr-index`, `0000-readme`, `decision-log`, `decisions`."""
+    """Match names such as `adr-index`, `0000-readme`, `decision-log` and `decisions`."""
     words = [word for word in fold(name.slug).split() if TEMPLATE_WORDS.get(word) != "filler"]
     lists = len(words) == 1 and (words[0] == "log" or NOT_NOTES.get(words[0]) == "index")
     lists = lists or KIND_FOLDERS.get(fold(name.slug)) == "adr"
@@ -160,7 +160,7 @@ def is_index_name(name: Name) -> bool:
 
 
 def slugify(title: str, limit: int = 60) -> str:
-    """A title as a file name that is legal on every system. Letters of any script stay."""
+    """Turn a title into a file name that is valid on every system, keeping all letters."""
     import unicodedata
 
     bare = unicodedata.normalize("NFC", title).lower().replace("'", "").replace("’", "")

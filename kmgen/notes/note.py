@@ -1,4 +1,4 @@
-"""A Markdown file of the graph, as a value that depends on its path and bytes alone."""
+"""The Note type: everything that can be read from one file's path and bytes."""
 
 from typing import Any, NamedTuple
 
@@ -9,9 +9,9 @@ NOTE = "note"
 INDEX = "index"
 TEMPLATE = "template"
 GUIDE = "guide"
-"""Prose around the notes: `rules.md`, `MEMORY.md`, how to write an ADR."""
+"""Supporting documentation, such as `rules.md`, `MEMORY.md` or a guide to writing ADRs."""
 NOTE_OR_GUIDE = "note-or-guide"
-"""Nothing in the file marks it as a record; the graph judges by its neighbours."""
+"""Undetermined from the file alone; the graph decides from the files around it."""
 
 # Forms of link.
 PATH = "path"
@@ -19,9 +19,9 @@ IMAGE = "image"
 WIKI = "wiki"
 NUMBER = "number"
 NAME = "name"
-"""A stem, title or path given as a plain value, mostly in a header."""
+"""A stem, title or path given as a plain value, usually in front matter."""
 
-# Relations that kmgen understands. Any other type is carried along as written.
+# Relations that kmgen understands. Any other type is kept as written.
 RELATED = "related"
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded-by"
@@ -35,7 +35,7 @@ class Link(NamedTuple):
     """As written, decoded, without its anchor. Empty for a link within the page."""
     anchor: str
     place: str
-    """Where a PATH or IMAGE points, from the repo's root."""
+    """The target of a PATH or IMAGE link, relative to the repository root."""
     relation: str
     """Empty for a mention in the text."""
     line: int
@@ -43,7 +43,7 @@ class Link(NamedTuple):
     end: int
     """The span of `target` in the file's text; both -1 when it can't be rewritten."""
     firm: bool = True
-    """False when it may be mere text, so that leading nowhere is no fault."""
+    """False when it may be ordinary text, so a missing target is not an error."""
 
 
 class Forbid(NamedTuple):
@@ -52,7 +52,7 @@ class Forbid(NamedTuple):
     line: int
 
 
-class Entry(NamedTuple):
+class ConceptEntry(NamedTuple):
     """A `##` section of a concept file."""
 
     title: str
@@ -69,12 +69,12 @@ class Note(NamedTuple):
     title: str
     """Without its number, and with any secret masked."""
     label: str = ""
-    """What generated text calls it: `ADR-007: Title`, with all sensitive data masked."""
+    """Its name in generated text: `ADR-007: Title`, with all sensitive data masked."""
     line: int = 1
     """The title's line, where findings on the whole note point."""
     number: int | None = None
     prefix: str = ""
-    """What sets its number sequence apart, such as `ACME-PAY`; mostly empty."""
+    """The prefix of its number sequence, such as `ACME-PAY`; usually empty."""
     status: str | None = None
     status_text: str | None = None
     status_line: int = 0
@@ -82,7 +82,7 @@ class Note(NamedTuple):
     moment: str = ""
     """The UTC time, when the date came with a time of day."""
     date_choices: tuple[str, ...] = ()
-    """Day-first and month-first readings of an ambiguous date, until the graph settles it."""
+    """Day-first and month-first readings of an ambiguous date, until the graph picks one."""
     date_order: str = ""
     """`dmy` or `mdy`, when the note's dates show which it uses."""
     date_line: int = 0
@@ -93,9 +93,9 @@ class Note(NamedTuple):
     stamped: bool = False
     has_front_matter: bool = False
     stated: str = ""
-    """The names of the fields stated in any dialect, a line each."""
+    """The names of the fields that the note has in any dialect, one per line."""
     anchors: str = ""
-    """A line each."""
+    """One per line."""
     governs: tuple[str, ...] | None = None
     """None when not stated; empty when the note says that it governs nothing."""
     governs_line: int = 0
@@ -107,7 +107,7 @@ class Note(NamedTuple):
     memory: str = ""
     source: str = ""
     digest: int = 0
-    """Of what a person wrote: blocks, stamps and line ends don't count."""
+    """A checksum of the content, ignoring blocks, stamps and line endings."""
     decision_digest: int = 0
     decision_line: int = 0
     blocks: tuple[tuple[str, int], ...] = ()
@@ -116,9 +116,9 @@ class Note(NamedTuple):
     """Lines on which a comment silences a rule."""
     links: tuple[Link, ...] = ()
     forbid: tuple[Forbid, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[ConceptEntry, ...] = ()
     findings: tuple[Finding, ...] = ()
-    """Faults that show in this file alone."""
+    """Problems that can be found from this file alone."""
 
     def states(self, field: str) -> bool:
         return field in self.stated.split("\n")
@@ -134,22 +134,22 @@ class Note(NamedTuple):
 
     @property
     def editable(self) -> bool:
-        """A file that kmgen can't read whole stays as it is."""
+        """Whether the file parsed without errors, so that it is safe to edit."""
         broken = ("invalid-frontmatter", "invalid-block", "unreadable-file")
         return not any(each.rule in broken for each in self.findings)
 
     @property
     def recency(self) -> tuple[str, str]:
-        """Sorts older notes first; break ties by path."""
+        """A sort key that puts older notes first."""
         return self.date or "", self.moment
 
 
-_NESTED = (Link, Forbid, Entry, Finding)
+_NESTED = (Link, Forbid, ConceptEntry, Finding)
 _new: Any = tuple.__new__
 
 
 def to_row(note: Note) -> tuple[Any, ...]:
-    """The note as plain tuples, for a cache."""
+    """Convert a note to plain tuples, for the cache."""
     nested: Any = note[-4:]
     return (*note[:-4], *(tuple(map(tuple, values)) for values in nested))
 

@@ -1,4 +1,4 @@
-"""A free-form file, such as `rules.md` or an assistant's memory, cut into its top-level parts."""
+"""Split a free-form file, such as `rules.md` or an assistant's memory, into top-level blocks."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +13,7 @@ HEADING, ITEM, PARAGRAPH, OTHER = "Heading", "Item", "Paragraph", "other"
 class Passage(NamedTuple):
     kind: str
     level: int
-    """A heading's; otherwise 0."""
+    """The heading level, or 0."""
     source: str
     line: int
 
@@ -27,7 +27,7 @@ class Passage(NamedTuple):
 
     @property
     def leads_in(self) -> bool:
-        """Whether what follows completes it."""
+        """Whether it ends with a colon, introducing the next passage."""
         return self.kind == PARAGRAPH and self.words.endswith((":", "："))
 
 
@@ -37,7 +37,7 @@ class Section(NamedTuple):
 
 
 def read_sections(document: Document) -> list[Section]:
-    """What a person wrote, under each heading. Comments and dividing lines are left out."""
+    """Group passages by heading, skipping comments, horizontal rules and generated blocks."""
     sections = [Section(None, [])]
     for passage in _passages(document):
         if passage.kind == HEADING:
@@ -48,7 +48,7 @@ def read_sections(document: Document) -> list[Section]:
 
 
 def _passages(document: Document) -> Iterator[Passage]:
-    """Each runs up to the next, so that link definitions, which the parser hides, are kept."""
+    """Yield passages. Each extends to the next, so that link definitions are kept."""
     hidden = [(0, document.front_matter.body_start), *((b.start, b.end) for b in document.blocks)]
     text = blank_out(document.text, hidden)
     data, starts = text.encode(), list(_starts(text))
@@ -60,7 +60,7 @@ def _passages(document: Document) -> Iterator[Passage]:
 
 
 def _starts(text: str) -> Iterator[tuple[int, str, int]]:
-    """The byte offset, kind and level of each block, with a list standing for its items."""
+    """Yield the byte offset, kind and level of each top-level block and list item."""
     depth = 0
     events: Iterable[Any] = PARSER.events_with_range(text)
     for event, span in events:

@@ -1,4 +1,4 @@
-"""From a path and its bytes to a Note. Never raises: a fault becomes one of its findings."""
+"""Parse a file into a Note. Problems become findings; nothing is raised."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -23,8 +23,8 @@ from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.legacy import without_garbled_values
-from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, Entry, Note
-from kmgen.notes.roles import CONCEPT_FILES, Marks, entry_headings
+from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, ConceptEntry, Note
+from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
 
@@ -41,7 +41,7 @@ def read_note(path: str, data: bytes, collection_dir: str = "", patterns: Patter
 
 
 def unreadable_note(path: str, reason: str, collection_dir: str) -> Note:
-    """Known by its name alone. As nothing shows that it is fit to publish, it counts as a draft."""
+    """Build a Note from the file name alone. It counts as a draft, so it is never published."""
     note = _Reader(path, Document(""), collection_dir, ()).note()
     return note._replace(draft=True, findings=(finding("unreadable-file", path, 1, reason),))
 
@@ -63,20 +63,22 @@ class _Reader:
         self.statements = read_statements(document)
         self.statuses = read_statuses(document, self.statements)
         self.heading = titles.title_heading(document)
-        self.marks = Marks(path, collection_dir, document, self.statements, self.statuses)
-        self.stem, self.name = self.marks.stem, self.marks.name
-        self.kind = self.fields.kind or self.marks.kind()
+        self.classifier = FileClassifier(
+            path, collection_dir, document, self.statements, self.statuses
+        )
+        self.stem, self.name = self.classifier.stem, self.classifier.name
+        self.kind = self.fields.kind or self.classifier.kind()
         stated = self.fields.title or (self.heading.text if self.heading else "")
         self.stated_title = titles.without_number(stated, self.name, is_adr=self.kind == "adr")
 
     def note(self) -> Note:
         document = self.document
-        role = self.marks.role(self.kind, self.stated_title, bool(self.fields.kind))
+        role = self.classifier.role(self.kind, self.stated_title, bool(self.fields.kind))
         stated = self.stated_title if self._is_readable(self.stated_title) else ""
         title = titles.choose_title(stated, self.name, self.stem)[:300]
-        header_title = document.front_matter.root.get("title")
+        title_field = document.front_matter.root.get("title")
         title_start = (
-            header_title.key_start if header_title else self.heading.start if self.heading else 0
+            title_field.key_start if title_field else self.heading.start if self.heading else 0
         )
         note = Note(
             self.collection_dir,
@@ -99,16 +101,16 @@ class _Reader:
         if role == TEMPLATE:
             return note._replace(findings=())
         if role in (NOTE, NOTE_OR_GUIDE):
-            return self._with_record(note)
+            return self._with_note_fields(note)
         return note._replace(draft=self.fields.values["draft"])
 
     def _holds_entries(self) -> bool:
-        """A concept with a `title` of its own is one note, and its sections are only sections."""
+        """Whether each section is an entry. A concept with its own `title` is a single note."""
         return self.kind == "concept" and (self.stem in CONCEPT_FILES or not self.fields.title)
 
-    def _entries(self) -> tuple[Entry, ...]:
+    def _entries(self) -> tuple[ConceptEntry, ...]:
         return tuple(
-            Entry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
+            ConceptEntry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
             for h in entry_headings(self.document)
         )
 
@@ -119,8 +121,8 @@ class _Reader:
             explicit = r"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}"""
             yield from ((a or b).lower() for a, b in re.findall(explicit, prose))
 
-    def _with_record(self, note: Note) -> Note:
-        """Add what only notes have."""
+    def _with_note_fields(self, note: Note) -> Note:
+        """Add the fields that notes have but indexes and guides don't."""
         document, is_adr = self.document, self.kind == "adr"
         dating = read_date(self.statements, self.statuses, self.name.date)
         choices = dating.date.choices if dating.date else ()
@@ -152,7 +154,7 @@ class _Reader:
         return note._replace(stated=stated, findings=(*note.findings, *self._problems(note)))
 
     def _number(self) -> tuple[int | None, str]:
-        """The file's name is trusted first: headings keep numbers from the record they copied."""
+        """Return the number and its digits. The file name wins, as headings are often copied."""
         if self.name.number is not None:
             return self.name.number, self.stem[slice(*self.name.digits)]
         node = self.document.front_matter.root.get("number", "id")
@@ -188,7 +190,7 @@ class _Reader:
         return note
 
     def _words(self, field: str) -> tuple[str, ...]:
-        """Tags or names from the most trusted place, with no markup and no addresses."""
+        """Return tags or authors from the most trusted source, without markup or addresses."""
         stated = [s for s in self.statements if s.field == field and s.trust != ELSEWHERE]
         values = [_clean(each) for each in stated if each.trust == stated[0].trust]
         parts = (part for value in values for part in re.split(r"[,;、]| #", value))
@@ -207,7 +209,7 @@ class _Reader:
             key_name(k) for k, node in self.document.front_matter.fields.items() if node.value
         }
         facts = {
-            "title": self.stated_title and not titles.is_prompt(self.stated_title),
+            "title": self.stated_title and not titles.is_placeholder(self.stated_title),
             "status": note.status,
             "number": note.number is not None,
             "tags": note.tags,
@@ -235,9 +237,9 @@ class _Reader:
             yield from self.fields.findings
         yield from validation.date_problems(document, path, self.statements)
         yield from validation.status_problems(document, path, self.statements, self.statuses)
-        yield from validation.leftover_prompts(document, path)
-        if titles.is_prompt(self.stated_title):
-            message = "The title is still the template's. Write this note's own."
+        yield from validation.leftover_placeholders(document, path)
+        if titles.is_placeholder(self.stated_title):
+            message = "The title is a template placeholder. Replace it."
             yield finding("placeholder", path, note.line, message, "title")
 
 

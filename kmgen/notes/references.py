@@ -1,4 +1,4 @@
-"""`ADR-7` and its kin, as text, code and the command line write them."""
+"""Match references such as `ADR-7` in text, code and command-line arguments."""
 
 import re
 
@@ -9,7 +9,7 @@ MENTION = (
 
 
 def read_reference(text: str) -> tuple[str, int] | None:
-    """The sequence prefix and the number, when the whole text is `7`, `#7` or `ACME-ADR-7`."""
+    """Parse `7`, `#7` or `ACME-ADR-7` into a sequence prefix and a number."""
     found = re.fullmatch(
         r"(?i)(?:([a-z_-]*?)m?adr((?:-[a-z]+)*)|([a-z]{1,6}))?[-‑_ ]*#?(\d{1,6})", text
     )

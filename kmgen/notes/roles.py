@@ -1,4 +1,4 @@
-"""What a file is: its kind, and whether it is a note, an index, a template or a guide."""
+"""Classify a file: its kind, and whether it is a note, an index, a template or a guide."""
 
 import re
 
@@ -16,14 +16,14 @@ _NOT_AN_ENTRY = r"(?i).*\btemplate\b.*|instructions|add your .*|table of content
 
 
 def entry_headings(document: Document) -> list[Heading]:
-    """The entries of a concept file."""
+    """Return the headings of a concept file's entries."""
     return [
         h for h in document.headings if h.level == 2 and not re.fullmatch(_NOT_AN_ENTRY, h.text)
     ]
 
 
-class Marks:
-    """The signs, in a file's name and text, of what it is."""
+class FileClassifier:
+    """Determines a file's kind and role from its name and content."""
 
     def __init__(
         self,
@@ -68,9 +68,9 @@ class Marks:
             return INDEX
         if names.is_template_name(name):
             real_number = name.number not in (None, 0, 999, 9999)
-            if not real_number or titles.is_prompt(title) or not is_record:
+            if not real_number or titles.is_placeholder(title) or not is_record:
                 return TEMPLATE
-        if kind == "adr" and not (name.number or name.date) and self._is_a_form():
+        if kind == "adr" and not (name.number or name.date) and self._is_unfilled_template():
             return TEMPLATE
         if kind == "concept" and self._is_empty_scaffold():
             return TEMPLATE
@@ -81,8 +81,8 @@ class Marks:
             return NOTE
         return GUIDE if self._is_in_a_records_own_folder() else NOTE_OR_GUIDE
 
-    def _is_a_form(self) -> bool:
-        """`team-x-template` may be a decision about one, unless its status is left to choose."""
+    def _is_unfilled_template(self) -> bool:
+        """Whether a file named like `team-x-template` is a template, not a decision about one."""
         if names.is_sample_name(self.name):
             return not any(map(date_in, self._dates))
         return names.mentions_template(self.name) and any(map(is_unfilled, self._status_values))
@@ -97,7 +97,7 @@ class Marks:
         return len(others) + bool(self._statuses) >= (1 if "decision" in self._sections else 4)
 
     def _is_folder_record(self) -> bool:
-        """A README that is the record itself. The less its folder's name says, the more it must."""
+        """Whether this README is itself a record. A vaguer folder name needs more evidence."""
         name, decides = self.name, "decision" in self._sections
         is_own = self.stem != paths.stem_of(self._path) and self.stem != paths.name_of(
             self._collection_dir
@@ -110,5 +110,7 @@ class Marks:
         return has_status and any(map(date_in, self._dates))
 
     def _is_empty_scaffold(self) -> bool:
-        has_prompt = any(h.text.lower().startswith("add your") for h in self._document.headings)
-        return has_prompt and not entry_headings(self._document)
+        has_placeholder = any(
+            h.text.lower().startswith("add your") for h in self._document.headings
+        )
+        return has_placeholder and not entry_headings(self._document)

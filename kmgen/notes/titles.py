@@ -1,8 +1,9 @@
-"""A note's title and its one-line summary."""
+"""Read a note's title and one-line summary."""
 
 import re
 from collections.abc import Callable, Iterator
 
+from kmgen.core.text import truncate
 from kmgen.notes.dialects.statements import Statement, section_meaning
 from kmgen.notes.dialects.vocabulary import LABELS, fold, uncamel
 from kmgen.notes.document import Document
@@ -15,7 +16,7 @@ _ADR_NUMBER = (
     r"(?i)^(?:[^\w\[]*|.{0,30}? [-–—] )(?:[a-z]+-){0,2}"
     r"\[?m?adr(?:-[a-z]+)*[-_ #:]*(\d+|[nx]{3,})\b\]?"
 )
-_PROMPT = r"(?i)[{\[<]+[^{}\[\]<>]*\b(title|titel|titre|título|name)\b[^{}\[\]<>]*[}\]>]+"
+_PLACEHOLDER = r"(?i)[{\[<]+[^{}\[\]<>]*\b(title|titel|titre|título|name)\b[^{}\[\]<>]*[}\]>]+"
 
 
 def title_heading(document: Document) -> Heading | None:
@@ -27,9 +28,9 @@ def title_heading(document: Document) -> Heading | None:
     return next((h for h in document.headings[:3] if h.level == 1 and not section_meaning(h)), None)
 
 
-def is_prompt(title: str) -> bool:
-    """Whether this is still the template's title."""
-    return bool(re.fullmatch(_PROMPT, title))
+def is_placeholder(title: str) -> bool:
+    """Whether the title is a template placeholder."""
+    return bool(re.fullmatch(_PLACEHOLDER, title))
 
 
 def without_number(title: str, name: Name, *, is_adr: bool) -> str:
@@ -43,7 +44,7 @@ def without_number(title: str, name: Name, *, is_adr: bool) -> str:
 
 
 def _without_own_number(title: str, name: Name) -> str:
-    """Its own number, or any number that punctuation sets off, as a copied heading has."""
+    """Strip the note's own number, or any leading number followed by punctuation."""
     patterns = [rf"(?i)\W*{name.prefix}[-_ ]?(\d{{1,9}})\b"] if name.prefix else []
     for pattern in (*patterns, r"\W*(?:N[ro]\.? )?(\d{1,9})\b(?!\.\d)"):
         if (found := re.match(pattern, title)) and int(found[1]) == name.number:
@@ -52,10 +53,10 @@ def _without_own_number(title: str, name: Name) -> str:
 
 
 def choose_title(stated: str, name: Name, stem: str) -> str:
-    """A title that says nothing gives way to the file's name."""
+    """Return the stated title, or one made from the file name if it is missing or generic."""
     if (
         stated
-        and not is_prompt(stated)
+        and not is_placeholder(stated)
         and not (re.fullmatch(_GENERIC, fold(stated)) and _is_bare(stated))
     ):
         return stated
@@ -65,14 +66,14 @@ def choose_title(stated: str, name: Name, stem: str) -> str:
 
 
 def _is_bare(title: str) -> bool:
-    """`Acme - Architecture Decision Record` is bare; `Use architecture decision records` is not."""
+    """Match `Acme - Architecture Decision Record`, not `Use architecture decision records`."""
     return bool(re.fullmatch(r"(?i)(.* [-–—] )?(adr|architectur\w+ decision record|\w+)", title))
 
 
 def read_summary(
     document: Document, kind: str, statements: list[Statement], is_safe: Callable[[str], bool]
 ) -> str:
-    """The first sentence or two. A line that holds sensitive data is never copied."""
+    """Return the first sentence or two, skipping text that `is_safe` rejects."""
     stated = document.front_matter.root.get("summary", "description")
     if stated and stated.text and is_safe(stated.text):
         return _shorten(" ".join(stated.text.split()))
@@ -105,10 +106,8 @@ def _shorten(text: str) -> str:
         sentences = re.match(
             r".{30,}(?:(?<!\b[a-z]\.[a-z])(?<!\bie|\beg|\bvs|\bcf)[.!?](?= )|[。！？])", head
         )
-        return (
-            sentences[0]
-            if sentences
-            else (head[:-1].rpartition(" ")[0] or head[:-1]).rstrip(",;:") + "…"
-        )
-    # It leads into a list, which a summary leaves out.
+        if sentences:
+            return sentences[0]
+        return truncate(text, SUMMARY_LENGTH - 1)[:-1].rstrip(",;:") + "…"
+    # A trailing colon introduces a list, which the summary omits.
     return re.sub(r"(?: ?:|,? because:?)$", "…", text)

@@ -1,4 +1,4 @@
-"""Faults in what a note states about itself."""
+"""Validate a note's front matter, blocks, dates and status."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import blank_out
 
-_DATE_PROMPT = r"(?i)\b(?:yyyy|aaaa|jjjj)\b|\binsert\b|^[{\[<].*[}\]>]$"
+_DATE_PLACEHOLDER = r"(?i)\b(?:yyyy|aaaa|jjjj)\b|\binsert\b|^[{\[<].*[}\]>]$"
 
 
 def structure_problems(document: Document, path: str) -> Iterator[Finding]:
@@ -19,7 +19,7 @@ def structure_problems(document: Document, path: str) -> Iterator[Finding]:
         line = document.line_of(problem.offset)
         yield finding("invalid-frontmatter", path, line, problem.message, problem.subject)
     if block := document.block_problem:
-        message = f"{block.message} Until then kmgen does not edit this file."
+        message = f"{block.message} kmgen won't edit this file until it is fixed."
         yield finding("invalid-block", path, document.line_of(block.offset), message, block.name)
 
 
@@ -29,12 +29,12 @@ def date_problems(document: Document, path: str, statements: list[Statement]) ->
             continue
         line, value, date = document.line_of(each.start), each.value[:60], date_in(each)
         fix = "Write it as YYYY-MM-DD."
-        if not date and re.search(_DATE_PROMPT, value):
+        if not date and re.search(_DATE_PLACEHOLDER, value):
             yield finding(
                 "placeholder", path, line, f"The date is still `{value}`. Fill it in.", "date"
             )
         elif date and not date.choices:
-            message = f"`{value}` is not a possible date. {fix}"
+            message = f"`{value}` is not a valid date. {fix}"
             yield finding(
                 "invalid-field", path, line, message, value, mild=each.trust != FRONT_MATTER
             )
@@ -44,7 +44,7 @@ def date_problems(document: Document, path: str, statements: list[Statement]) ->
 
 
 def _must_be_date(document: Document, statement: Statement) -> bool:
-    """A year alone, or `TBD`, is a date not yet known. And `published: true` is no date at all."""
+    """Whether a non-date here is an error. It is not for a bare year, `TBD` or `published`."""
     words = fold(statement.value)
     if re.search(r"\d{4}", words) or words in (*EMPTY_VALUES, "", "tbd", "todo", "unknown"):
         return False
@@ -71,18 +71,18 @@ def status_problems(
     unfilled = [each for each in statements if each.field == "status" and each.trust != ELSEWHERE]
     unfilled = [each for each in unfilled if each.value[0:1] != ">" and is_unfilled(each.value)]
     if unfilled and not statuses:
-        message = "The status is still the template's list of choices. Keep one."
+        message = "The status is the template's list of choices. Keep one."
         yield finding("placeholder", path, document.line_of(unfilled[0].start), message, "status")
 
 
-def leftover_prompts(document: Document, path: str) -> Iterator[Finding]:
-    """A line that is nothing but `{a template's prompt}`."""
+def leftover_placeholders(document: Document, path: str) -> Iterator[Finding]:
+    """Report the first line that is only a `{template placeholder}`."""
     if "{" not in document.prose:
         return
     prose = blank_out(document.prose, document.body.code_spans)
     for found in re.finditer(
         r"(?m)^(?:[-*] |#+ )?(\{[A-Za-z][^{}\n:=\"]* [^{}\n=\"]*\})[ \t]*$", prose
     ):
-        message = "This line is a prompt left over from the template. Fill it in or delete it."
+        message = "This line is a template placeholder. Fill it in or delete it."
         yield finding("placeholder", path, document.line_of(found.start()), message, found[1][:60])
         return

@@ -1,4 +1,4 @@
-"""Made-up records in the styles that teams use, each with its right reading."""
+"""Sample records in common dialects, with the expected values."""
 
 import pytest
 
@@ -235,7 +235,7 @@ def test_an_index_or_a_record(name, text, role):
     assert read(text, f"adr/{name}").role == role
 
 
-def test_gitlabs_table_of_contents_is_no_link():
+def test_gitlabs_table_of_contents_is_not_a_link():
     assert read("# X\n\n[[_TOC_]]\n").links == ()
 
 
@@ -263,7 +263,7 @@ def test_titles_lose_their_number(text):
 
 
 @pytest.mark.parametrize("text", ["", "# {short title}", "# Acme - Architecture Decision Record"])
-def test_a_title_that_says_nothing_gives_way_to_the_name(text):
+def test_a_generic_title_is_replaced_by_the_file_name(text):
     assert read(text).title == "Use x"
 
 

@@ -1,4 +1,4 @@
-"""Whole made-up folders: what is a record, what shares a sequence, and what an index owes."""
+"""Sample folders: roles, number sequences and stale indexes."""
 
 import pytest
 
@@ -79,7 +79,7 @@ def test_statuses(text, status):
     assert read("0007-x.md", f"# X\n\n{text}").status == status
 
 
-def test_side_pages_around_the_folders_of_records_are_no_notes(repo):
+def test_side_pages_around_the_folders_of_records_are_not_notes(repo):
     records = {f"{area}/00{n}-x.md": RECORD for n, area in enumerate("aabbcc", 1)}
     process = f"# How we decide\n\n## Steps\n\n### Status\n\n{LEGEND}"
     write(repo, {**records, "glossary.md": PAGE, "adr-process.md": process, "a/x/y.md": PAGE})
@@ -93,7 +93,7 @@ def test_plain_pages_beside_a_folder_of_decisions_stay_notes(repo):
     assert "knowledge/onboarding.md" in repo.notes()
 
 
-def test_a_folder_that_lost_its_first_record_still_counts_for_itself(repo):
+def test_a_folder_that_lost_its_first_record_keeps_its_own_sequence(repo):
     names = ("a/001-p.md", "b/001-q.md", "c/002-r.md", "d/002-s.md", "d/002-t.md")
     write(repo, dict.fromkeys(names, RECORD))
     duplicates = repo.findings("--dir", "adr", rule="duplicate-number")

@@ -1,1 +1,1 @@
-"""The ways in which teams state a record's status, date, deciders and successor."""
+"""Read a record's status, date, deciders and successor in the formats that teams use."""

@@ -1,6 +1,6 @@
-"""Where a status or a notice says that the whole record is retired, or that it replaces another.
+"""Parse claims that a whole record is retired, or that it supersedes another.
 
-`Accepted; superseded by ADR-9` says so. `Accepted; the cache is superseded by ADR-9` does not.
+`Accepted; superseded by ADR-9` is one. `Accepted; the cache is superseded by ADR-9` is not.
 """
 
 import itertools
@@ -38,19 +38,19 @@ class Verb(NamedTuple):
     """`superseded` or `deprecated`, when the word is one of those."""
     relation: str = ""
     rest: tuple[str, ...] = ()
-    """The words after it that say something."""
+    """The remaining words, without filler."""
 
 
 class Claim(NamedTuple):
     status: str
     relation: str
     start: int
-    """Of its clause."""
+    """The offset of its clause."""
     targets: list[Span]
 
 
 def opening_verb(text: str) -> Verb:
-    """What the text opens with, after a subject such as `This record has been`."""
+    """Parse the verb that opens the text, skipping a subject such as `This record has been`."""
     words = list(itertools.dropwhile(_is_filler, fold(text).split()))
     if not words:
         return Verb()
@@ -73,7 +73,7 @@ def _is_filler(word: str) -> bool:
 
 
 def closing_verb(clause: str) -> Verb:
-    """Chinese, Japanese and Korean name the other record first, and use no spaces."""
+    """Parse a trailing verb, as in Chinese, Japanese and Korean, where the object comes first."""
     text = "".join(itertools.dropwhile(_is_filler, fold(clause).split()))
     while lead := next((w for w in GRAMMAR if w[0] > "\u2e7f" and text.startswith(w)), ""):
         text = text.removeprefix(lead)
@@ -85,11 +85,11 @@ def closing_verb(clause: str) -> Verb:
 
 
 def read_claims(text: str, *, is_status: bool) -> list[Claim]:
-    """A status may open with any clause, such as `Accepted in May`. A notice may not."""
+    """Parse the claims in a status or a notice. Only a status may open with another clause."""
     if is_status and fold(text) in STATUS_WORDS:
         return []
     masked, targets = _mask(text[:500])
-    masked = masked if is_status else _with_reason_apart(masked)
+    masked = masked if is_status else _split_off_reason(masked)
     claims = []
     about_a_part = False
     for index, clause in enumerate(_clauses(masked)):
@@ -97,17 +97,17 @@ def read_claims(text: str, *, is_status: bool) -> list[Claim]:
         before = masked[: clause.start()].rstrip(" *_")
         if before.endswith(tuple(";；.。!")) or GRAMMAR.get(words[0]) == "subject":
             about_a_part = False
-        leads = is_status and not index
-        claim = None if about_a_part else _claim(masked, targets, clause, leads=leads)
+        opens_status = is_status and not index
+        claim = None if about_a_part else _claim(masked, targets, clause, opens_status=opens_status)
         if claim:
             claims.append(claim)
-        elif not leads and not all(map(_is_filler, words)):
+        elif not opens_status and not all(map(_is_filler, words)):
             about_a_part = True
     return claims
 
 
-def _with_reason_apart(masked: str) -> str:
-    """`Deprecated: we moved on` gives a reason. `Deprecated: --force` labels something else."""
+def _split_off_reason(masked: str) -> str:
+    """Split off the reason in `Deprecated: we moved on`, but not in `Deprecated: --force`."""
     label, _, reason = masked.partition(":")
     verb = opening_verb(label)
     is_bare = verb.status and not (verb.relation or verb.rest)
@@ -119,37 +119,39 @@ def _clauses(masked: str) -> Iterator[re.Match[str]]:
     return (clause for clause in re.finditer(_CLAUSE, masked) if fold(clause[0]))
 
 
-def _claim(masked: str, targets: list[Span], clause: re.Match[str], *, leads: bool) -> Claim | None:
-    lead, names_one, _ = clause[0].partition(_MARK)
+def _claim(
+    masked: str, targets: list[Span], clause: re.Match[str], *, opens_status: bool
+) -> Claim | None:
+    lead, has_target, _ = clause[0].partition(_MARK)
     verb = opening_verb(lead)
     if not (verb.status or verb.relation) and max(clause[0]) > "\u2e7f":
         verb = closing_verb(clause[0])
     status, relation, rest = verb
-    # `Ersetzt` and `Remplace` are verbs before an object, and else the status.
-    has_object = GRAMMAR.get(rest[0]) == "article" if rest else names_one and ":" not in lead
-    if leads and status and relation == SUPERSEDES and has_object:
+    # `Ersetzt` and `Remplace` are verbs before an object, and statuses otherwise.
+    has_object = GRAMMAR.get(rest[0]) == "article" if rest else has_target and ":" not in lead
+    if opens_status and status and relation == SUPERSEDES and has_object:
         return Claim(
             "",
             SUPERSEDES,
             clause.start(),
-            [] if rest else _run(masked, targets, clause.start(), None),
+            [] if rest else _listed_targets(masked, targets, clause.start(), None),
         )
-    if leads and status and relation != SUPERSEDED_BY:
+    if opens_status and status and relation != SUPERSEDED_BY:
         # A record named right after the bare word is the successor.
-        gap, names_one, _ = masked[clause.start() :].partition(_MARK)
+        gap, has_target, _ = masked[clause.start() :].partition(_MARK)
         words = fold(gap).split()
         is_by = len(words) > 1 and GRAMMAR.get(words[1]) == "by" and ". " not in gap
-        near = names_one and (len(words) <= 5 or is_by) and status == "superseded"
+        near = has_target and (len(words) <= 5 or is_by) and status == "superseded"
         relation = SUPERSEDED_BY if near and not _says_supersedes(gap) else ""
-    elif relation == SUPERSEDES and names_one and not rest:
+    elif relation == SUPERSEDES and has_target and not rest:
         status = ""
     elif relation != SUPERSEDED_BY:
-        status, relation = "" if rest or names_one else status, ""
+        status, relation = "" if rest or has_target else status, ""
     sentence = re.split(r"[;；。]|\.\s", masked[clause.start() :])[0]
     unfilled = " ".join(rest) in EMPTY_VALUES or (relation and not (rest or _MARK in masked))
-    if not (status or relation) or unfilled or _is_partial(sentence, leads=leads):
+    if not (status or relation) or unfilled or _is_partial(sentence, opens_status=opens_status):
         return None
-    named = _run(masked, targets, clause.start(), len(sentence) if rest else None)
+    named = _listed_targets(masked, targets, clause.start(), len(sentence) if rest else None)
     if relation and not named and rest:
         title = re.search(rf"(?i)\b{re.escape(rest[0])}", clause[0])
         named = [(clause.start() + title.start(), len(masked.rstrip()))] if title else []
@@ -160,19 +162,19 @@ def _says_supersedes(text: str) -> bool:
     return any(opening_verb(each[0]).relation == SUPERSEDES for each in list(_clauses(text))[1:])
 
 
-def _is_partial(sentence: str, *, leads: bool) -> bool:
-    """After `Accepted`, even `superseded by ADR-9 for the cache` leaves the record in force."""
+def _is_partial(sentence: str, *, opens_status: bool) -> bool:
+    """Whether the claim covers only part of the record: `superseded by ADR-9 for the cache`."""
     own, *later = [fold(each[0].replace("-only", "")) for each in _clauses(sentence)] or [""]
-    if leads:
+    if opens_status:
         later = [" ".join(each.split()[:2]) for each in later[:1]]
         later = [each for each in later if {each, each.split()[0]} & PARTIAL_WORDS.keys()]
     tail = fold(sentence.rpartition(_MARK)[2]).split()[:1] if _MARK in sentence else []
-    limited = not leads and any(GRAMMAR.get(word) == "limit" for word in tail)
+    limited = not opens_status and any(GRAMMAR.get(word) == "limit" for word in tail)
     return limited or bool(find_word(" ".join([own, *later]), PARTIAL_WORDS))
 
 
 def _mask(text: str) -> tuple[str, list[Span]]:
-    """The text with dates and struck words blanked, and marks for each record that it names."""
+    """Blank out dates and strikethrough, and mask references. Return their spans too."""
     targets = []
 
     def mark(found: re.Match[str]) -> str:
@@ -190,8 +192,8 @@ def _mask(text: str) -> tuple[str, list[Span]]:
     return re.sub(between, lambda found: _MARK * len(found[0]), text), sorted(targets)
 
 
-def _run(masked: str, targets: list[Span], start: int, within: int | None) -> list[Span]:
-    """The first record named from here on, with those that are listed beside it."""
+def _listed_targets(masked: str, targets: list[Span], start: int, within: int | None) -> list[Span]:
+    """Return the first reference after `start`, and any listed with it."""
     run = re.compile(f"{_MARK}+").search(masked, start)
     if not run or (within and run.start() > start + within):
         return []

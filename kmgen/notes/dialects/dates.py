@@ -1,4 +1,4 @@
-"""Dates as people write them. Where two readings are possible, both are kept."""
+"""Parse dates in common formats. An ambiguous date keeps both readings."""
 
 import datetime
 import functools
@@ -93,7 +93,7 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], Date | None]], ...] = (
 
 
 def find_date(text: str) -> Date | None:
-    """The first whole date in a short text. A partial one, such as `May 2024`, is none."""
+    """Find the first complete date in a short text. Partial dates like `May 2024` are ignored."""
     text = text[:200]
     if not re.search(r"\d\d", text):
         return None
@@ -110,7 +110,7 @@ def find_date(text: str) -> Date | None:
 
 
 def without_dates(text: str) -> str:
-    """The text with its dates turned to spaces."""
+    """Replace the dates in a text with spaces."""
     while date := find_date(text):
         text = text[: date.start] + " " * (date.end - date.start) + text[date.end :]
     return text

@@ -1,4 +1,4 @@
-"""Settling a note's date from all that it states."""
+"""Choose a note's date from all the dates that it states."""
 
 import re
 from typing import NamedTuple
@@ -31,7 +31,7 @@ def _unstruck(statement: Statement) -> str:
 
 
 def read_date(statements: list[Statement], statuses: list[Status], from_name: str | None) -> Dating:
-    """An acceptance date beats a plain one, which beats a creation date, then the file's name."""
+    """Choose a date, preferring acceptance, then `date`, then creation, then the file name."""
     dated = [
         (each, date)
         for each in statements
@@ -55,7 +55,7 @@ def read_date(statements: list[Statement], statuses: list[Status], from_name: st
 
 
 def _beside_status(status: Status) -> tuple[int, Statement, Date] | None:
-    """`Accepted on DATE` is the date of acceptance. `Accepted (amended DATE)` is not."""
+    """Rank a date in a status: `Accepted on DATE` counts, `Accepted (amended DATE)` doesn't."""
     statement = status.statement
     text = _unstruck(statement)
     # `Superseded by ADR-9; was accepted on DATE` still gives the date of the decision.
@@ -89,7 +89,7 @@ def _in_order(date: Date, order: str) -> Date:
 
 
 def _from_changelog(log: list[tuple[Statement, Date]]) -> list[tuple[int, Statement, Date]]:
-    """The entry that says `accepted`, else the oldest."""
+    """Return the changelog entry that says `accepted`, or else the oldest."""
     accepted = [
         (each, date)
         for each, date in log

@@ -1,4 +1,4 @@
-"""A call-out under the title that retires the record, often while its status line is left as is."""
+"""Find call-outs under the title that retire a record, whatever its status line says."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _OPENING = (
 
 
 def notices(document: Document, top: int) -> Iterator[Span]:
-    """Each from the clause that says so to the end of its line."""
+    """Yield each notice's span, from the retiring clause to the end of its line."""
     start = document.front_matter.body_start
     end = min(top, start + _REACH)
     prose = document.prose
@@ -30,7 +30,7 @@ def notices(document: Document, top: int) -> Iterator[Span]:
 
 
 def admonitions(document: Document, top: int) -> Iterator[Span]:
-    """The indented text under `!!! info`, which plain Markdown takes for code."""
+    """Yield the indented text under `!!! info`, which CommonMark parses as code."""
     for found in re.compile(r"(?m)^(?:!!!|\?\?\?\+?) .*\n").finditer(document.prose, 0, top):
         body = re.compile(r"(?: *\n)*(?:(?: {4}|\t).*\n*)+").match(document.text, found.end())
         if body and not document.prose[slice(*body.span())].strip():

@@ -1,4 +1,4 @@
-"""Links that say how two notes relate: in the header, in a labelled field, or in a sentence."""
+"""Read a note's links and their relations from front matter, labelled fields and sentences."""
 
 import bisect
 import re
@@ -15,8 +15,8 @@ from kmgen.notes.note import IMAGE, RELATED, Link
 from kmgen.notes.references import MENTION
 
 # Keys whose values must be notes, and keys whose values may be anything.
-_FIRM_KEYS = {"relatedadrs": RELATED, "relatedlessons": RELATED}
-_LOOSE_KEYS = {
+_NOTE_KEYS = {"relatedadrs": RELATED, "relatedlessons": RELATED}
+_FREE_FORM_KEYS = {
     **dict.fromkeys(("related", "relatedto", "relatesto", "relateddocs", "seealso"), RELATED),
     "amends": "amends",
     "amendedby": "amended-by",
@@ -31,7 +31,9 @@ def read_links(document: Document, path: str, statements: list[Statement]) -> tu
     links = [link for _, link in used]
     for index, (at, link) in enumerate(used):
         if link.form != IMAGE and link.target:
-            links[index] = link._replace(relation=_by_sentence(document, used, links, index, at))
+            links[index] = link._replace(
+                relation=_relation_from_sentence(document, used, links, index, at)
+            )
     for statement in statements:
         for relation, start, value in _stated_targets(document, statement):
             first, last = (bisect.bisect_left(offsets, at) for at in (start, start + len(value)))
@@ -39,11 +41,11 @@ def read_links(document: Document, path: str, statements: list[Statement]) -> tu
                 links[index] = links[index]._replace(relation=relation)
             if first == last:
                 links += links_in_value(document, path, value, start, relation, firm=False)
-    return tuple(dict.fromkeys([*_header_links(document, path), *links]))
+    return tuple(dict.fromkeys([*_front_matter_links(document, path), *links]))
 
 
 def _stated_targets(document: Document, statement: Statement) -> Iterator[tuple[str, int, str]]:
-    """A relation, with the offset and the text of what it leads to."""
+    """Yield each relation in a statement, with the offset and text of its target."""
     field, value, start, trust = statement
     if field in RELATIONS and trust != FRONT_MATTER:
         if not find_word(fold(_outside_links(value[:500])), PARTIAL_WORDS):
@@ -61,10 +63,10 @@ def _outside_links(text: str) -> str:
     return re.sub(r"\[[^\]]*\]+(\([^)]*\))?", " ", text)
 
 
-def _by_sentence(
+def _relation_from_sentence(
     document: Document, used: list[tuple[int, Link]], links: list[Link], index: int, at: int
 ) -> str:
-    """`Supersedes [x]` opening a line or a sentence, or a further link in its enumeration."""
+    """Return the relation of a link in a sentence like `Supersedes [x] and [y]`."""
     prose = document.prose
     window = prose[max(at - 160, 0) : at]
     lead = re.split(r"\n\s*\n|\n\s*(?:[-*+>#]|\d+\.)|[.!|]\s", window)[-1]
@@ -90,13 +92,13 @@ def _by_sentence(
     return "" if partial else relation
 
 
-def _header_links(document: Document, path: str) -> Iterator[Link]:
+def _front_matter_links(document: Document, path: str) -> Iterator[Link]:
     for key, node in document.front_matter.fields.items():
         name = key_name(key)
-        relation = VERBS.get(fold(uncamel(key))) or _FIRM_KEYS.get(name)
-        if relation or name in _LOOSE_KEYS:
+        relation = VERBS.get(fold(uncamel(key))) or _NOTE_KEYS.get(name)
+        if relation or name in _FREE_FORM_KEYS:
             yield from _from_node(
-                document, path, node, relation or _LOOSE_KEYS[name], firm=bool(relation)
+                document, path, node, relation or _FREE_FORM_KEYS[name], firm=bool(relation)
             )
         elif name in ("relations", "links"):
             for item in node.items:

@@ -1,4 +1,4 @@
-"""Each way of stating a field, as one small reader. A new dialect adds a reader to READERS."""
+"""Find metadata fields in a note. To support a new dialect, add a function to READERS."""
 
 import functools
 import re
@@ -11,7 +11,7 @@ from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading
 
-# How far a statement is trusted, most first.
+# Where a statement was found, from most to least trusted.
 FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
 
 _LABELLED = re.compile(r"^([^\n:：|]{2,48})[:：]([*_]*)[ \t]*", re.MULTILINE)
@@ -23,7 +23,7 @@ class Statement(NamedTuple):
     field: str
     """A meaning from LABELS, or `changelog`, or `notice`."""
     value: str
-    """As written, Markdown and all."""
+    """The source text, including Markdown."""
     start: int
     trust: int
 
@@ -54,7 +54,7 @@ def _meaning(heading: str) -> str | None:
 
 
 def _top_end(document: Document) -> int:
-    """Where the metadata under the title ends."""
+    """Return the offset where the metadata under the title ends."""
     for index, heading in enumerate(document.headings):
         meaning = section_meaning(heading)
         is_title = index == 0 and not meaning
@@ -64,7 +64,7 @@ def _top_end(document: Document) -> int:
     return len(document.text)
 
 
-def _header_keys(document: Document, top: int) -> Iterator[Statement]:
+def _front_matter_keys(document: Document, top: int) -> Iterator[Statement]:
     tables = (document.front_matter.root.get(name) for name in ("extra", "metadata", "params"))
     for table in (document.front_matter.root, *tables):
         for key, node in table.value.items() if table and isinstance(table.value, dict) else ():
@@ -79,7 +79,7 @@ def _header_keys(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _labelled_lines(document: Document, top: int) -> Iterator[Statement]:
-    """`Status: X`, with any bullet or emphasis, and several to a line."""
+    """Read `Status: X`, with any bullet or emphasis, and several fields per line."""
     yield from _labels_in(document.prose, 0, len(document.prose), top)
     for start, end in admonitions(document, top):
         yield from _labels_in(document.text, start, end, top)
@@ -106,7 +106,7 @@ def _labels_in(prose: str, start: int, end: int, top: int) -> Iterator[Statement
 
 
 def _values_below(prose: str, field: str, start: int, trust: int) -> Iterator[Statement]:
-    """The line, or the list, under a label that stands alone."""
+    """Read the line or list under a label that has no value on its own line."""
     for index, line in enumerate(_LINE.finditer(prose, start, start + 2000)):
         label = _LABELLED.match(line[0])
         is_item = line[0][:2] in ("- ", "* ", "+ ")
@@ -118,7 +118,7 @@ def _values_below(prose: str, field: str, start: int, trust: int) -> Iterator[St
 
 
 def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
-    """`**Status** Accepted`, `Date 2024-01-31`, a label over its value, or a date alone."""
+    """Read `**Status** Accepted`, `Date 2024-01-31`, a label above its value, or a bare date."""
     headings = {fold(heading.text) for heading in document.headings if heading.start < top}
     for line in _LINE.finditer(
         document.prose, 0, min(top, document.front_matter.body_start + 2000)
@@ -146,7 +146,7 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _table_rows(document: Document, top: int) -> Iterator[Statement]:
-    """A label and its value in each row, or labels over one row of values."""
+    """Read tables with a label and value per row, or with labels above one row of values."""
     for table in re.compile(r"(?:^[ \t>]*\|.*\n?)+", re.MULTILINE).finditer(document.prose, 0, top):
         rows = [
             list(re.compile(r"\|[ \t]*((?:\\\||[^|\n])*)").finditer(document.prose, *row.span()))
@@ -164,7 +164,7 @@ def _table_rows(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _sections(document: Document, top: int) -> Iterator[Statement]:
-    """A heading such as `## Status`, with a statement for each line under it."""
+    """Read each line under a heading such as `## Status`."""
     for heading, (start, end) in document.sections:
         field = section_meaning(heading)
         if field in SECTIONS.values() or not field or field == "accepted_on":
@@ -186,7 +186,7 @@ def _sections(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _names_a_predecessor(line: str) -> bool:
-    """Under a status, `Ersetzt ADR-2` and `Remplace [x]` are verbs, though spelt like statuses."""
+    """Whether a line like `Ersetzt ADR-2` uses a status word as the verb "supersedes"."""
     words = fold(line).split()
     is_verb = len(words) > 1 and LABELS.get(words[0]) == "supersedes"
     return is_verb and LABELS.get(" ".join(words[:2])) != "superseded_by"
@@ -200,15 +200,15 @@ def _changelog(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _badges(document: Document, top: int) -> Iterator[Statement]:
-    """An image whose address holds the word: `/badge/status-accepted-green`."""
+    """Read a status badge, such as `/badge/status-accepted-green`."""
     pattern = re.compile(r"(?i)/badge/(status-)?([a-z][^-\s)]*)-")
     for badge in pattern.finditer(document.prose, 0, top):
         if badge[1] or fold(badge[2]) in STATUS_WORDS:
             yield Statement("status", badge[2], badge.start(2), SECTION)
 
 
-def _title_marks(document: Document, top: int) -> Iterator[Statement]:
-    """`[superseded]` in the title."""
+def _title_status(document: Document, top: int) -> Iterator[Statement]:
+    """Read a status in the title, such as `[superseded]`."""
     title = document.front_matter.root.get("title")
     spans = [(title.start, title.end)] if title else []
     spans += [(heading.start, heading.end) for heading in document.headings[:1]]
@@ -230,13 +230,13 @@ def _notices(document: Document, top: int) -> Iterator[Statement]:
 
 
 READERS = (
-    _header_keys,
+    _front_matter_keys,
     _labelled_lines,
     _lines_without_colons,
     _table_rows,
     _sections,
     _changelog,
     _badges,
-    _title_marks,
+    _title_status,
     _notices,
 )

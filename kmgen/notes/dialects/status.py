@@ -1,4 +1,4 @@
-"""Settling a note's status from all that it states."""
+"""Choose a note's status from all the statuses that it states."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Status(NamedTuple):
 
 
 def live_text(value: str) -> str:
-    """A statement's words, without markup and without what is struck out."""
+    """Return a statement's text without markup or strikethrough."""
     value = re.sub(r"~~[^~]*~+|<(s|del|strike)>.*?</\1>", " ", value[:500]).replace("~", "")
     value = re.sub(r"^[-*+>\s]*\s(\[[xX]\])?|^#+ ", "", value)
     return plain_text(
@@ -38,7 +38,7 @@ def live_text(value: str) -> str:
 
 
 def is_unfilled(value: str) -> bool:
-    """Whether this is still a template's list of choices, or its prompt."""
+    """Whether the value is a template's placeholder or list of choices."""
     text = live_text(value)
     if _lists_choices(text[:120]) or re.fullmatch(r"(?:`[^`\d]+`[ ,]*){3,}", value[:200]):
         return True
@@ -49,7 +49,7 @@ def is_unfilled(value: str) -> bool:
 
 
 def _lists_choices(text: str) -> bool:
-    """Two with a bar between them, or three with commas. Not `Accepted / superseded by ADR-9`."""
+    """Match two statuses split by a bar or slash, or three split by commas."""
     for separator, least in ((r"[|｜]|(?<!\d)/", 2), ("[,·、]", 3)):
         parts = [fold(part) for part in re.split(separator, text)][:3]
         if (
@@ -64,27 +64,27 @@ def _lists_choices(text: str) -> bool:
 
 
 def classify(text: str) -> str:
-    """The first status word wins. After an arrow comes the present state."""
+    """Classify by the first status word, or by the one after the last arrow."""
     steps = re.split(r"\s(?:→|->|=>|⇒)\s", text)
     first = find_word(" ".join(fold(text).split()[:6]), STATUS_WORDS)
     last = find_word(_first_word(steps[-1]), STATUS_WORDS) if first and steps[1:] else None
-    if first in OUT_OF_USE and not last and _is_in_part(text):
+    if first in OUT_OF_USE and not last and _is_partly_retired(text):
         return "other"
     return last or first or "other"
 
 
-def _is_in_part(text: str) -> bool:
-    """`Superseded in part by X`, or `Superseded by X (in part)`."""
+def _is_partly_retired(text: str) -> bool:
+    """Match `Superseded in part by X` and `Superseded by X (in part)`."""
     words = fold(re.split(r"[,;.(（，—–-]", text)[0]).split()
     phrases = (*words[1:2], " ".join(words[1:3]), *re.findall(r"\(([^()]{2,20})\)", text))
     return any(fold(phrase) in PARTIAL_WORDS for phrase in phrases)
 
 
 def read_statuses(document: Document, statements: list[Statement]) -> list[Status]:
-    """The status that each place in the note gives, the most trusted first."""
+    """Return every status that the note states, most trusted first."""
     stated = [each for each in statements if each.field == "status"]
     found = [status for each in stated if each.trust < SECTION and (status := _read(each))]
-    found += _history(_without_legend([each for each in stated if each.trust == SECTION]))
+    found += _latest_status(_without_legend([each for each in stated if each.trust == SECTION]))
     if not any(each.value in RETIRED for each in found):
         found += [_from_notice(each) for each in statements if each.field == "notice"][:1]
     late = _without_legend([each for each in stated if each.trust == ELSEWHERE])
@@ -92,13 +92,13 @@ def read_statuses(document: Document, statements: list[Statement]) -> list[Statu
         return _from_changelog(statements)
     # Far down, a status may be that of an option or a task. It counts when it is the only one.
     if not found and len({document.line_of(each.start) - n for n, each in enumerate(late)}) == 1:
-        return _history(late)
+        return _latest_status(late)
     footer = [_read(each) for each in late if _is_in_footer(document, each)]
     return found + [status for status in footer if status]
 
 
 def _without_legend(lines: list[Statement]) -> list[Statement]:
-    """A list that explains every status gives none."""
+    """Drop a list that explains all the possible statuses."""
     items = [each for each in lines if each.value[:2] in ("- ", "* ", "+ ")]
     if len(items) < 3 or any(re.search(r"\d|\[[ xX]\]|~~", each.value) for each in items):
         return lines
@@ -107,13 +107,13 @@ def _without_legend(lines: list[Statement]) -> list[Statement]:
 
 
 def _is_every_status(choices: Iterable[str]) -> bool:
-    """Too many, or too much at odds, to be one record's history."""
+    """Whether these statuses are too many or too contradictory to be one record's history."""
     named = {STATUS_WORDS.get(_first_word(each)) for each in choices} - {None, "other"}
     return len(named) > 3 or named >= {"proposed", "accepted", "rejected"}
 
 
 def _from_changelog(statements: list[Statement]) -> list[Status]:
-    """Entries that are a status and a date alone, as in `- approved (2024-01-31)`."""
+    """Read the status from changelog entries like `- approved (2024-01-31)`."""
     steps = []
     for each in statements:
         if each.field == "changelog" and each.value.lstrip("-*+ [")[:1].isalpha():
@@ -128,10 +128,10 @@ def _from_notice(notice: Statement) -> Status:
     return Status(claim.status, live_text(notice.value).strip('"'), notice)
 
 
-def _history(lines: list[Statement]) -> list[Status]:
-    """The first line of a status section speaks, unless later ones are further steps."""
+def _latest_status(lines: list[Statement]) -> list[Status]:
+    """Return the first status in a section, or a later one that advances it."""
     latest = None
-    prompted = any(is_unfilled(line.value) for line in lines[:1])
+    has_placeholder = any(is_unfilled(line.value) for line in lines[:1])
     for status in filter(None, map(_read, lines)):
         opens_with_word = (
             find_word(_first_word(status.text), STATUS_WORDS) == status.value != "other"
@@ -139,7 +139,7 @@ def _history(lines: list[Statement]) -> list[Status]:
         if (
             opens_with_word and _is_step(status, latest)
             if latest
-            else opens_with_word or not prompted
+            else opens_with_word or not has_placeholder
         ):
             latest = status
     return [latest] if latest else []
@@ -189,20 +189,20 @@ def _read(statement: Statement) -> Status | None:
 
 
 def _chosen(statement: Statement) -> Status | None:
-    """The one choice of a list that is set in bold."""
+    """Return the status in a list of choices that has exactly one in bold."""
     bold = re.findall(r"\*\*([^*]+)\*\*", statement.value[:200])
     status = STATUS_WORDS.get(fold(bold[0])) if len(bold) == 1 else None
     return Status(status, bold[0], statement) if status else None
 
 
 def _is_in_footer(document: Document, statement: Statement) -> bool:
-    """After the last heading, below a closing rule."""
+    """Whether the statement is below a horizontal rule that follows the last heading."""
     last_heading = document.headings[-1].start if document.headings else 0
     return document.prose.rfind("\n---", last_heading, max(statement.start, last_heading)) > 0
 
 
 def settle(statuses: list[Status]) -> Status | None:
-    """The most trusted one, except that a record retired in any trusted place is retired."""
+    """Return the most trusted status, preferring a retired one from any trusted source."""
     trusted = [each for each in statuses if each.statement.trust != ELSEWHERE]
     retired = [each for each in trusted if each.value in RETIRED]
     return next(iter(retired or statuses), None)

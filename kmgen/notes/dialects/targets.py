@@ -1,4 +1,4 @@
-"""The notes that a field's value names."""
+"""Parse a field's value into links to other notes."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from kmgen.notes.references import MENTION, read_reference
 def links_in_value(
     document: Document, path: str, value: str, start: int, relation: str, *, firm: bool
 ) -> list[Link]:
-    """The notes that a plain value names: by wikilink, link, number, path, stem or title."""
+    """Return the links in a value: wikilinks, links, numbers, paths, stems or titles."""
     links: list[Link | None] = [
         wiki_link(document, found[1], start + found.start(1))
         for found in re.finditer(r"\[\[([^\[\]]+)\]\]", value)
@@ -30,7 +30,7 @@ def links_in_value(
 
 
 def _by_url(document: Document, url: str, start: int) -> Link | None:
-    """A full address may lead back into this repo; its file name tells."""
+    """Link by file name, since a full URL may point back into this repository."""
     name = url.partition("#")[0].rpartition("/")[2]
     line = document.line_of(start)
     return Link(NAME, name, "", "", "", line, -1, -1, firm=False) if is_markdown(name) else None

@@ -10,7 +10,7 @@ import unicodedata
 
 @functools.lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    """Lower case, with no accents, emphasis, emoji or punctuation, and single spaces."""
+    """Lowercase text, strip accents, emphasis, emoji and punctuation, and collapse spaces."""
     if not text.isascii():
         bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", bare)
@@ -22,7 +22,7 @@ def uncamel(name: str) -> str:
 
 
 def _table(**meanings: str) -> dict[str, str]:
-    """From each comma-separated word to its meaning."""
+    """Map each comma-separated word to its meaning."""
     return {
         word: meaning
         for meaning, words in meanings.items()
@@ -132,7 +132,7 @@ STATUS_WORDS = _table(
         en partie, in parte, niet, ikke, inte, nie, não, частично, не, 一部, 部分, 保留, 未決定,
         일부, 부분""",
 )
-"""`other` holds words that, coming first, undo a status word after them."""
+"""`other` holds words that negate or qualify a status word after them."""
 
 PARTIAL_WORDS = _table(
     partial="""partly, partially, partial, in part, part of, parts of, only, except, teilweise,
@@ -241,7 +241,7 @@ NOT_NOTES = _table(
 
 
 def find_word(folded: str, table: dict[str, str]) -> str | None:
-    """The meaning of the table's word that comes first in the text; of several, the longest."""
+    """Return the meaning of the first table word in the text, preferring the longest match."""
     padded = f" {folded} "
     hits = [
         (at, -len(word), meaning)

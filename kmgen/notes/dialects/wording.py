@@ -22,7 +22,7 @@ class Wording(NamedTuple):
     decision: str
     consequences: str
     clues: str
-    """Other words that give the language away in a status or a heading."""
+    """Other words that identify the language in a status or a heading."""
 
 
 # Some languages have a second entry, for teams that make the words agree with `decision`.
@@ -77,9 +77,9 @@ LANGUAGES = [Wording(*(word.strip() for word in entry.split(","))) for entry in 
 
 
 def wording_for(*samples: str, prose: str = "") -> Wording:
-    """Each sample narrows down the languages that fit those before it. English by default.
+    """Detect a record's language. Each sample narrows the candidates; the default is English.
 
-    Prose is too noisy to tell a language, so it only decides between close ones.
+    `prose` is too noisy for detection, so it only breaks ties.
     """
     fitting = LANGUAGES
     for sample in samples:
@@ -100,6 +100,6 @@ def _fit(wording: Wording, sample: str) -> int:
 
 
 def in_case_of(model: str, word: str) -> str:
-    """`TBD` and `WIP` are in capitals for a reason of their own."""
-    shouts = model.isupper() and model.isascii() and len(model) > 3
-    return word.lower() if model.islower() else word.upper() if shouts else word
+    """Give `word` the letter case of `model`, unless that is an acronym like `TBD`."""
+    is_uppercase = model.isupper() and model.isascii() and len(model) > 3
+    return word.lower() if model.islower() else word.upper() if is_uppercase else word

@@ -1,1 +1,1 @@
-"""The one link finder and rewriter."""
+"""Find and rewrite links in Markdown."""

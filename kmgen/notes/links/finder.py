@@ -1,4 +1,4 @@
-"""The links in a note's text: Markdown, HTML, wikilinks and bare `ADR-7`."""
+"""Find the links in a note: Markdown, HTML, wikilinks and bare `ADR-7` mentions."""
 
 import bisect
 import re
@@ -10,15 +10,15 @@ from kmgen.notes.markdown import Reference, blank_out
 from kmgen.notes.note import IMAGE, NUMBER, PATH, WIKI, Link
 from kmgen.notes.references import MENTION
 
-_ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
 _HTML_LINK = r"""(?i)<(a|img)\s[^<>]*?\b(?:href|src)\s*=\s*["']([^"'<>\n]*)["']"""
 
 
 def path_link(
     document: Document, path: str, url: str, form: str, start: int, end: int
 ) -> Link | None:
-    """A link to a file of the repo. `start` and `end` span its address as written."""
-    if not url or _ELSEWHERE.match(url):
+    """Build a Link, or None for an external URL. `start` and `end` span the address."""
+    if not url or _EXTERNAL.match(url):
         return None
     address, _, anchor = url.partition("#")
     target = unquoted(address.partition("?")[0])
@@ -30,7 +30,7 @@ def path_link(
 
 
 def wiki_link(document: Document, name: str, start: int) -> Link:
-    """`name` is what stands between the brackets, from `start` on."""
+    """Build a Link from `name`, the text between the brackets, which begins at `start`."""
     target, _, anchor = name.partition("|")[0].removesuffix("\\").partition("#")
     at = document.text.find(target.strip(), start, start + len(name) + 4)
     span = (at, at + len(target.strip())) if at >= 0 else (-1, -1)
@@ -38,7 +38,7 @@ def wiki_link(document: Document, name: str, start: int) -> Link:
 
 
 def body_links(document: Document, path: str) -> list[tuple[int, Link]]:
-    """Each link with the offset at which it is used, in order."""
+    """Return each link outside generated blocks, with the offset of its use, in order."""
     found = [*_parsed_links(document, path), *_html_links(document, path), *_mentions(document)]
     return sorted((at, link) for at, link in found if link and not document.is_generated(at))
 
@@ -55,7 +55,7 @@ def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | N
         if reference.syntax == "WikiLink":
             if _is_wikilink(reference.url):
                 yield reference.start, wiki_link(document, reference.url, reference.start)
-        elif reference.syntax not in ("Autolink", "Email") and not _ELSEWHERE.match(reference.url):
+        elif reference.syntax not in ("Autolink", "Email") and not _EXTERNAL.match(reference.url):
             if reference.syntax == "Inline":
                 span = _inline_address(document.text, reference)
             else:
@@ -66,7 +66,7 @@ def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | N
 
 
 def _is_wikilink(name: str) -> bool:
-    """Not a shell test, a nested array, a placeholder or GitLab's table of contents."""
+    """Rule out shell tests, nested arrays, placeholders and GitLab's table of contents."""
     if name in ("_TOC_", "_TOSP_", "TOC", "toc"):
         return False
     return bool(re.search(r"[^\W\d]", name)) and not re.search(r"^[\s:]|[\n\[\]<>{}$\"=]", name)
@@ -104,7 +104,7 @@ def _html_links(document: Document, path: str) -> Iterator[tuple[int, Link | Non
 
 
 def _mentions(document: Document) -> Iterator[tuple[int, Link]]:
-    """Bare numbers. Inside a link's text, the link's own target counts instead."""
+    """Yield bare `ADR-7` mentions, except in code, links and the title."""
     if "ADR" not in document.prose and "adr-" not in document.prose:
         return
     body = document.body
@@ -112,7 +112,7 @@ def _mentions(document: Document) -> Iterator[tuple[int, Link]]:
     hidden += [(heading.start, heading.end) for heading in document.headings[:1]]
     text = blank_out(document.prose, hidden)
     line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
-    # The full pattern is slow to try at every offset, so it sees only lines that may hold one.
+    # The full pattern is slow to try at every offset, so run it only on candidate lines.
     lines = {bisect.bisect(line_starts, hit.start()) for hit in re.finditer("ADR|adr-", text)}
     for line in sorted(lines):
         end = line_starts[line] if line < len(line_starts) else len(text)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import decode
 from kmgen.notes.front_matter import read_front_matter
-from kmgen.notes.front_matter_edit import add_to_list, set_fields
+from kmgen.notes.front_matter_edit import add_to_list, remove_from_list, set_fields
 from kmgen.notes.reader import read_note
 
 NOTE = "---\ntitle: Größe café\nstatus: Accepted\ntags: [a, b]\n---\n\n# Größe\n\nSee [é](x.md).\n"
@@ -41,7 +41,7 @@ def test_a_name_that_the_encoding_lacks_is_escaped():
     assert fields(set_fields(NOTE.encode("cp1252"), {"author": "山田"}))["author"] == "山田"
 
 
-def test_a_stray_byte_and_mixed_line_ends_are_kept():
+def test_a_stray_byte_and_mixed_line_endings_are_kept():
     data = "---\r\ntitle: é\n---\r\nA ".encode() + b"\xe9\n"
     assert set_fields(data, {"a": "b"}) == data.replace(b"\n---\r\nA", b"\na: b\r\n---\r\nA")
 
@@ -53,7 +53,7 @@ def test_values_stay_as_typed():
 
 
 @pytest.mark.parametrize(
-    ("header", "line", "says"),
+    ("source", "line", "says"),
     [
         ("a: b\ntitle: Cache: the sequel\n---\n", 3, 'title: "Cache: the sequel"'),
         ("status: a\nstatus: b\n---\n", 3, "`status` appears twice"),
@@ -75,20 +75,20 @@ def test_values_stay_as_typed():
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_bad_header_is_explained_and_never_edited(header, line, says):
-    [(rule, found_line, message)] = problems(f"---\n{header}")
+def test_invalid_front_matter_is_explained_and_never_edited(source, line, says):
+    [(rule, found_line, message)] = problems(f"---\n{source}")
     assert (rule, found_line) == ("invalid-frontmatter", line)
     assert says in message
     with pytest.raises(UnsafeEditError):
-        set_fields(f"---\n{header}".encode(), {"author": "A"})
+        set_fields(f"---\n{source}".encode(), {"author": "A"})
 
 
-def test_a_broken_header_still_gives_its_title_and_keeps_a_draft_private():
+def test_invalid_front_matter_still_gives_its_title_and_keeps_a_draft_private():
     note = read_note("k/a.md", b"---\ntitle: Cache: the sequel\ndraft: true\n---\n")
     assert (note.title, note.draft) == ("Cache: the sequel", True)
 
 
-def test_a_rule_at_the_top_is_no_header():
+def test_a_rule_at_the_top_is_not_front_matter():
     assert problems("---\n\n# Title\n\nNote: prose\n\n---\n") == []
     assert problems("---\nJust prose.\n") == []
 
@@ -117,7 +117,7 @@ def test_adding_to_a_list(before, after):
     assert add_to_list(after.encode(), "k", ["b"]).decode() == after
 
 
-def test_a_header_that_can_not_be_spliced_is_refused():
+def test_front_matter_that_cannot_be_spliced_is_refused():
     with pytest.raises(UnsafeEditError):
         set_fields(b"---\n{title: X}\n---\n", {"author": "A"})
 
@@ -139,7 +139,49 @@ def test_a_tag_loses_a_leading_hash_only():
     assert note.tags == ("db", "C#", "F#")
 
 
-def test_a_toml_header_keeps_its_mixed_line_ends():
+def test_toml_front_matter_keeps_its_mixed_line_endings():
     before, after = b'+++\ntitle = "A"\r\n', b"[extra]\r\nb = 1\n+++\n"
     stamped = set_fields(before + after, {"author": "B"})
     assert stamped.startswith(before + b'author = "B"\n') and stamped.endswith(after)
+
+
+@pytest.mark.parametrize(
+    ("before", "value", "after"),
+    [
+        ("k: 'a' # c\n", "b", 'k: "b" # c\n'),
+        ("k: |\n  a\nz: 1\n", "b", "k: b\nz: 1\n"),
+        ("z: 1\n", True, "z: 1\nk: true\n"),
+        ("z: 1\n", {"a": "b"}, "z: 1\nk:\n  a: b\n"),
+        ("z: 1\n", [{"a": "b"}], "z: 1\nk:\n  - { a: b }\n"),
+    ],
+)
+def test_setting_a_field(before, value, after):
+    edited = set_fields(f"---\n{before}---\n".encode(), {"k": value})
+    assert edited.decode() == f"---\n{after}---\n"
+
+
+def test_without_overwrite_only_empty_fields_are_set():
+    edited = set_fields(b"---\na: x\nb:\n---\n", {"a": "z", "b": "z"}, overwrite=False)
+    assert edited == b"---\na: x\nb: z\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("k:\n  - a # c\n  - b\n", "k:\n  - a # c\n"),
+        ("k: [b, a]\n", "k: [a]\n"),
+        ("k:\n  - b\n", "k: []\n"),
+        ("z: 1\n", "z: 1\n"),
+    ],
+)
+def test_removing_from_a_list(before, after):
+    edited = remove_from_list(f"---\n{before}---\n".encode(), "k", lambda item: item == "b")
+    assert edited.decode() == f"---\n{after}---\n"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"---\nk:\n  - a # c\n  - b\n---\n", "comments"), (b"\0", "NUL")]
+)
+def test_an_unsafe_edit_names_its_cause(data, cause):
+    with pytest.raises(UnsafeEditError, match=cause):
+        set_fields(data, {"k": "c"})
