@@ -23,7 +23,7 @@ from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.legacy import without_garbled_values
-from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, ConceptEntry, Note
+from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, Entry, Note
 from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
@@ -108,9 +108,9 @@ class _Reader:
         """Whether each section is an entry. A concept with its own `title` is a single note."""
         return self.kind == "concept" and (self.stem in CONCEPT_FILES or not self.fields.title)
 
-    def _entries(self) -> tuple[ConceptEntry, ...]:
+    def _entries(self) -> tuple[Entry, ...]:
         return tuple(
-            ConceptEntry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
+            Entry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
             for h in entry_headings(self.document)
         )
 

@@ -20,7 +20,7 @@ from kmgen.workspace.workspace import Workspace
 @click.option(
     "--fix",
     is_flag=True,
-    help="Fix links to moved files and one-sided supersedes, and convert notes to UTF-8.",
+    help="Fix links to moved files, one-sided supersedes and legacy encodings.",
 )
 @json_option
 @click.option(
