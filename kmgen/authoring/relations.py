@@ -17,7 +17,7 @@ from kmgen.notes.dialects.status import read_statuses
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import add_to_list, editable_text
-from kmgen.notes.note import RELATED, SUPERSEDED_BY, SUPERSEDES, Entry, Note
+from kmgen.notes.note import RELATED, SUPERSEDED_BY, SUPERSEDES, ConceptEntry, Note
 from kmgen.notes.reader import read_note
 from kmgen.notes.titles import title_heading
 
@@ -25,7 +25,7 @@ _RELATED_KEYS = {"adr": "related_adrs", "lesson": "related_lessons"}
 
 
 def add_link(
-    graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
+    graph: Graph, path: str, data: bytes, target: Note, entry: ConceptEntry | None, relation: str
 ) -> bytes:
     """Add a link to the front matter, or to the text if there is none. Skip an existing link."""
     if _has_link(graph, path, data, target, entry, relation):
@@ -70,7 +70,9 @@ def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
     return add_link(graph, old.path, set_status(data, "superseded", link), new, None, SUPERSEDED_BY)
 
 
-def front_matter_link(graph: Graph, path: str, target: Note, entry: Entry | None = None) -> str:
+def front_matter_link(
+    graph: Graph, path: str, target: Note, entry: ConceptEntry | None = None
+) -> str:
     """Return a wikilink as KMGraph writes it, or a Markdown link if none can name the target."""
     name = shortest_name(graph, target.path)
     name = name and name.rpartition(".")[0]
@@ -81,7 +83,7 @@ def front_matter_link(graph: Graph, path: str, target: Note, entry: Entry | None
 
 
 def _has_link(
-    graph: Graph, path: str, data: bytes, target: Note, entry: Entry | None, relation: str
+    graph: Graph, path: str, data: bytes, target: Note, entry: ConceptEntry | None, relation: str
 ) -> bool:
     note = read_note(path, data, graph.workspace.home.dir)
     return any(

@@ -13,7 +13,13 @@ from kmgen.notes.dialects.statements import (
     read_statements,
     section_meaning,
 )
-from kmgen.notes.dialects.status import Status, classify, is_unfilled, live_text, read_statuses
+from kmgen.notes.dialects.status import (
+    StatedStatus,
+    classify,
+    is_unfilled,
+    live_text,
+    read_statuses,
+)
 from kmgen.notes.dialects.vocabulary import LABELS, STATUS_WORDS, find_word, fold
 from kmgen.notes.dialects.wording import Wording, in_case_of, wording_for
 from kmgen.notes.document import Document
@@ -23,7 +29,7 @@ from kmgen.notes.note import RETIRED
 from kmgen.notes.titles import title_heading
 
 
-def wording_of(document: Document, statuses: list[Status]) -> Wording:
+def wording_of(document: Document, statuses: list[StatedStatus]) -> Wording:
     """Detect a record's language from its status word, then from its labels and headings."""
     words = (" ".join(fold(each.text).split()[:2]) for each in statuses)
     labels = re.findall(r"(?m)^\W*(\w+)\W{0,3}[:：|]", document.prose[:1500])

@@ -20,7 +20,7 @@ from kmgen.notes.dialects.statements import (
 )
 from kmgen.notes.dialects.vocabulary import LABELS, fold
 from kmgen.notes.document import Document
-from kmgen.notes.front_matter import Node, key_name, read_front_matter
+from kmgen.notes.front_matter import FieldNode, key_name, read_front_matter
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.links import rewriter
 from kmgen.notes.note import TEMPLATE, Note
@@ -189,7 +189,7 @@ def _without_samples(text: str) -> str:
     return rewriter.rewrite(text, splices)
 
 
-def _is_sample(text: str, key: str, node: Node) -> bool:
+def _is_sample(text: str, key: str, node: FieldNode) -> bool:
     if key in _FILLED_IN:
         return False
     sources = (text[item.start : item.end].strip("\"' ") for item in node.items)

@@ -24,7 +24,7 @@ class Splice(NamedTuple):
     new: str
 
 
-class Text(NamedTuple):
+class DecodedText(NamedTuple):
     """A decoded file, with what is needed to write it back."""
 
     content: str
@@ -76,7 +76,7 @@ def _for_legacy_file(new: str, replaced: str) -> str:
     return re.sub("[^\x00-\x7f]", encode, new)
 
 
-def decode(data: bytes, *, strict: bool = False) -> Text:
+def decode(data: bytes, *, strict: bool = False) -> DecodedText:
     """Decode UTF-8, or UTF-16 with a BOM. Other encodings are never guessed.
 
     Pass `strict` to refuse invalid bytes when the text will be copied to another file.
@@ -99,7 +99,7 @@ def decode(data: bytes, *, strict: bool = False) -> Text:
         raise NotTextError(f"it is not valid {encoding.upper()}")
     if "\r" in content:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
-    return Text(content, raw, bom, "ascii" if invalid else encoding)
+    return DecodedText(content, raw, bom, "ascii" if invalid else encoding)
 
 
 def line_finder(content: str) -> Callable[[int], int]:

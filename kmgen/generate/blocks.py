@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import Splice, Text, decode
+from kmgen.core.text import DecodedText, Splice, decode
 from kmgen.notes.blocks import checksum, find_blocks, markers
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.links.finder import unquoted
@@ -55,7 +55,7 @@ def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | Non
     return Edit(path, change)
 
 
-def _rewrite(text: Text, layout: Layout, inner: str | None) -> bytes | None:
+def _rewrite(text: DecodedText, layout: Layout, inner: str | None) -> bytes | None:
     """Return the file with the new block, or None if nothing needs to change."""
     content = text.content
     blocks, problem = find_blocks(content)
@@ -89,7 +89,7 @@ def _keep_escapes(new: str, old: str) -> str:
     return "\n".join(lines)
 
 
-def _append(text: Text, layout: Layout, block: str) -> bytes:
+def _append(text: DecodedText, layout: Layout, block: str) -> bytes:
     content = text.content
     gap = "" if not content else "\n" if content.endswith("\n") else "\n\n"
     edited = text.splice([Splice(len(content), len(content), gap + block)])

@@ -3,7 +3,7 @@
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.graph.graph import Graph
-from kmgen.notes.note import Entry, Note
+from kmgen.notes.note import ConceptEntry, Note
 from kmgen.notes.references import read_reference
 
 
@@ -11,7 +11,7 @@ def find_note(graph: Graph, name: str) -> Note:
     return find_place(graph, name)[0]
 
 
-def find_place(graph: Graph, name: str) -> tuple[Note, Entry | None]:
+def find_place(graph: Graph, name: str) -> tuple[Note, ConceptEntry | None]:
     """Find a note, or one entry of a concept file, named as `patterns#entry` or by its title."""
     found, anchor = _candidates(graph, name), ""
     if not found and "#" in name[1:]:

@@ -12,7 +12,7 @@ from kmgen.notes.dialects.statements import section_meaning
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading, plain_text
 from kmgen.notes.markup import escape
-from kmgen.notes.passages import HEADING, ITEM, PARAGRAPH, Passage, Section, read_sections
+from kmgen.notes.passages import HEADING, ITEM, PARAGRAPH, Passage, PassageGroup, read_sections
 
 _BULLET = r"(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?"
 _LABELLED = rf"{_BULLET}\*\*(?i:problem|symptom|(?:root )?cause|fix|solution|why|created)\b"
@@ -68,15 +68,15 @@ def _groups(document: Document) -> Iterator[tuple[str, list[Passage], bool]]:
             yield from ((topic, run, False) for run in _runs(passages))
 
 
-def _merge_subsections(sections: list[Section]) -> list[Section]:
+def _merge_subsections(sections: list[PassageGroup]) -> list[PassageGroup]:
     """Merge a subsection such as "Problem" into the section above it."""
-    joined: list[Section] = []
+    joined: list[PassageGroup] = []
     for heading, passages in sections:
         above = joined[-1].heading if joined else None
         if heading and above and heading.level > above.level and _is_subsection(heading, above):
             joined[-1].passages.extend([heading, *passages])
         else:
-            joined.append(Section(heading, list(passages)))
+            joined.append(PassageGroup(heading, list(passages)))
     return joined
 
 

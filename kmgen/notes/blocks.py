@@ -9,7 +9,7 @@ BLOCK_NAMES = ("index", "backlinks", "memory", "instructions")
 _MARKER = rf"(?m)^ {{0,3}}<!--\s*(/?)kmgen:({'|'.join(BLOCK_NAMES)})\s*-->[ \t]*(?:\n|\Z)"
 
 
-class Block(NamedTuple):
+class GeneratedBlock(NamedTuple):
     name: str
     start: int
     inner_start: int
@@ -33,19 +33,21 @@ def checksum(inner: str) -> int:
 
 def find_blocks(
     text: str, code: Iterable[tuple[int, int]] | None = None
-) -> tuple[list[Block], BlockProblem | None]:
+) -> tuple[list[GeneratedBlock], BlockProblem | None]:
     """Return the blocks up to the first error, and that error. Ignore markers in `code` spans."""
     if "kmgen:" not in text:
         return [], None
     code = list(_code_spans(text) if code is None else code)
-    blocks: list[Block] = []
+    blocks: list[GeneratedBlock] = []
     opened: re.Match[str] | None = None
     for marker in re.finditer(_MARKER, text):
         name = marker[2]
         if any(start <= marker.start(2) < end for start, end in code):
             continue
         if opened and marker[1] and name == opened[2]:
-            blocks.append(Block(name, opened.start(), opened.end(), marker.start(), marker.end()))
+            blocks.append(
+                GeneratedBlock(name, opened.start(), opened.end(), marker.start(), marker.end())
+            )
             opened = None
         elif opened:
             break

@@ -9,7 +9,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import UNDECODED, NotTextError, Text, decode, line_finder
+from kmgen.core.text import UNDECODED, DecodedText, NotTextError, decode, line_finder
 from kmgen.notes.blocks import find_blocks
 
 _SINGLE_BYTE = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r")
@@ -48,7 +48,7 @@ def _detect(data: bytes, candidates: tuple[str, ...]) -> str:
     return found["encoding"]
 
 
-def _convert_lines(text: Text, authors: Container[str]) -> Converted:
+def _convert_lines(text: DecodedText, authors: Container[str]) -> Converted:
     lines = _bytes(text.raw).splitlines(keepends=True)
     line_of = line_finder(text.content)
     in_blocks = {

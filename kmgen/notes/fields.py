@@ -8,7 +8,7 @@ from kmgen.core.errors import nearest
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.document import Document
-from kmgen.notes.front_matter import Node
+from kmgen.notes.front_matter import FieldNode
 from kmgen.notes.note import Forbid
 
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
@@ -40,10 +40,10 @@ class FrontMatterFields:
             "source": source.text if (source := self._root.get("source")) else "",
         }
 
-    def _line(self, node: Node) -> int:
+    def _line(self, node: FieldNode) -> int:
         return self._document.line_of(node.key_start if node.key_start >= 0 else node.start)
 
-    def _report(self, key: str, node: Node, expected: str) -> None:
+    def _report(self, key: str, node: FieldNode, expected: str) -> None:
         message = f"`{key}` must be {expected}"
         self.findings.append(finding("invalid-field", self._path, self._line(node), message, key))
 
@@ -149,7 +149,7 @@ class FrontMatterFields:
         return node.text.lower() if node else ""
 
 
-def _foreign_globs(item: Node) -> list[str]:
+def _foreign_globs(item: FieldNode) -> list[str]:
     if isinstance(item.value, dict):
         kind, pattern = item.get("type"), item.get("pattern", "path", "paths", "glob")
         if pattern is None or (kind and kind.text != "path"):

@@ -13,8 +13,8 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _MAX_ALIASED_VALUES = 10_000
 
 
-class Node(NamedTuple):
-    value: "str | list[Node] | dict[str, Node] | None"
+class FieldNode(NamedTuple):
+    value: "str | list[FieldNode] | dict[str, FieldNode] | None"
     start: int = -1
     end: int = -1
     style: str = ""
@@ -26,13 +26,13 @@ class Node(NamedTuple):
         return self.value.strip() if isinstance(self.value, str) else ""
 
     @property
-    def items(self) -> "list[Node]":
+    def items(self) -> "list[FieldNode]":
         """The items of a list. A single value counts as a list of one."""
         if isinstance(self.value, list):
             return self.value
         return [] if self.value is None else [self]
 
-    def get(self, *keys: str) -> "Node | None":
+    def get(self, *keys: str) -> "FieldNode | None":
         """Return the value of the first of these keys, ignoring case and separators."""
         if not (self.value and isinstance(self.value, dict)):
             return None
@@ -60,12 +60,12 @@ class FrontMatter(NamedTuple):
     end: int = 0
     """The span between the fences."""
     body_start: int = 0
-    root: Node = Node({})
+    root: FieldNode = FieldNode({})
     problem: ParseProblem | None = None
     """If set, `root` holds only the fields that could be recovered."""
 
     @property
-    def fields(self) -> dict[str, Node]:
+    def fields(self) -> dict[str, FieldNode]:
         return self.root.value if isinstance(self.root.value, dict) else {}
 
 
@@ -127,9 +127,9 @@ def _with_fields(front_matter: FrontMatter, source: str) -> FrontMatter:
         return front_matter._replace(root=recovered, problem=front_matter.problem or error.problem)
 
 
-def _recover_fields(source: str, offset: int) -> Node:
+def _recover_fields(source: str, offset: int) -> FieldNode:
     """Read invalid front matter field by field, so the title shows and a draft stays private."""
-    fields: dict[str, Node] = {}
+    fields: dict[str, FieldNode] = {}
     for chunk in re.finditer(r"^(\w[\w -]*?) ?[:=][ \t]*(.*)(?:\n[ \t-].*)*", source, re.MULTILINE):
         start = offset + chunk.start()
         try:
@@ -137,11 +137,11 @@ def _recover_fields(source: str, offset: int) -> Node:
         except _ParseError:
             node = None
         raw = chunk[2].strip("\"' ")
-        fields.setdefault(chunk[1], node or Node(raw, key_start=start))
-    return Node(fields)
+        fields.setdefault(chunk[1], node or FieldNode(raw, key_start=start))
+    return FieldNode(fields)
 
 
-def _load_yaml(source: str, offset: int) -> Node:
+def _load_yaml(source: str, offset: int) -> FieldNode:
     import yaml
 
     try:
@@ -150,7 +150,7 @@ def _load_yaml(source: str, offset: int) -> Node:
     except yaml.YAMLError as error:
         raise _explain(error, source, offset) from None
     if root.value is None:
-        return Node({})
+        return FieldNode({})
     if not isinstance(root.value, dict):
         message = "The front matter must be `key: value` lines, with a space after each colon."
         raise _ParseError(offset, message, "shape")
@@ -187,18 +187,18 @@ class _YamlTree:
 
     def __init__(self, events: Iterator[Any], offset: int) -> None:
         self._events, self._offset = events, offset
-        self._anchors: dict[str, tuple[Node, int]] = {}
+        self._anchors: dict[str, tuple[FieldNode, int]] = {}
         self._count = self._aliased = 0
 
-    def document(self) -> Node:
+    def document(self) -> FieldNode:
         next(self._events)
         if type(next(self._events)).__name__ == "StreamEndEvent":
-            return Node(None)
+            return FieldNode(None)
         root = self._node(next(self._events), 1)
         list(self._events)
         return root
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int) -> FieldNode:
         start, end = self._offset + event.start_mark.index, self._offset + event.end_mark.index
         kind, before = type(event).__name__, self._count
         self._count += 1
@@ -206,7 +206,7 @@ class _YamlTree:
             return self._alias(event.anchor, start, end)
         if kind == "ScalarEvent":
             is_null = not event.style and event.value in _NULLS
-            node = Node(None if is_null else event.value, start, end, event.style or "")
+            node = FieldNode(None if is_null else event.value, start, end, event.style or "")
         elif depth > MAX_FRONT_MATTER_DEPTH:
             raise _too_deep(start)
         else:
@@ -215,15 +215,15 @@ class _YamlTree:
             self._anchors[event.anchor] = node, self._count - before
         return node
 
-    def _collection(self, opening: Any, start: int, depth: int) -> Node:
+    def _collection(self, opening: Any, start: int, depth: int) -> FieldNode:
         children = []
         while not type(event := next(self._events)).__name__.endswith("EndEvent"):
             children.append(self._node(event, depth + 1))
         end = self._offset + event.end_mark.index if opening.flow_style else children[-1].end
         style = "flow" if opening.flow_style else "block"
         if type(opening).__name__ == "SequenceStartEvent":
-            return Node(children, start, end, style)
-        fields: dict[str, Node] = {}
+            return FieldNode(children, start, end, style)
+        fields: dict[str, FieldNode] = {}
         for key, value in zip(children[::2], children[1::2], strict=True):
             if key.text in fields or (
                 depth == 1 and key.text.casefold() in map(str.casefold, fields)
@@ -231,9 +231,9 @@ class _YamlTree:
                 message = f"The key `{key.text}` appears twice in the front matter. Keep one."
                 raise _ParseError(key.start, message, f"repeated {key.text}")
             fields[key.text] = value._replace(key_start=key.start)
-        return Node(fields, start, end, style)
+        return FieldNode(fields, start, end, style)
 
-    def _alias(self, name: str, start: int, end: int) -> Node:
+    def _alias(self, name: str, start: int, end: int) -> FieldNode:
         if name not in self._anchors:
             message = f"`*{name}` is an undefined YAML alias. Put the value in quotes."
             raise _ParseError(start, message, "syntax")
@@ -245,10 +245,10 @@ class _YamlTree:
             raise _ParseError(start, f"{limit} Remove the aliases.", "aliases")
         if _depth(node) >= MAX_FRONT_MATTER_DEPTH:
             raise _too_deep(start)
-        return Node(node.value, start, end, "alias")
+        return FieldNode(node.value, start, end, "alias")
 
 
-def _depth(node: Node) -> int:
+def _depth(node: FieldNode) -> int:
     if not isinstance(node.value, list | dict):
         return 0
     children = node.value.values() if isinstance(node.value, dict) else node.value
@@ -260,10 +260,10 @@ def _too_deep(offset: int) -> _ParseError:
     return _ParseError(offset, message, "depth")
 
 
-def _load_toml(source: str, offset: int) -> Node:
+def _load_toml(source: str, offset: int) -> FieldNode:
     import tomllib
 
-    def convert(value: Any, position: int, depth: int) -> Node:
+    def convert(value: Any, position: int, depth: int) -> FieldNode:
         if isinstance(value, dict | list) and depth > MAX_FRONT_MATTER_DEPTH:
             raise _too_deep(offset + position)
         if isinstance(value, dict):
@@ -272,12 +272,12 @@ def _load_toml(source: str, offset: int) -> Node:
                 found = re.compile(rf"(?:^|[\[{{,.])[ \t\"]*{re.escape(key)}\b", re.MULTILINE)
                 at = hit.start() if (hit := found.search(source, position)) else position
                 fields[key] = convert(inner, at, depth + 1)._replace(key_start=offset + at)
-            return Node(fields)
+            return FieldNode(fields)
         if isinstance(value, list):
-            return Node([convert(item, position, depth + 1) for item in value])
+            return FieldNode([convert(item, position, depth + 1) for item in value])
         text = str(value).lower() if isinstance(value, bool) else str(value)
         at = source.find(text, max(source.find("=", position), position))
-        return Node(text, offset + at, offset + at + len(text)) if at >= 0 else Node(text)
+        return FieldNode(text, offset + at, offset + at + len(text)) if at >= 0 else FieldNode(text)
 
     try:
         return convert(tomllib.loads(source, parse_float=str), 0, 1)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import CONVERT_FIRST, NotTextError, Splice, Text, decode
+from kmgen.core.text import CONVERT_FIRST, DecodedText, NotTextError, Splice, decode
 from kmgen.core.yaml_writer import Quoted, Value, inline
-from kmgen.notes.front_matter import FrontMatter, Node, key_name, read_front_matter
+from kmgen.notes.front_matter import FieldNode, FrontMatter, key_name, read_front_matter
 
 
-def editable_text(data: bytes) -> Text:
+def editable_text(data: bytes) -> DecodedText:
     try:
         return decode(data)
     except NotTextError as error:
@@ -27,7 +27,7 @@ def set_fields(data: bytes, fields: Mapping[str, Value], *, overwrite: bool = Tr
 def add_to_list(data: bytes, key: str, items: Sequence[Value]) -> bytes:
     """Append the items that the list lacks. A lone value becomes a list."""
 
-    def extended(old: Node | None) -> Value | None:
+    def extended(old: FieldNode | None) -> Value | None:
         present = [item.plain() for item in old.items] if old else []
         new = [
             item
@@ -40,7 +40,7 @@ def add_to_list(data: bytes, key: str, items: Sequence[Value]) -> bytes:
 
 
 def remove_from_list(data: bytes, key: str, unwanted: Callable[[Any], bool]) -> bytes:
-    def filtered(old: Node | None) -> Value | None:
+    def filtered(old: FieldNode | None) -> Value | None:
         present = [item.plain() for item in old.items] if old else []
         kept = [item for item in present if not unwanted(item)]
         return kept if kept != present else None
@@ -48,11 +48,11 @@ def remove_from_list(data: bytes, key: str, unwanted: Callable[[Any], bool]) -> 
     return _edit(data, key, filtered)
 
 
-def _setter(value: Value, overwrite: bool) -> Callable[[Node | None], Value | None]:
+def _setter(value: Value, overwrite: bool) -> Callable[[FieldNode | None], Value | None]:
     return lambda old: value if overwrite or old is None or old.value in (None, "") else None
 
 
-def _edit(data: bytes, key: str, new_value: Callable[[Node | None], Value | None]) -> bytes:
+def _edit(data: bytes, key: str, new_value: Callable[[FieldNode | None], Value | None]) -> bytes:
     text = editable_text(data)
     front_matter = read_front_matter(text.content)
     if front_matter.problem:
@@ -75,7 +75,9 @@ def _edit(data: bytes, key: str, new_value: Callable[[Node | None], Value | None
     return edited
 
 
-def _verify(before: Text, old: FrontMatter, after: Text, key: str, value: Value) -> None:
+def _verify(
+    before: DecodedText, old: FrontMatter, after: DecodedText, key: str, value: Value
+) -> None:
     new = read_front_matter(after.content)
     old_body, new_body = before.content[old.body_start :], after.content[new.body_start :]
     same_body = old_body.lstrip("\n") == new_body.lstrip("\n")
@@ -99,7 +101,9 @@ def _as_read(value: Value | None) -> Any:
     return [_as_read(item) for item in value]
 
 
-def _toml_splices(text: Text, front_matter: FrontMatter, key: str, value: Value) -> list[Splice]:
+def _toml_splices(
+    text: DecodedText, front_matter: FrontMatter, key: str, value: Value
+) -> list[Splice]:
     import difflib
 
     import tomlkit
@@ -122,11 +126,11 @@ def _toml_splices(text: Text, front_matter: FrontMatter, key: str, value: Value)
 
 
 class _YamlEditor:
-    def __init__(self, text: Text, front_matter: FrontMatter) -> None:
+    def __init__(self, text: DecodedText, front_matter: FrontMatter) -> None:
         self._content, self._front_matter = text.content, front_matter
         self._encoding = text.encoding
 
-    def splices(self, key: str, old: Node | None, value: Value) -> list[Splice]:
+    def splices(self, key: str, old: FieldNode | None, value: Value) -> list[Splice]:
         if old is None:
             return [self._new_key(key, value)]
         if isinstance(old.value, list) and old.value and isinstance(value, list):
@@ -157,7 +161,7 @@ class _YamlEditor:
         return Splice(0, 0, f"---\n{field}---\n{gap}")
 
     def _list_splices(
-        self, old: Node, items: list[Node], value: list[Value]
+        self, old: FieldNode, items: list[FieldNode], value: list[Value]
     ) -> list[Splice] | None:
         """Append to a list, or drop lines from it, and leave its other items as they are."""
         wanted = _as_read(value)

@@ -6,7 +6,7 @@ Only its ASCII is certain. Even valid UTF-8 may be an accident, as it often is i
 import re
 
 from kmgen.core.finding import WARNING, finding
-from kmgen.core.text import UNDECODED, Text, line_finder
+from kmgen.core.text import UNDECODED, DecodedText, line_finder
 from kmgen.notes.document import Document
 from kmgen.notes.note import Note
 
@@ -17,7 +17,7 @@ _MESSAGE = (
 _GARBLED_WORD = r"[A-Za-z][^\x00-\x7f]|[^\x00-\x7f][A-Za-z]"
 
 
-def without_garbled_values(note: Note, text: Text, document: Document) -> Note:
+def without_garbled_values(note: Note, text: DecodedText, document: Document) -> Note:
     """Drop the note's non-ASCII values and the findings they cause, and report the encoding."""
     first = re.search(UNDECODED, text.raw)
     before = re.sub(r"\r\n?", "\n", text.raw[: first.start() if first else 0])

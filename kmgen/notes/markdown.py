@@ -43,7 +43,7 @@ class Reference(NamedTuple):
     end: int
 
 
-class Body(NamedTuple):
+class ParsedBody(NamedTuple):
     headings: list[Heading]
     references: list[Reference]
     paragraphs: list[Span]
@@ -75,7 +75,7 @@ def slug(heading: str) -> str:
     return re.sub(r"[^\w -]", keep_accents, heading.lower()).replace(" ", "-")
 
 
-def parse_body(text: str, start: int = 0) -> Body:
+def parse_body(text: str, start: int = 0) -> ParsedBody:
     """Parse `text[start:]`. Offsets in the result refer to `text`."""
     source = text[start:]
     reader = _BodyReader(_character_offsets(source, start))
@@ -94,7 +94,7 @@ def parse_body(text: str, start: int = 0) -> Body:
 
 class _BodyReader:
     def __init__(self, offset: Callable[[int], int]) -> None:
-        self.body = Body([], [], [], [], [], [])
+        self.body = ParsedBody([], [], [], [], [], [])
         self.words: list[str] | None = None
         """The text so far, while inside a heading."""
         self._offset, self._slugger = offset, Slugger()

@@ -52,7 +52,7 @@ class Forbid(NamedTuple):
     line: int
 
 
-class Entry(NamedTuple):
+class ConceptEntry(NamedTuple):
     """A `##` section of a concept file."""
 
     title: str
@@ -116,7 +116,7 @@ class Note(NamedTuple):
     """Lines on which a comment silences a rule."""
     links: tuple[Link, ...] = ()
     forbid: tuple[Forbid, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[ConceptEntry, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Problems that can be found from this file alone."""
 
@@ -144,7 +144,7 @@ class Note(NamedTuple):
         return self.date or "", self.moment
 
 
-_NESTED = (Link, Forbid, Entry, Finding)
+_NESTED = (Link, Forbid, ConceptEntry, Finding)
 _new: Any = tuple.__new__
 
 

@@ -31,17 +31,17 @@ class Passage(NamedTuple):
         return self.kind == PARAGRAPH and self.words.endswith((":", "："))
 
 
-class Section(NamedTuple):
+class PassageGroup(NamedTuple):
     heading: Passage | None
     passages: list[Passage]
 
 
-def read_sections(document: Document) -> list[Section]:
+def read_sections(document: Document) -> list[PassageGroup]:
     """Group passages by heading, skipping comments, horizontal rules and generated blocks."""
-    sections = [Section(None, [])]
+    sections = [PassageGroup(None, [])]
     for passage in _passages(document):
         if passage.kind == HEADING:
-            sections.append(Section(passage, []))
+            sections.append(PassageGroup(passage, []))
         elif re.sub(r"(?s)<!--.*?-->|[-*_\s]", "", passage.source):
             sections[-1].passages.append(passage)
     return sections if sections[0].passages else sections[1:]

@@ -16,14 +16,14 @@ from kmgen.notes.dialects.statements import (
     Statement,
     read_statements,
 )
-from kmgen.notes.dialects.status import live_text, read_statuses, settle
+from kmgen.notes.dialects.status import choose_status, live_text, read_statuses
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.legacy import without_garbled_values
-from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, Entry, Note
+from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, ConceptEntry, Note
 from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
@@ -108,9 +108,9 @@ class _Reader:
         """Whether each section is an entry. A concept with its own `title` is a single note."""
         return self.kind == "concept" and (self.stem in CONCEPT_FILES or not self.fields.title)
 
-    def _entries(self) -> tuple[Entry, ...]:
+    def _entries(self) -> tuple[ConceptEntry, ...]:
         return tuple(
-            Entry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
+            ConceptEntry(mask(h.text, self.patterns), h.anchor, self.document.line_of(h.start))
             for h in entry_headings(self.document)
         )
 
@@ -170,7 +170,7 @@ class _Reader:
         return None, ""
 
     def _with_status(self, note: Note) -> Note:
-        status = settle(self.statuses)
+        status = choose_status(self.statuses)
         successor = next((link for link in note.links if link.relation == SUPERSEDED_BY), None)
         if status:
             text = mask(status.text, self.patterns)[:200]

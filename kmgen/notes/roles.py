@@ -6,7 +6,7 @@ from kmgen.core import paths
 from kmgen.notes import names, titles
 from kmgen.notes.dialects.dating import DATE_FIELDS, date_in
 from kmgen.notes.dialects.statements import ELSEWHERE, Statement, section_meaning
-from kmgen.notes.dialects.status import Status, is_unfilled
+from kmgen.notes.dialects.status import StatedStatus, is_unfilled
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading
 from kmgen.notes.note import GUIDE, INDEX, NOTE, NOTE_OR_GUIDE, TEMPLATE
@@ -31,7 +31,7 @@ class FileClassifier:
         collection_dir: str,
         document: Document,
         statements: list[Statement],
-        statuses: list[Status],
+        statuses: list[StatedStatus],
     ) -> None:
         self.stem = names.naming_stem(path)
         self.name = names.read_name(self.stem)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kmgen.core.finding import Finding, finding
 from kmgen.notes.dialects.dating import DATE_FIELDS, date_in
 from kmgen.notes.dialects.statements import ELSEWHERE, FRONT_MATTER, Statement
-from kmgen.notes.dialects.status import Status, is_unfilled
+from kmgen.notes.dialects.status import StatedStatus, is_unfilled
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import blank_out
@@ -53,7 +53,7 @@ def _must_be_date(document: Document, statement: Statement) -> bool:
 
 
 def status_problems(
-    document: Document, path: str, statements: list[Statement], statuses: list[Status]
+    document: Document, path: str, statements: list[Statement], statuses: list[StatedStatus]
 ) -> Iterator[Finding]:
     known = [each for each in statuses if each.value != "other"]
     classes = {"deprecated": "superseded"}

@@ -12,10 +12,10 @@ from kmgen.authoring.placement import FOLDERS
 from kmgen.core.config import STATUSES
 from kmgen.notes import titles
 from kmgen.notes.dialects.statements import ELSEWHERE, read_statements
-from kmgen.notes.dialects.status import classify, read_statuses, settle
+from kmgen.notes.dialects.status import choose_status, classify, read_statuses
 from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.document import Document
-from kmgen.notes.front_matter import Node, key_name
+from kmgen.notes.front_matter import FieldNode, key_name
 from kmgen.notes.markdown import plain_text
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
@@ -81,7 +81,7 @@ def _report(lines: list[str], workspace: Workspace, tell: Callable[[str], None])
         tell(f"Left out, as a model's chatter or as what kmgen sets itself:{listed}")
 
 
-def _as_text(node: Node) -> str:
+def _as_text(node: FieldNode) -> str:
     if isinstance(node.value, dict):
         return ", ".join(f"{key}: {_as_text(inner)}" for key, inner in node.value.items())
     return ", ".join(map(_as_text, node.value)) if isinstance(node.value, list) else node.text
@@ -91,7 +91,7 @@ def _starts_front_matter(workspace: Workspace, line: re.Match[str]) -> bool:
     return fold(line[1]) == "title" or invented.is_unknown_commit(workspace, line[1], line[2])
 
 
-def _is_set_by_kmgen(workspace: Workspace, draft: Draft, key: str, node: Node) -> bool:
+def _is_set_by_kmgen(workspace: Workspace, draft: Draft, key: str, node: FieldNode) -> bool:
     """Return whether the command or the config overrides this field."""
     name, allowed = key_name(key), workspace.config.of_kind(draft.kind).statuses
     if name == "status" and allowed:
@@ -103,7 +103,7 @@ def _is_set_by_kmgen(workspace: Workspace, draft: Draft, key: str, node: Node) -
     )
 
 
-def _with_field(draft: Draft, key: str, node: Node) -> Draft:
+def _with_field(draft: Draft, key: str, node: FieldNode) -> Draft:
     """Add a field to the draft. Values from the command line take precedence."""
     name, words = key_name(key), tuple(map(_as_text, node.items))
     if not node.value:
@@ -152,7 +152,7 @@ def _with_body(draft: Draft, document: Document, dropped: list[re.Match[str]]) -
         body = body[heading.end :] if above else body
     # The template's "Proposed" must not contradict a status that the text states.
     stated = [each for each in read_statements(own) if each.trust != ELSEWHERE]
-    status = settle(read_statuses(own, stated))
+    status = choose_status(read_statuses(own, stated))
     if status and status.value in STATUSES and draft.kind == "adr":
         draft = draft._replace(status=draft.status or status.value)
     body = "\n\n".join([*above, body.lstrip("\n")]) if above else body
@@ -183,8 +183,8 @@ def _opening_labels(document: Document) -> list[re.Match[str]]:
     return lines
 
 
-def _as_field(line: re.Match[str]) -> tuple[str, Node]:
-    return line[1], Node(plain_text(line[2]).strip('[]" '))
+def _as_field(line: re.Match[str]) -> tuple[str, FieldNode]:
+    return line[1], FieldNode(plain_text(line[2]).strip('[]" '))
 
 
 def _missing_fence(document: Document) -> str:

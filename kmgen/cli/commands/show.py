@@ -7,7 +7,7 @@ from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_place
 from kmgen.notes.document import Document
-from kmgen.notes.note import Entry, Note
+from kmgen.notes.note import ConceptEntry, Note
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
 
@@ -59,7 +59,7 @@ def _status(status: str | None, stated: str | None) -> str | None:
     return f"{status} ({stated})" if stated and stated.casefold() != status else status
 
 
-def _text(graph: Graph, note: Note, entry: Entry | None) -> str:
+def _text(graph: Graph, note: Note, entry: ConceptEntry | None) -> str:
 
     if unreadable := [each.message for each in note.findings if each.rule == "unreadable-file"]:
         return unreadable[0]

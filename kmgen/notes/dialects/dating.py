@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kmgen.notes.dialects.dates import Date, find_date
 from kmgen.notes.dialects.statements import ELSEWHERE, Statement
-from kmgen.notes.dialects.status import Status
+from kmgen.notes.dialects.status import StatedStatus
 from kmgen.notes.dialects.vocabulary import GRAMMAR, STATUS_WORDS, find_word, fold
 from kmgen.notes.note import RETIRED
 
@@ -30,7 +30,9 @@ def _unstruck(statement: Statement) -> str:
     return re.sub(r"~~[^~]*~+|\]\([^)]*\)", " ", statement.value[:300])
 
 
-def read_date(statements: list[Statement], statuses: list[Status], from_name: str | None) -> Dating:
+def read_date(
+    statements: list[Statement], statuses: list[StatedStatus], from_name: str | None
+) -> Dating:
     """Choose a date, preferring acceptance, then `date`, then creation, then the file name."""
     dated = [
         (each, date)
@@ -54,7 +56,7 @@ def read_date(statements: list[Statement], statuses: list[Status], from_name: st
     return Dating(_in_order(date, order), statement, order)
 
 
-def _beside_status(status: Status) -> tuple[int, Statement, Date] | None:
+def _beside_status(status: StatedStatus) -> tuple[int, Statement, Date] | None:
     """Rank a date in a status: `Accepted on DATE` counts, `Accepted (amended DATE)` doesn't."""
     statement = status.statement
     text = _unstruck(statement)

@@ -9,7 +9,7 @@ from kmgen.notes.dialects.statements import FRONT_MATTER, Statement
 from kmgen.notes.dialects.targets import links_in_value
 from kmgen.notes.dialects.vocabulary import GRAMMAR, PARTIAL_WORDS, find_word, fold, uncamel
 from kmgen.notes.document import Document
-from kmgen.notes.front_matter import Node, key_name
+from kmgen.notes.front_matter import FieldNode, key_name
 from kmgen.notes.links.finder import body_links
 from kmgen.notes.note import IMAGE, RELATED, Link
 from kmgen.notes.references import MENTION
@@ -116,7 +116,7 @@ def _front_matter_links(document: Document, path: str) -> Iterator[Link]:
 
 
 def _from_node(
-    document: Document, path: str, node: Node, relation: str, *, firm: bool
+    document: Document, path: str, node: FieldNode, relation: str, *, firm: bool
 ) -> Iterator[Link]:
     if isinstance(node.value, dict):
         for key in ("adrs", "lessons", "kg_entries"):

@@ -22,7 +22,7 @@ from kmgen.notes.note import RETIRED
 _STAGE = {"other": 0, "proposed": 1, "accepted": 2, "rejected": 3, "deprecated": 4, "superseded": 5}
 
 
-class Status(NamedTuple):
+class StatedStatus(NamedTuple):
     value: str
     text: str
     statement: Statement
@@ -80,7 +80,7 @@ def _is_partly_retired(text: str) -> bool:
     return any(fold(phrase) in PARTIAL_WORDS for phrase in phrases)
 
 
-def read_statuses(document: Document, statements: list[Statement]) -> list[Status]:
+def read_statuses(document: Document, statements: list[Statement]) -> list[StatedStatus]:
     """Return every status that the note states, most trusted first."""
     stated = [each for each in statements if each.field == "status"]
     found = [status for each in stated if each.trust < SECTION and (status := _read(each))]
@@ -112,23 +112,23 @@ def _is_every_status(choices: Iterable[str]) -> bool:
     return len(named) > 3 or named >= {"proposed", "accepted", "rejected"}
 
 
-def _from_changelog(statements: list[Statement]) -> list[Status]:
+def _from_changelog(statements: list[Statement]) -> list[StatedStatus]:
     """Read the status from changelog entries like `- approved (2024-01-31)`."""
     steps = []
     for each in statements:
         if each.field == "changelog" and each.value.lstrip("-*+ [")[:1].isalpha():
             word = without_dates(live_text(each.value)).strip(" ():,-")
             if (status := STATUS_WORDS.get(fold(word), "other")) != "other":
-                steps.append(Status(status, word, each))
+                steps.append(StatedStatus(status, word, each))
     return sorted(steps, key=lambda step: _STAGE[step.value])[-1:]
 
 
-def _from_notice(notice: Statement) -> Status:
+def _from_notice(notice: Statement) -> StatedStatus:
     claim = read_claims(notice.value, is_status=False)[0]
-    return Status(claim.status, live_text(notice.value).strip('"'), notice)
+    return StatedStatus(claim.status, live_text(notice.value).strip('"'), notice)
 
 
-def _latest_status(lines: list[Statement]) -> list[Status]:
+def _latest_status(lines: list[Statement]) -> list[StatedStatus]:
     """Return the first status in a section, or a later one that advances it."""
     latest = None
     has_placeholder = any(is_unfilled(line.value) for line in lines[:1])
@@ -149,7 +149,7 @@ def _first_word(text: str) -> str:
     return next((word for word in fold(text).split() if not word.isdigit()), "")
 
 
-def _is_step(later: Status, earlier: Status) -> bool:
+def _is_step(later: StatedStatus, earlier: StatedStatus) -> bool:
     words = fold(later.text).split()
     unfilled = words[-1] in (*EMPTY_VALUES, "by") or words[-2:] == ["n", "a"]
     partial = find_word(f"{fold(earlier.text)} {' '.join(words)}", PARTIAL_WORDS)
@@ -158,7 +158,7 @@ def _is_step(later: Status, earlier: Status) -> bool:
     return len(words) <= 8 or " ".join(words[:2]) in LABELS
 
 
-def _read(statement: Statement) -> Status | None:
+def _read(statement: Statement) -> StatedStatus | None:
     value = statement.value
     if re.match(r"[-*+] \[ \]|!\[|\[!\[|:::", value):
         return None
@@ -185,14 +185,14 @@ def _read(statement: Statement) -> Status | None:
     elif status == "superseded" and claims and not fold(value[: claims[0].start]):
         # `Ersetzt ADR-2` names what this record replaces.
         status = next(retiring, "other")
-    return Status(status, text, statement)
+    return StatedStatus(status, text, statement)
 
 
-def _chosen(statement: Statement) -> Status | None:
+def _chosen(statement: Statement) -> StatedStatus | None:
     """Return the status in a list of choices that has exactly one in bold."""
     bold = re.findall(r"\*\*([^*]+)\*\*", statement.value[:200])
     status = STATUS_WORDS.get(fold(bold[0])) if len(bold) == 1 else None
-    return Status(status, bold[0], statement) if status else None
+    return StatedStatus(status, bold[0], statement) if status else None
 
 
 def _is_in_footer(document: Document, statement: Statement) -> bool:
@@ -201,7 +201,7 @@ def _is_in_footer(document: Document, statement: Statement) -> bool:
     return document.prose.rfind("\n---", last_heading, max(statement.start, last_heading)) > 0
 
 
-def settle(statuses: list[Status]) -> Status | None:
+def choose_status(statuses: list[StatedStatus]) -> StatedStatus | None:
     """Return the most trusted status, preferring a retired one from any trusted source."""
     trusted = [each for each in statuses if each.statement.trust != ELSEWHERE]
     retired = [each for each in trusted if each.value in RETIRED]
