@@ -26,11 +26,14 @@ def rule_lines(graph: Graph) -> list[str]:
 
 
 def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
-    document = Document(decode(data).content)
+    text = decode(data)
+    document = Document(text.content)
     matches = find_sensitive(document.text, patterns)
     spans = [(match.line, document.line_of(match.end - 1)) for match in matches]
 
     def is_safe(passage: Passage) -> bool:
+        if text.is_legacy and not passage.source.isascii():
+            return False
         touched = any(first <= passage.last_line and passage.line <= last for first, last in spans)
         return not touched and not find_sensitive(passage.words, patterns)
 

@@ -25,7 +25,10 @@ def without_garbled_values(note: Note, text: DecodedText, document: Document) ->
     findings = [each for each in note.findings if each.subject.isascii()]
     if not text.content[: document.front_matter.body_start].isascii():
         # In Shift JIS and GBK, a character's second byte can be a backslash or a bracket.
-        findings = [each._replace(severity=WARNING) for each in findings]
+        findings = [
+            each._replace(severity=WARNING) if each.rule == "invalid-frontmatter" else each
+            for each in findings
+        ]
     if note.status_text and not note.status_text.isascii():
         opening = " ".join(note.status_text.split()[:3])
         is_known = note.status != "other" and not re.search(_GARBLED_WORD, opening)

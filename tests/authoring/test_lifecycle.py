@@ -154,7 +154,7 @@ def test_mv_is_all_or_nothing(folder):
     folder.write(OLD, "---\nsupersedes: 0002-new\n---\n")
     folder.write(NEW, "# New")
     before = folder.files()
-    assert "break a header" in kmgen(folder, "mv", NEW, "adr/0002-a: b.md", code=2).err
+    assert "break front matter" in kmgen(folder, "mv", NEW, "adr/0002-a: b.md", code=2).err
     assert folder.files() == before
 
 

@@ -119,3 +119,14 @@ def test_an_edit_that_would_lose_undecoded_bytes_is_refused():
         add_to_list(b"---\ntags: caf\xe9\n---\n", "tags", ["b"])
     with pytest.raises(UnsafeEditError, match="check --fix"):
         decode(b"caf\xe9").splice([Splice(0, 0, "caf\ufffd")])
+
+
+def test_undecoded_text_is_not_copied_to_other_files(folder):
+    folder.write("knowledge/rules.md", "# Rules\n\n- Ask first.\n- Größe zählt.\n".encode("cp1252"))
+    folder.write(PATH, "# Queue\n\nStatus: Non accepté\n\nTags: café\n".encode("cp1252"))
+    folder.kmgen("sync")
+    memory = folder.read("knowledge/MEMORY.md")
+    assert "Ask first." in memory and "\ufffd" not in memory
+    note = folder.notes()[PATH]
+    assert (note["status"], note["tags"]) == (None, [])
+    assert "not valid UTF-8" in folder.kmgen("memory", "pull", "knowledge/rules.md", code=2).err

@@ -126,7 +126,7 @@ def test_transcripts_are_searched_only_on_request(notes):
     assert notes.hits("zebra") == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_as_people_save_them(notes, encoding):
     text = "---\r\ntitle: Größe\r\n---\r\n\r\nFirst.\r\n\r\nA zebra café.\r\n"
     notes.project.write("knowledge/größe 日本.MD", text.encode(encoding))

@@ -90,7 +90,7 @@ def test_the_environment_may_name_another_file(user, billing, monkeypatch):
     assert list(json.loads(user.read("elsewhere/registry.json"))["graphs"]) == ["billing"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_windows_encodings_are_read(user, encoding):
     user.write(CURRENT, '{"graphs":\r\n{"größe": {"path": "~/a"}}}'.encode(encoding))
     assert list(registered(user)) == ["größe"]

@@ -124,7 +124,7 @@ def _from_node(
                 yield from _from_node(document, path, inner, relation, firm=key != "kg_entries")
     elif isinstance(node.value, list):
         source = document.text[max(node.start, 0) : max(node.end, 0)]
-        # To YAML an unquoted `[[Note]]` is a list in a list.
+        # Without quotes, YAML parses `[[Note]]` as a nested list.
         if re.fullmatch(r"\[\[[^\[\]]+\]\]", source):
             yield from links_in_value(document, path, source, node.start, relation, firm=firm)
         else:
