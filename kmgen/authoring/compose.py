@@ -76,7 +76,9 @@ def compose(
         data = new_note(basic, content)
         path = _note_path(graph, folder, file, stem, data)
         data = new_note(_merged(basic, _fields(graph, draft, path, data)), content)
-        data = set_status(data, draft.status) if draft.status else data
+        if draft.status:
+            # Also rewords a status in the body. The draft's own `status` field still wins.
+            data = set_fields(set_status(data, draft.status), draft.fields)
     else:
         text = templating.fill(template, draft.kind, heading, title, date, _category(draft, folder))
         data = (_with_body(text, body) if body else text).encode()

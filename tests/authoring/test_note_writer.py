@@ -1,6 +1,7 @@
 import datetime
 
 import frontmatter
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -77,3 +78,24 @@ def test_a_teams_template_keeps_its_own_layout(folder):
     path = folder.kmgen("new", "lesson", "Pool", "--body", "-", stdin="Use a pool.").out.strip()
     assert folder.read(path).startswith("---\ntitle: Pool\n# Who to ask\nteam:   'core'\n")
     assert folder.read(path).endswith("# Pool\n\nUse a pool.\n")
+
+
+@pytest.mark.parametrize(
+    ("given_status", "in_body", "status", "ending"),
+    [
+        ("accepted", "Proposed", "Accepted", "Accepted\n"),
+        ("Approved by Ops", "Proposed", "Approved by Ops", "Accepted\n"),
+        ("Frobnicated", "Accepted", "Frobnicated", "Accepted\n"),
+    ],
+)
+def test_a_status_in_the_given_front_matter_wins(folder, given_status, in_body, status, ending):
+    answer = f"---\nStatus: {given_status}\n---\n\n## Status\n\n{in_body}\n"
+    text = folder.read(folder.kmgen("new", "adr", "A", "--body", "-", stdin=answer).out.strip())
+    assert frontmatter.loads(text)["status"] == status and text.endswith(ending)
+
+
+def test_given_front_matter_sets_the_category_and_governs(folder):
+    answer = "---\ncategory: debugging\ngoverns: [src/db.py]\n---\n\nUse a pool.\n"
+    path = folder.kmgen("new", "lesson", "Pool", "--body", "-", stdin=answer).out.strip()
+    assert path == "knowledge/lessons-learned/debugging/pool.md"
+    assert frontmatter.loads(folder.read(path))["governs"] == ["src/db.py"]

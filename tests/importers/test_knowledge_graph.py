@@ -133,3 +133,17 @@ def test_text_stays_one_paragraph(text):
     document = Document(f"Intro {prose.paragraph('a' + text)}\n\n## End\n")
     assert [heading.text for heading in document.headings] == ["End"]
     assert len(document.body.paragraphs) == 1 and not document.body.references
+
+
+def test_a_repeated_id_keeps_the_first_node(repo):
+    nodes = [{"id": "pool-size", "gist": "First"}, {"id": "pool-size", "gist": "Second"}]
+    assert "same id" in run(repo, {"nodes": nodes}).err
+    assert frontmatter.loads(repo.read(POOL)).content == "# Pool size\n\nFirst"
+
+
+def test_a_relation_that_cannot_be_added_to_an_old_note_is_reported(repo):
+    old = '---\nsource: "knowledge-graph:retry-storm"\nrelations:\n  a: b # too\n  c: d\n---\n'
+    repo.write(RETRY, old)
+    result = run(repo, {**GRAPH, "edges": [GRAPH["edges"]["a"]]})
+    assert "The relations of retry-storm.md" in result.err
+    assert repo.read(RETRY) == old and "The pool holds" in repo.read(POOL)

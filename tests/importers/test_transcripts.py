@@ -148,3 +148,13 @@ def test_codex_sessions_come_without_what_codex_put_in(repo, home):
     repo.kmgen("import", "codex")
     [text] = history(repo).values()
     assert re.findall(r"## \w+, 2026-03-01 09:30 UTC\n\n(.*)", text) == ["Ask of ours", "Done"]
+
+
+def test_a_persons_file_with_the_same_name_is_kept(repo, claude):
+    mine = "knowledge/chat-history/2026-03-01-claude-code-s1.md"
+    repo.write(mine, "Mine\n")
+    claude("s1", said("a", "Hello"))
+    repo.kmgen("import", "claude-code")
+    files = history(repo)
+    assert files.pop(mine) == "Mine\n"
+    assert [text.endswith("\n\nHello\n") for text in files.values()] == [True]

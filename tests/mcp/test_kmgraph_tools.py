@@ -4,17 +4,17 @@ import pytest
 from tests.mcp.client import ADR, note
 from tests.tokens import github_token
 
-GATED = {"scope", "confirmPersonalScope"}
+CONSENT = {"scope", "confirmPersonalScope"}
 KMGRAPH = {
     "kg_config_init": {"name", "kgPath", "type", "categories", "interaction", "confirmMerge"},
     "kg_config_list": set(),
-    "kg_config_add_category": {"name", "prefix", "git", *GATED},
-    "kg_resolve": GATED,
-    "kg_search": {"query", "format", "searchScope", "sticky", "excludeKgs", *GATED},
-    "kg_capture": {"content", "type", "metadata", "targetKg", "sticky", "workspaceRoot", *GATED},
+    "kg_config_add_category": {"name", "prefix", "git", *CONSENT},
+    "kg_resolve": CONSENT,
+    "kg_search": {"query", "format", "searchScope", "sticky", "excludeKgs", *CONSENT},
+    "kg_capture": {"content", "type", "metadata", "targetKg", "sticky", "workspaceRoot", *CONSENT},
     "kg_compare_graphs": {"a", "b", "confirmPersonalScope"},
     "kg_scaffold": {"template", "outputPath", "variables"},
-    "kg_check_sensitive": {"kgPath", "patterns", *GATED},
+    "kg_check_sensitive": {"kgPath", "patterns", *CONSENT},
 }
 
 
@@ -186,3 +186,25 @@ def test_malformed_arguments_are_coerced_or_reported(assistant):
     )
     assert "no such parameter: tag" in reply.json["notice"]
     assert "kg_search" in assistant.refused("kg_serch").text
+
+
+def test_an_update_sets_the_status_fields_and_links(assistant, project):
+    project.write("knowledge/lessons-learned/pool.md", "# Pool\n")
+    project.write(ADR, project.read(ADR).replace("title:", "version: v1\nimplements: Mine\ntitle:"))
+    fields = {"status": "Deprecated", "version": "v2", "implements": "Theirs"}
+    update = note("Queue", "Jobs wait", "adr", existingFile=ADR, related_lessons=["pool"], **fields)
+    assistant.ok("kg_capture", **update)
+    saved = frontmatter.loads(project.read(ADR))
+    assert [saved[key] for key in fields] == ["Deprecated", "v2", "Mine"]
+    assert saved["related_lessons"] == ["[[pool]]"]
+    assert saved.content == "# Use a queue\n\nJobs wait their turn."
+
+
+def test_only_notes_are_updated_or_scaffolded(assistant, project):
+    project.write("knowledge/data.txt", "Mine")
+    before = project.files()
+    update = note("Data", existingFile="knowledge/data.txt")
+    assert "is not a note" in assistant.refused("kg_capture", **update).text
+    refused = assistant.refused("kg_scaffold", template="lesson", outputPath="knowledge/new.txt")
+    assert "would not be a note" in refused.text
+    assert project.files() == before

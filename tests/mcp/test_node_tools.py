@@ -115,3 +115,34 @@ def test_progress_outlasts_the_server_in_a_note_that_git_ignores(assistant, conn
     assert connect().ok("kg_progress", task_id="../scout").json["state"] == state
     assert project.read(path).endswith("My remark\n") and project.git("check-ignore", path)
     assert project.findings() == []
+
+
+def test_a_later_put_adds_what_the_node_touches(assistant, project):
+    assistant.ok("kg_put_node", id="pool-size", gist="Ten")
+    assistant.ok("kg_put_node", id="pool-size", gist="Ten", touches=["src/queue/worker.py"])
+    assert frontmatter.loads(project.read(POOL))["governs"] == ["src/queue/worker.py"]
+
+
+def test_an_id_that_fits_two_notes_changes_neither(assistant, project):
+    project.write(POOL, "# One\n")
+    project.write("knowledge/lessons-learned/pool-size.md", "# Two\n")
+    before = project.files()
+    assert POOL in assistant.refused("kg_put_node", id="pool-size", gist="Ten").text
+    assert project.files() == before
+
+
+def test_an_edge_that_is_stated_in_prose_is_not_deleted(assistant, project):
+    text = "# Storm\n\nSupersedes [ADR-001](../decisions/ADR-001-use-a-queue.md)\n"
+    project.write(STORM, text)
+    assert "by hand" in assistant.refused("kg_delete_edge", **edge("storm", "supersedes", ADR)).text
+    assert project.read(STORM) == text
+
+
+def test_progress_is_added_below_text_that_replaced_its_block(assistant, project):
+    assistant.ok("kg_progress", task_id="move", state={"step": 1})
+    [path] = [each for each in project.files() if "progress-move" in each]
+    edited = project.read(path).partition("```")[0] + "My own words.\n"
+    project.write(path, edited)
+    assert "Save the state again" in assistant.refused("kg_progress", task_id="move").text
+    assistant.ok("kg_progress", task_id="move", state={"step": 2})
+    assert project.read(path) == edited + '\n```json\n{\n  "step": 2\n}\n```\n'

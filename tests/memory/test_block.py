@@ -210,3 +210,17 @@ def test_nothing_makes_the_file_unasked(repo):
     repo.kmgen("init")
     repo.kmgen("sync")
     assert MEMORY not in repo.files()
+
+
+def test_on_a_side_branch_init_leaves_the_block_for_the_default_branch(repo):
+    repo.write("kmgen.toml", 'rebuild = "default-branch"')
+    adr(repo, 1, "Use a queue")
+    repo.git("add", "-A")
+    repo.git("commit", "-q", "-m", "Start")
+    repo.git("switch", "-q", "-c", "side")
+    assert "default branch" in repo.kmgen("memory", "init").err
+    empty = repo.read(MEMORY)
+    assert "What to know first" in empty and "Use a queue" not in empty
+    repo.kmgen("memory", "init")
+    repo.kmgen("memory", "restore", "ADR-1")
+    assert repo.read(MEMORY) == empty

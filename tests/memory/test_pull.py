@@ -194,3 +194,9 @@ def test_a_missing_file_or_a_folder_is_named(graph):
     assert "kmgen memory init" in graph.kmgen("memory", "pull", code=2).err
     assert "no file gone.md" in graph.kmgen("memory", "pull", "gone.md", code=2).err
     assert "is a folder" in graph.kmgen("memory", "pull", "knowledge", code=2).err
+
+
+def test_an_entry_that_fails_the_checks_does_not_stop_the_others(graph):
+    graph.write("kmgen.toml", '[rules]\nbroken-anchor = "error"\n')
+    graph.write(MEMORY, "- Use pnpm\n- See [[ADR-1#nowhere]]\n- Run the linter\n")
+    assert titles(pull(graph, code=1)) == ["Use pnpm", "Run the linter"]
