@@ -49,9 +49,9 @@ def test_a_path_that_the_shell_completed_starts_at_the_root(repo, given, cwd, gl
 
 
 @pytest.mark.parametrize("glob", ["", "../other/**", "a\nb", "!"])
-def test_what_is_no_glob_is_refused(repo, glob):
+def test_an_invalid_glob_is_refused(repo, glob):
     note = adr(repo, 1)
-    assert "is no glob" in repo.kmgen("govern", "ADR-1", glob, code=2).err
+    assert "not a valid glob" in repo.kmgen("govern", "ADR-1", glob, code=2).err
     assert governs(repo, note) is None
 
 
