@@ -1,4 +1,4 @@
-"""Measures the scanner beside stock detect-secrets: recall, alarms and speed."""
+"""Measures the scanner against stock detect-secrets: recall, false positives and speed."""
 
 import sys
 import tempfile
@@ -13,8 +13,8 @@ from kmgen.sensitive.scanner import find_sensitive, mask
 from tests.tokens import planted
 
 SEEDS = 10
-# Repeated into one long line, each of these would stall a careless pattern.
-AWKWARD = [
+# Repeated into one long line, each of these would make a backtracking pattern quadratic.
+WORST_CASES = [
     *("a", "eyJ-", "sk-", "key=", "token ", "password: a1", "| key ", "://a:", "a@", "a@b.co "),
     *("10.", "a.internal ", "/home/", "Bearer ", "-----BEGIN " + "PRIVATE KEY-----", "mysql -"),
 ]
@@ -59,7 +59,7 @@ def report_real_notes(folder):
 
 def report_growth():
     print("CPU s for one line of 100 KB and of 400 KB; linear is 4 times")
-    for unit in AWKWARD:
+    for unit in WORST_CASES:
         small, large = (
             cpu_seconds(find_sensitive, [unit * (size // len(unit))]) for size in (100_000, 400_000)
         )

@@ -1,4 +1,4 @@
-"""Made-up tokens, built at run time so that no scanner finds one in this repository.
+"""Fake tokens, built at run time so that no scanner finds one in this repository.
 
 In a shape, `<a36>` stands for 36 random characters of the alphabet `a`.
 """
@@ -24,7 +24,7 @@ ALPHABETS = {
 UUID = "<h8>-<h4>-4<h3>-a<h3>-<h12>"
 JWT = "eyJ<a33>.eyJ<u120>.<u42><a1>"
 
-# Tokens that their own form gives away.
+# Tokens that are recognizable by their format.
 VENDOR_SHAPES = textwrap.dedent(f"""
     ghp_<a36> gho_<a36> ghu_<a36> ghs_<a36> ghr_<a76> ghs_<d7>_{JWT} github_pat_11<A20>_<a59>
     glpat-<u20> glpat-<u34>.01.<l9> glrt-t1_<u20> gldt-<u20> glptt-<h40> glcbt-<h2>_<u20>
@@ -67,7 +67,7 @@ CONTEXTS = {
     "other script": "İİ 日本語{}です",
 }
 
-# Secrets that only their surroundings give away, as (text, shape).
+# Secrets that are recognizable only by their context, as (text, shape).
 NAMED_SECRETS = [
     ("aws_secret_access_key = {}", "<b40>"),
     ("export AWS_SECRET_ACCESS_KEY={}", "<b40>"),
@@ -138,7 +138,7 @@ def private_key(kind="RSA ", seed=0):
 
 
 def planted(seeds):
-    """Every kind of secret in every place, as (shape, text, secret)."""
+    """Yield every kind of secret in every context, as (shape, text, secret)."""
     places = [(place, shape) for shape in VENDOR_SHAPES for place in CONTEXTS.values()]
     for seed in range(seeds):
         for number, (place, shape) in enumerate(places + NAMED_SECRETS * len(CONTEXTS)):

@@ -1,11 +1,11 @@
-"""Finds values that a name gives away: `API_KEY=…`, "the password is …", a table's column."""
+"""Finds secrets by the name they are assigned to: `API_KEY=…`, "the password is …", a table's column."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from kmgen.sensitive.text import ALPHANUMERIC, Hit, Text, compiled, tail
-from kmgen.sensitive.values import is_digest, is_generated, is_password
+from kmgen.sensitive.values import is_generated, is_hash_or_uuid, is_password
 
 KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential")
 _NAME = (
@@ -28,10 +28,10 @@ VALUE = (
     r"""|["'`“‘]?(?P<bare>(?:(?![&;?,][\w-]{1,30}=|</|<br)[^\s"'`\\|”’]){6,4096}+))"""
 )
 _ASSIGNMENT = rf"{_NAME}(?:{_CLOSE}(?:{_SIGN}|{_PHRASE}){_GAP}{VALUE})?"
-_RULER = r"[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[ \t|:-]*"
+_DELIMITER_ROW = r"[ \t]*\|?[ \t]*:?-+:?[ \t]*\|[ \t|:-]*"
 
-# Words before "key" or "token" that make it a credential, and those that make it none. A "signing"
-# key is neither, being as often the fingerprint of a public one.
+# Words before "key" or "token" that mark it as a credential, and words that rule that out.
+# "signing" is in neither list, because it often labels a public key's fingerprint.
 _SECRET_KINDS = (
     *("api", "access", "secret", "private", "auth", "encryption", "master", "account"),
     *("app", "application", "service", "subscription", "license", "admin", "bot", "refresh"),
@@ -50,7 +50,7 @@ _LABELS = {"pas": "password", "pwd": "password", "sec": "secret", "tok": "token"
 
 class _Name(NamedTuple):
     label: str
-    is_clear: bool  # It names a credential and nothing else, unlike a plain "key".
+    is_credential: bool  # Unambiguously, unlike a plain "key".
     is_setting: bool = False  # As in VENDOR_KEY.
 
 
@@ -58,7 +58,7 @@ def find_assignments(text: Text) -> Iterator[Hit]:
     table_end = 0
     for match in text.matches(KEYWORDS, _ASSIGNMENT):
         if match["quoted"] or match["bare"]:
-            start, value = value_of(match)
+            start, value = extract_value(match)
             if not _is_plain_word(value) and _is_assigned_secret(text, match, value):
                 yield Hit(start, start + len(value), _label(match["keyword"]))
         if match.start() >= table_end and "|" in text.raw[match.start() : match.start() + 60]:
@@ -66,8 +66,8 @@ def find_assignments(text: Text) -> Iterator[Hit]:
             yield from hits
 
 
-def value_of(match: re.Match[str]) -> tuple[int, str]:
-    """The offset and text of a VALUE, without the punctuation of the sentence around it."""
+def extract_value(match: re.Match[str]) -> tuple[int, str]:
+    """Return the offset and text of a VALUE, without trailing sentence punctuation."""
     if match["quoted"]:
         return match.start("quoted"), match["quoted"]
     value = match["bare"]
@@ -92,16 +92,16 @@ def _is_assigned_secret(text: Text, match: re.Match[str], value: str) -> bool:
     name = _read_name(before, match["keyword"])
     if name is None or (before.endswith(":") and "arn:" in text.before(match.start(), 80)):
         return False
-    if match["suffix"] and (is_digest(value) or not is_generated(value)):
+    if match["suffix"] and (is_hash_or_uuid(value) or not is_generated(value)):
         return False
     is_option = tail(before, ALPHANUMERIC + "-").startswith("--")
     if (match["phrase"] is None or is_option) and "\n" not in match["gap"] and not match["aside"]:
-        return _fits(name, value)
-    return _fits(name, value) and _fits_prose(name, match, value)
+        return _is_secret_for(name, value)
+    return _is_secret_for(name, value) and _is_secret_in_prose(name, match, value)
 
 
 def _read_name(before: str, keyword: str) -> _Name | None:
-    """What the keyword names, given the text before it. None if that is no credential."""
+    """Classify a keyword by the text before it. Return None if it can't be a credential."""
     label = _label(keyword)
     words = compiled("[A-Z]?[a-z0-9]+|[A-Z0-9]+").findall(tail(before, ALPHANUMERIC + "_-. "))
     kind = words[-1].lower() if words else ""
@@ -114,41 +114,41 @@ def _read_name(before: str, keyword: str) -> _Name | None:
     is_setting = keyword.isupper() and before.endswith("_")
     if keyword.lower() == "pass":
         return _Name(label, is_setting or is_secret_kind or kind == "db")
-    is_clear = is_secret_kind or label not in ("key", "token")
-    return _Name(label, is_clear, is_setting)
+    is_credential = is_secret_kind or label not in ("key", "token")
+    return _Name(label, is_credential, is_setting)
 
 
-def _fits(name: _Name, value: str) -> bool:
-    if name.is_clear and name.label in ("password", "secret"):
+def _is_secret_for(name: _Name, value: str) -> bool:
+    if name.is_credential and name.label in ("password", "secret"):
         return len(value) >= 8 and is_password(value)
     if len(value) < 16 or not is_generated(value):
         return False
-    if name.is_clear:
+    if name.is_credential:
         return True
-    if is_digest(value):
+    if is_hash_or_uuid(value):
         return "-" not in value and len(value) >= 32 and (name.is_setting or name.label != "key")
-    return name.label != "key" or (len(value) >= 20 and _is_mixed(value))
+    return name.label != "key" or (len(value) >= 20 and _is_mixed_case(value))
 
 
-def _fits_prose(name: _Name, match: re.Match[str], value: str) -> bool:
-    """A sentence ties a value to a name loosely, so it takes more to convince."""
+def _is_secret_in_prose(name: _Name, match: re.Match[str], value: str) -> bool:
+    """Apply stricter tests in prose, where a value may be unrelated to the name before it."""
     aside = (match["aside"] or "").split()
     is_statement = bool(match["phrase"]) and (not aside or aside[0] in ("for", "of", "is", "was"))
-    if is_digest(value):
-        if name.is_clear:
+    if is_hash_or_uuid(value):
+        if name.is_credential:
             return len(value) >= 16 and (is_statement or not aside)
         return is_statement and not aside and name.label == "token"
-    if len(value) >= 16 and _is_mixed(value) and is_generated(value):
+    if len(value) >= 16 and _is_mixed_case(value) and is_generated(value):
         return True
-    if name.label != "password" or not name.is_clear:
-        return is_statement and name.is_clear and value.isalnum() and is_generated(value)
+    if name.label != "password" or not name.is_credential:
+        return is_statement and name.is_credential and value.isalnum() and is_generated(value)
     return (is_statement or not aside) and (
-        _is_mixed(value) or (is_statement and any(map(str.isdigit, value)))
+        _is_mixed_case(value) or (is_statement and any(map(str.isdigit, value)))
     )
 
 
-def _is_mixed(value: str) -> bool:
-    """Both cases, and nothing that code or a path would have."""
+def _is_mixed_case(value: str) -> bool:
+    """Return whether a value has both cases and doesn't look like code or a path."""
     return (
         value != value.lower()
         and value != value.upper()
@@ -157,11 +157,11 @@ def _is_mixed(value: str) -> bool:
 
 
 def _read_table(text: Text, offset: int) -> tuple[list[Hit], int]:
-    """If `offset` is in a table's head, the secrets in its columns. Also where reading stopped."""
+    """Return the secrets in the table whose header row is at `offset`, and where it ends."""
     lines = text.lines_from(text.raw.rfind("\n", 0, offset) + 1)
     start, head = next(lines)
     end = start + len(head)
-    if not compiled(_RULER).fullmatch(next(lines, (0, ""))[1][:200]):
+    if not compiled(_DELIMITER_ROW).fullmatch(next(lines, (0, ""))[1][:200]):
         return [], end
     names = [_column_name(cell) for cell in head.split("|")]
     hits = []
@@ -171,7 +171,12 @@ def _read_table(text: Text, offset: int) -> tuple[list[Hit], int]:
         end = start + len(row)
         for name, cell in zip(names, row.split("|"), strict=False):
             value = cell.strip(" \t`*\"'")
-            if name and " " not in value and not _is_plain_word(value) and _fits(name, value):
+            if (
+                name
+                and " " not in value
+                and not _is_plain_word(value)
+                and _is_secret_for(name, value)
+            ):
                 at = start + cell.index(value)
                 hits.append(Hit(at, at + len(value), name.label))
             start += len(cell) + 1

@@ -1,9 +1,9 @@
-"""Honours the `.secrets.baseline` that detect-secrets writes.
+"""Reads the `.secrets.baseline` that detect-secrets writes.
 
-An entry holds the hash of what a stock detector captured. That is most often the secret, and then
-the entry covers that secret alone. For GitHub and GitLab tokens it is only the prefix, and for a
-private key its first line: such an entry says "the first of this kind in the file, on line N", and
-covers one value, never the whole kind.
+An entry is the hash of what a stock detector captured. Usually that is the secret, and the entry
+covers only that secret. For GitHub and GitLab tokens it is just the prefix, and for a private key
+the first line. Such an entry means "the first secret of this kind in the file, on line N". It
+covers one value, never every secret of the kind.
 """
 
 import json
@@ -11,6 +11,7 @@ import posixpath
 from collections.abc import Callable
 from functools import lru_cache
 
+from kmgen.sensitive.detectors import stock_captures
 from kmgen.sensitive.scanner import Match, find_sensitive
 from kmgen.sensitive.text import compiled
 
@@ -19,8 +20,8 @@ _KIND = (
     r"|glcbt-((?:[0-9a-fA-F]{2}_)?)"
 )
 _PUTTY_KINDS = {"Private-Lines": "PuTTY-User-Key-File-2"}
-# A stock detector may capture less than the whole. This much still tells one secret from another.
-_TELLING_LENGTH = 24
+# A stock detector may capture only part of a secret. This length still identifies it.
+_MIN_CAPTURE_LENGTH = 24
 _CONTEXT = 200
 
 
@@ -28,9 +29,10 @@ class Baseline:
     def __init__(
         self, data: bytes | None, recorded_text: Callable[[str], str | None] | None = None
     ) -> None:
-        """`recorded_text` gives a file as it was when the baseline was last committed, if known.
+        """Parse a baseline.
 
-        It settles which value an entry that holds only a prefix stood for.
+        `recorded_text` returns a file as it was when the baseline was last committed, if known.
+        It identifies the value that a prefix-only entry refers to.
         """
         self._lines = _read(data) if data and data.strip() else {}
         self._recorded_text = lru_cache(maxsize=1)(recorded_text or (lambda path: None))
@@ -53,7 +55,7 @@ class Baseline:
 
 
 def _read(data: bytes) -> dict[str, dict[str, int]]:
-    """By path, the line of each hash. A slim baseline has no lines, given here as 0."""
+    """Return the line of each hash, by path. A slim baseline has no lines, so they are 0."""
     try:
         baseline = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -76,14 +78,14 @@ def _hash(value: str) -> str:
 
 
 def _kind(value: str) -> str | None:
-    """What detect-secrets records in place of this secret, if it is not the secret."""
+    """Return the prefix that detect-secrets records instead of this secret, if any."""
     match = compiled(_KIND).match(value)
     return match[match.lastindex or 0] if match else _PUTTY_KINDS.get(value.partition(":")[0])
 
 
 @lru_cache(maxsize=16)
 def _recorded_value(text: str, kind: str, entries: frozenset[tuple[str, int]]) -> str | None:
-    """The fingerprint of the value that an entry stands for, or None if that is in doubt."""
+    """Return the fingerprint of the value that an entry refers to, or None if ambiguous."""
     matches = [
         match
         for match in find_sensitive(text)
@@ -101,9 +103,7 @@ def _recorded_value(text: str, kind: str, entries: frozenset[tuple[str, int]]) -
 
 
 def _stock_captures(text: str, match: Match) -> list[str]:
-    """What the stock detectors take from this place, where that is this secret and no other."""
-    from kmgen.sensitive.detectors import stock_captures
-
+    """Return the stock detectors' captures that identify this secret."""
     value = text[match.start : match.end]
     if len(value) > 4096:  # Some stock patterns are quadratic.
         return []
@@ -112,5 +112,5 @@ def _stock_captures(text: str, match: Match) -> list[str]:
     return [
         part
         for part in stock_captures(before + value + after)
-        if value in part or (part in value and len(part) >= _TELLING_LENGTH)
+        if value in part or (part in value and len(part) >= _MIN_CAPTURE_LENGTH)
     ]

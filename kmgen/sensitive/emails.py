@@ -13,7 +13,7 @@ _DOMAIN = (
 EXAMPLE_DOMAIN = (
     r"(?:^|\.)(?:example|your[\w-]*|my-?(?:domain|company|site|app|org|host|service)|domain)\."
 )
-_NOBODY = (
+_GENERIC_ADDRESS = (
     r"no-?reply|do-?not-?reply|^(?:git|hg|user\d?|username|name|you|your[\w.-]*|me|foo|bar|someone"
     r"|somebody|e?mail|test\d?|example|first\.?(?:name)?\.last(?:name)?|root|\w)@"
     r"|@(?:libssh\.org|(?:openssh|test|foo|bar|host|email|.*gserviceaccount)\.com)$"
@@ -28,8 +28,8 @@ _ROLE = (
 _NAMED = rf"""(?:[\w-]{{1,20}}[ _.-])?{_ROLE}(?:[ _]e?-?mail)?[*_"'`]{{0,3}}"""
 _FIELD = rf"""(?i)(?:^[\s>*_#+|"'-]*|[|{{,·] ?[*_"']{{0,2}}){_NAMED}[ \t]*[:=|]"""
 _CREDIT = r"(?i)\b(?:copyright\b|author[ =][\"'])|©"
-_OPENER = rf"""(?i)[\s>*_#+"'-]*{_NAMED}[ \t]*[:=]?[*_ \[]*"""
-_LONGEST_LIST = 40
+_AUTHOR_LABEL = rf"""(?i)[\s>*_#+"'-]*{_NAMED}[ \t]*[:=]?[*_ \[]*"""
+_MAX_LIST_LINES = 40
 
 
 def find_emails(text: Text) -> Iterator[Hit]:
@@ -41,7 +41,7 @@ def find_emails(text: Text) -> Iterator[Hit]:
         if (
             local
             and not compiled(EXAMPLE_DOMAIN).search(match["domain"].lower())
-            and not compiled(_NOBODY).search(address)
+            and not compiled(_GENERIC_ADDRESS).search(address)
             and not compiled(_NOT_MAIL).search(before[: -len(local)])
             and not _is_in_author_field(text, start)
         ):
@@ -52,7 +52,7 @@ def _is_in_author_field(text: Text, offset: int) -> bool:
     *above, line = text.raw[max(0, offset - 2000) : offset].split("\n")
     if compiled(_FIELD).search(line[:200]) or compiled(_CREDIT).search(line):
         return True
-    above = above[-_LONGEST_LIST:]
+    above = above[-_MAX_LIST_LINES:]
     if line.lstrip().startswith("|"):
         return _is_author_table(above)
     return _is_under_author_label(above, line)
@@ -66,16 +66,16 @@ def _is_author_table(above: list[str]) -> bool:
         head = row.split("|")
     # "Email" alone may head a list of anyone, such as customers.
     return any(
-        compiled(_OPENER).fullmatch(title.strip()[:80])
+        compiled(_AUTHOR_LABEL).fullmatch(title.strip()[:80])
         for title in head
         if "mail" not in title.lower()
     )
 
 
 def _is_under_author_label(above: list[str], line: str) -> bool:
-    """Whether `line` is in the list, or is the first paragraph, under an author's label."""
+    """Return whether `line` is in the list or first paragraph under an author label."""
     for earlier in reversed(above):
-        if compiled(_OPENER).fullmatch(earlier[:80]):
+        if compiled(_AUTHOR_LABEL).fullmatch(earlier[:80]):
             return _depth(line) > _depth(earlier) or earlier.startswith(("#", "**"))
         if earlier.strip() and (_depth(earlier) == 0 or _depth(line) == 0):
             return False

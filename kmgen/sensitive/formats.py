@@ -1,7 +1,7 @@
-"""The token formats that vendors issue, as data.
+"""Vendor token formats, other than those that detect-secrets finds (see `detectors`).
 
 Lengths are mostly lower bounds, because vendors lengthen their tokens without notice. Keys that
-are made to be published, such as Stripe's `pk_live_`, are left out.
+are meant to be public, such as Stripe's `pk_live_`, are left out.
 """
 
 ALNUM = "[A-Za-z0-9]"
@@ -36,7 +36,6 @@ PREFIXED = (
     ("Snyk token", "snyk_uat. snyk_sat.", URL64 + "{8,}" + DOTTED),
     ("Octopus Deploy key", "API-", UPPER + "{26,34}"),
     # Clouds and hosting
-    ("AWS access key", "AKIA ASIA ABIA ACCA", UPPER + "{16}"),
     ("AWS session token", "IQoJb3JpZ2lu FwoGZXIvYXdz FQoGZXIvYXdz", BASE64 + "{80,}=*"),
     ("Amazon Bedrock key", "ABSK bedrock-api-key-", BASE64 + "{80,}=*"),
     ("Amazon MWS token", "amzn.mws.", UUID),
@@ -46,7 +45,6 @@ PREFIXED = (
     ("Google OAuth token", "ya29.", r"(?:[a-z]\.)?[\w-]{30,}" + DOTTED),
     ("Google refresh token", "1//0", URL64 + "{40,}"),
     ("Firebase server key", "APA91b", URL64 + "{100,}"),
-    ("Azure storage key", "AccountKey=", BASE64 + "{86}=="),
     ("Alibaba Cloud key", "LTAI", ALNUM + "{16,24}"),
     ("Tencent Cloud key", "AKID", ALNUM + "{32}"),
     ("Yandex Cloud key", "AQVN y0_", URL64 + "{35,}"),
@@ -149,7 +147,6 @@ PREFIXED = (
     ("Matrix token", "syt_", r"\w{30,}"),
     ("Twilio key", "SK", HEX + "{32}"),
     ("Twilio token", "AC", HEX + "{32}:" + HEX + "{32}"),
-    ("SendGrid key", "SG.", r"[\w-]{22}\.[\w-]{43}"),
     ("Mailgun key", "key-", r"(?<![-_/]key-)[a-z0-9]{32}(?!\.\w)"),
     ("Brevo key", "xkeysib- xsmtpsib-", URL64 + "{64,}"),
     ("Resend key", "re_", ALNUM + "{8}_" + ALNUM + "{20,}"),
@@ -161,7 +158,7 @@ PREFIXED = (
     ("Webhook signing secret", "whsec_", BASE64 + "{24,}=*"),
     ("Square token", "sq0atp- sq0atb- sq0csb-", URL64 + "{22,}"),
     ("Square token", "EAAA", URL64 + "{56,}"),
-    ("Square secret", "sq0csp-", URL64 + "{43,}"),
+    ("Square secret", "sq0csp-", URL64 + "{44,}"),  # Longer than the stock detector matches.
     ("Braintree token", "access_token$production$ access_token$sandbox$", r"\w{16}\$\w{32}"),
     ("Shopify token", "shpat_ shpca_ shppa_ shpss_ shptka_", ALNUM + "{32,}"),
     ("Razorpay key", "rzp_live_", ALNUM + "{14,}"),
@@ -215,12 +212,11 @@ PREFIXED = (
     ("JSON Web Token", "eyJ", r"[\w-]{8,}+=*\.[\w-]{8,}+=*\.[\w-]{16,}" + DOTTED),
 )
 
-# Tokens with no prefix. Label, the pattern before a fixed mark, the mark, the pattern after it.
+# Tokens with no prefix. Label, the pattern before a marker, the marker, and the pattern after it.
 MARKED = (
     ("Terraform token", ALNUM + "{14}", ".atlasv1.", r"[\w=-]{60,}"),
     ("Azure client secret", r"[\w~.-]{3}\d", "Q~", r"[\w~.-]{30,33}[\w~-]"),
     ("Azure key", ALNUM + "{52}", "JQQJ99", ALNUM + "{18,}=*"),
-    ("Mailchimp key", HEX + "{32}", "-us", r"\d{1,2}(?!-)"),
     ("Telegram bot token", r"(?:bot)?\d{8,10}", ":", r"(?![0-9a-z-]{35})[\w-]{35}"),
     ("Discord bot token", r"[MNO][\w-]{23,27}", ".", r"[\w-]{6}\.[\w-]{27,}"),
     ("Salesforce token", "00D" + ALNUM + "{12,15}", "!", r"[\w.]{80,}"),

@@ -1,16 +1,16 @@
-"""Finds home folders, which give away a person's login."""
+"""Finds home folder paths, which disclose a user name."""
 
 from collections.abc import Iterator
 
 from kmgen.sensitive.text import Hit, Text, compiled, words
 
 _HOME = r"(?:home/|[Uu]sers(?:/|\\{1,2}))(?P<name>(?u:[^\W\d][\w.-]{0,40}(?: \w+(?=\\))?))"
-# What makes it a folder at the root, and not part of a longer path or a URL.
+# Matches only at the filesystem root, not as part of a longer path or a URL.
 _ROOT = (
     r"(?:(?<![A-Za-z0-9])(?P<drive>[A-Za-z]:|(?:/mnt|/cygdrive)?/[c-e])(?:/|\\{1,2})"
     r"|(?:(?<![\w./~}>)\]*%$@-])|(?<=file://)|(?<=\\n)|(?<= -[A-Za-z]))(?:/var|/usr|/export)?/)$"
 )
-_NOBODY = words(
+_GENERIC_NAMES = words(
     "user username user_name user-name users name me you someone somebody myuser myname foo "
     "bar example test demo dev developer admin administrator root guest public shared default "
     "all runner runneradmin ubuntu debian centos ec2-user vagrant node app appuser git "
@@ -18,7 +18,7 @@ _NOBODY = words(
     "docker deploy pi www web site postgres nonroot build builder ci worker agent sandbox "
     "login account whoami xxx index home dashboard settings profile about page search feed"
 )
-_NO_LOGIN_ENDINGS = ("user", "name", "_modules", ".html", ".md", ".js", ".tsx", ".php", ".txt")
+_GENERIC_SUFFIXES = ("user", "name", "_modules", ".html", ".md", ".js", ".tsx", ".php", ".txt")
 
 
 def find_home_paths(text: Text) -> Iterator[Hit]:
@@ -29,15 +29,15 @@ def find_home_paths(text: Text) -> Iterator[Hit]:
             continue
         name = match["name"].rstrip(".-")
         is_route = compiled(r"(?:GET|POST|PUT|PATCH|DELETE) $").search(before[: root.start()])
-        if not is_route and not _is_nobody(name.lower()):
+        if not is_route and not _is_generic(name.lower()):
             start = match.start() - len(root[0])
             yield Hit(start, match.start("name") + len(name), "home path")
 
 
-def _is_nobody(name: str) -> bool:
+def _is_generic(name: str) -> bool:
     return (
         len(name) < 2
-        or name.endswith(_NO_LOGIN_ENDINGS)
-        or name.rstrip("0123456789") in _NOBODY
+        or name.endswith(_GENERIC_SUFFIXES)
+        or name.rstrip("0123456789") in _GENERIC_NAMES
         or name.startswith(("your", "my_", "my-", "some", "all users", "default "))
     )

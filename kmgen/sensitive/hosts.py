@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kmgen.sensitive.emails import EXAMPLE_DOMAIN
 from kmgen.sensitive.text import ALPHANUMERIC, Hit, Text, compiled, tail, words
 
-# Both kinds are found from a dot, which lets the engine skip ahead.
+# Addresses and host names are both matched from a dot, so the regex engine can skip to it.
 _AFTER_DOT = (
     r"\.(?:(?P<octets>\d{1,3}\.\d{1,3}\.\d{1,3})(?:/(?P<bits>\d\d?))?"
     r"|(?P<zone>internal|intranet|intra|corp|lan|local|home\.arpa)"

@@ -1,11 +1,11 @@
-"""Finds private keys. A first line with no key after it is only talk of one."""
+"""Finds private keys. A BEGIN line without a key body is not reported."""
 
 from collections.abc import Iterator
 
 from kmgen.sensitive.text import Hit, Text, compiled
-from kmgen.sensitive.values import is_issued
+from kmgen.sensitive.values import is_plausible_token
 
-# Between a key's lines: line ends, real or escaped, and the marks of quotes, comments and strings.
+# Between a key's lines: line ends, real or escaped, and quote, comment and string delimiters.
 _GAP = r"""(?:\\{1,2}[nr]|<br ?/?>|(?://|\+)(?=\s)|[\s>#*"'`,\\]){0,200}+"""
 _PEM = (
     r"BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)?[ ]?-{0,5}(?:[^\n]{0,12}pragma: [^\n]{0,40})?"
@@ -17,13 +17,13 @@ _PUTTY = (
     r"Private-Lines: \d+(?P<body>(?:\s{1,40}[A-Za-z0-9+/=]{4,}+(?=\s|$))++)"
     r"(?:\s{1,40}Private-MAC: \w+)?"
 )
-_SHORTEST_BODY = 40
+_MIN_BODY_LENGTH = 40
 
 
 def find_private_keys(text: Text) -> Iterator[Hit]:
     for match in text.matches(("begin ",), _PEM) + text.matches(("private-lines",), _PUTTY):
         lines = compiled("[A-Za-z0-9+/=]{16,}").findall(match["body"])
-        if sum(len(line) for line in lines if is_issued(line)) >= _SHORTEST_BODY:
+        if sum(len(line) for line in lines if is_plausible_token(line)) >= _MIN_BODY_LENGTH:
             dashes = text.before(match.start(), 5)
             start = match.start() - len(dashes) + len(dashes.rstrip("-"))
             yield Hit(start, match.end(), "private key")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from kmgen.sensitive.assignments import VALUE, value_of
+from kmgen.sensitive.assignments import VALUE, extract_value
 from kmgen.sensitive.text import Hit, Text, compiled
 from kmgen.sensitive.values import is_generated, is_password
 
-# After a user's name, digits and a slash are a port and a path.
+# Digits and a slash after the colon are a port and a path, not a password.
 _URL = (
     r"""://(?P<user>[^\s:/"'`]{0,128}+)"""
     r""":(?!\d{1,5}[/?,)\]])(?P<password>(?:(?!://)[^\s"'`]){4,256}?)"""
@@ -85,13 +85,13 @@ def find_sql_passwords(text: Text) -> Iterator[Hit]:
 
 
 def _password_in(match: re.Match[str]) -> Iterator[Hit]:
-    start, value = value_of(match)
+    start, value = extract_value(match)
     if len(value) >= 8 and is_password(value):
         yield Hit(start, start + len(value), "password")
 
 
 def _basic_password(value: str) -> str | None:
-    """The password, if `value` is the base64 of `user:password`."""
+    """Return the password, if `value` is the base64 of `user:password`."""
     import binascii
 
     try:

@@ -1,8 +1,9 @@
-"""Picks the finders worth running on a text, by cues that each of their hits needs."""
+"""Selects the finders to run on a text. Each has a trigger: a substring that its hits need."""
 
 from collections.abc import Callable, Iterable, Iterator
 
 from kmgen.sensitive.assignments import KEYWORDS, find_assignments
+from kmgen.sensitive.detectors import find_stock_tokens
 from kmgen.sensitive.emails import find_emails
 from kmgen.sensitive.homes import find_home_paths
 from kmgen.sensitive.hosts import find_hosts, find_ipv6_addresses
@@ -20,11 +21,12 @@ from kmgen.sensitive.text import Hit, Text
 from kmgen.sensitive.tokens import find_tokens
 
 Finder = Callable[[Text], Iterator[Hit]]
-Cues = tuple[tuple[str, Finder], ...]
+FinderTable = tuple[tuple[str, Finder], ...]
 
-# Where two hits overlap, the earlier finder names the finding.
-SECRET_CUES: Cues = (
+# Where two hits overlap, the earlier finder provides the label.
+SECRET_FINDERS: FinderTable = (
     ("private", find_private_keys),
+    ("", find_stock_tokens),
     ("", find_tokens),
     ("@", find_url_passwords),
     ("=", find_url_signatures),
@@ -34,7 +36,7 @@ SECRET_CUES: Cues = (
     ("identified", find_sql_passwords),
     *((keyword, find_assignments) for keyword in KEYWORDS),
 )
-PERSONAL_CUES: Cues = (
+PERSONAL_FINDERS: FinderTable = (
     ("@", find_emails),
     ("/", find_home_paths),
     ("\\", find_home_paths),
@@ -43,6 +45,6 @@ PERSONAL_CUES: Cues = (
 )
 
 
-def cued(text: Text, cues: Cues) -> Iterable[Finder]:
+def select_finders(text: Text, table: FinderTable) -> Iterable[Finder]:
     folded = text.folded
-    return {finder: None for cue, finder in cues if cue in folded}
+    return {finder: None for trigger, finder in table if trigger in folded}

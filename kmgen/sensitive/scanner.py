@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kmgen.sensitive.prefilter import PERSONAL_CUES, SECRET_CUES, cued
+from kmgen.core.patterns import PatternError, spans
+from kmgen.sensitive.detectors import is_false_positive
+from kmgen.sensitive.prefilter import PERSONAL_FINDERS, SECRET_FINDERS, select_finders
 from kmgen.sensitive.text import Hit, Text, compiled
 
 REDACTED = "[redacted]"
@@ -19,23 +21,23 @@ class Match(NamedTuple):
     line: int
     start: int
     end: int
-    fingerprint: str  # The same for one value, wherever it stands.
+    fingerprint: str  # The same for equal values, wherever they occur.
     preview: str  # Safe to show.
     allowed: bool  # By a detect-secrets pragma.
 
 
 def find_sensitive(text: str, patterns: Patterns = ()) -> list[Match]:
-    """The matches in order, none overlapping. Raises PatternError for one of `patterns`."""
+    """Return the matches in order, without overlaps. A bad pattern raises PatternError."""
     scanned = Text(text)
     hits = _find(scanned, patterns, secrets_only=False)
     if not hits:
         return []
     allowed = set(_allowed_lines(scanned))
     matches = []
-    line, pluralize = 1, 0
+    line, position = 1, 0
     for (start, end, label), rule in hits:
-        line += text.count("\n", pluralize, start)
-        pluralize = start
+        line += text.count("\n", position, start)
+        position = start
         value = text[start:end]
         fingerprint, preview = _fingerprint(value), _preview(value, label)
         matches.append(Match(rule, label, line, start, end, fingerprint, preview, line in allowed))
@@ -43,7 +45,7 @@ def find_sensitive(text: str, patterns: Patterns = ()) -> list[Match]:
 
 
 def mask(text: str, patterns: Patterns = (), *, secrets_only: bool = False) -> str:
-    """Replaces every match, allowed or not."""
+    """Redact every match, including allowed ones."""
     kept = []
     offset = 0
     for hit, _ in _find(Text(text), patterns, secrets_only):
@@ -53,28 +55,21 @@ def mask(text: str, patterns: Patterns = (), *, secrets_only: bool = False) -> s
 
 
 def _find(text: Text, patterns: Patterns, secrets_only: bool) -> list[tuple[Hit, str]]:
-    hits = [(hit, "secret") for hit in _secrets(text)]
+    hits = [(hit, "secret") for hit in _find_secrets(text)]
     if patterns:
-        hits += [(hit, "secret") for hit in _custom(text.raw, patterns)]
+        hits += [(hit, "secret") for hit in _find_custom(text.raw, patterns)]
     if not secrets_only:
-        for finder in cued(text, PERSONAL_CUES):
+        for finder in select_finders(text, PERSONAL_FINDERS):
             hits += [(hit, "personal-data") for hit in finder(text)]
     return _join_overlaps(hits) if len(hits) > 1 else hits
 
 
-def _secrets(text: Text) -> list[Hit]:
-    # detect-secrets takes over 100 ms to import, so it waits for a first candidate.
-    suspects = [finder for finder in cued(text, SECRET_CUES) if next(finder(text), None)]
-    if not suspects:
-        return []
-    from kmgen.sensitive.detectors import detect
-
-    return detect(text.raw, suspects)
+def _find_secrets(text: Text) -> list[Hit]:
+    hits = (hit for finder in select_finders(text, SECRET_FINDERS) for hit in finder(text))
+    return [hit for hit in hits if not is_false_positive(text.raw[hit.start : hit.end])]
 
 
-def _custom(text: str, patterns: Patterns) -> Iterator[Hit]:
-    from kmgen.core.patterns import PatternError, spans
-
+def _find_custom(text: str, patterns: Patterns) -> Iterator[Hit]:
     for name, pattern in patterns:
         try:
             yield from (Hit(start, end, name) for start, end in spans(pattern, text) if start < end)
@@ -83,7 +78,7 @@ def _custom(text: str, patterns: Patterns) -> Iterator[Hit]:
 
 
 def _join_overlaps(ranked: list[tuple[Hit, str]]) -> list[tuple[Hit, str]]:
-    """Makes one of the hits that overlap, named by whichever is first in `ranked`."""
+    """Merge overlapping hits. The one that is first in `ranked` provides the label."""
     groups: list[tuple[int, int, int]] = []
     for start, end, rank in sorted((h.start, h.end, rank) for rank, (h, _) in enumerate(ranked)):
         if groups and start < groups[-1][1]:
@@ -96,24 +91,24 @@ def _join_overlaps(ranked: list[tuple[Hit, str]]) -> list[tuple[Hit, str]]:
 
 
 def _allowed_lines(text: Text) -> Iterator[int]:
-    line, pluralize = 1, 0
+    line, position = 1, 0
     for match in text.matches(("pragma:",), _PRAGMA):
-        line += text.raw.count("\n", pluralize, match.start())
-        pluralize = match.start()
-        if text.before(pluralize, 40).rstrip().endswith(_COMMENT_OPENERS):
+        line += text.raw.count("\n", position, match.start())
+        position = match.start()
+        if text.before(position, 40).rstrip().endswith(_COMMENT_OPENERS):
             yield line + bool(match["next"])
 
 
 def _fingerprint(value: str) -> str:
     import hashlib
 
-    # A key that is indented or quoted anew is still the same key.
+    # Reindenting or quoting a key must not change its fingerprint.
     bare = compiled(r"\\[nr]|[\s>]").sub("", value) if "PRIVATE KEY" in value else value
     return hashlib.sha256(bare.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def _preview(value: str, label: str) -> str:
-    """Enough to find it on its line: a vendor's prefix, but next to nothing of a password."""
+    """Return the start of a value: enough to locate it, too little to disclose a password."""
     if label == "home path":
         return value[: max(value.rfind("/"), value.rfind("\\")) + 2] + "…"
     shown = value[: min(4, len(value) // 5)]

@@ -1,4 +1,4 @@
-"""A text under scan, searched so that a pattern runs only where it could match."""
+"""The text being scanned, with searches that run a pattern only where it could match."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class Hit(NamedTuple):
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    """Compiles on first use: most runs need few of the patterns, and start-up is the cost."""
+    """Compile a pattern on first use. Most runs need few, and compiling all is slow."""
     return re.compile(pattern, re.ASCII)
 
 
@@ -27,12 +27,12 @@ class Text:
 
     def __init__(self, raw: str) -> None:
         self.raw = raw
-        # One "?" for each other character, so offsets hold in all three. str.lower moves them.
+        # Non-ASCII characters become "?", so all three share offsets. str.lower can shift them.
         self.ascii = raw.encode("ascii", "replace")
         self.folded = self.ascii.lower().decode()
 
     def matches(self, literals: tuple[str, ...], pattern: str) -> list[re.Match[str]]:
-        """The matches of `pattern`, which must start with one of the lower-case `literals`."""
+        """Return the matches of `pattern`, which must start with one of the lowercase `literals`."""
         found = []
         resume = 0
         for offset in self.offsets(literals):
@@ -54,11 +54,11 @@ class Text:
         return offsets
 
     def before(self, offset: int, length: int) -> str:
-        """Up to `length` characters that precede `offset` on its line."""
+        """Return up to `length` characters that precede `offset` on its line."""
         return self.raw[max(0, offset - length) : offset].rpartition("\n")[2]
 
     def lines_from(self, offset: int) -> Iterator[tuple[int, str]]:
-        """Each line from `offset` on, with its own offset."""
+        """Yield each line from `offset` on, with its offset."""
         while offset < len(self.raw):
             end = self.raw.find("\n", offset)
             end = len(self.raw) if end < 0 else end
@@ -67,7 +67,7 @@ class Text:
 
 
 def tail(text: str, characters: str) -> str:
-    """The longest end of `text` that is made of `characters`."""
+    """Return the longest suffix of `text` that consists of `characters`."""
     return text[len(text.rstrip(characters)) :]
 
 

@@ -1,4 +1,4 @@
-"""Tells a credential from what stands in its place: a placeholder, a name, an example."""
+"""Distinguishes credentials from placeholders, identifiers and examples."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ from kmgen.sensitive.formats import UUID
 from kmgen.sensitive.text import compiled
 
 # Parts of the examples in vendors' manuals and RFCs, and of emulators' fixed keys.
-_DOCUMENTED = (
+_KNOWN_EXAMPLES = (
     *("SflKxwRJSM", "TJVA95OrM7", "KMUFsIDTnF", "dBjftJeZ4C", "dozjgNryP4"),  # jwt.io, RFC 7515
     *("eyJzb21lIjoicGF5bG9hZCJ9", "eyJmb28iOiJiYXIi"),  # PyJWT, jsonwebtoken
     *("2YotnFZFEj", "tGzv3JOkF0", "7Fjfp0ZBr1", "mF_9.B5f-4", "gX1fBat3bV"),  # RFC 6749, 6750
@@ -18,12 +18,14 @@ _DOCUMENTED = (
     *("wJalrXUtnF", "ZnCjm1XVW7", "c3VwYWJhc2UtZGVtby"),  # AWS, Discord, local Supabase
     *("123e4567-e", "550e8400-e", "dGhlIHNhbXBsZS"),  # UUIDs, RFC 6455
 )
-_STAND_INS = (
+_PLACEHOLDERS = (
     *("example", "sample", "placeholder", "redacted", "changeme", "replace", "dummy", "xxxxx"),
     *("insert", "notreal", "deadbeef"),
 )
-_SHORT_STAND_IN = r"(?<![A-Za-z0-9])(?:your|fake|YOUR|FAKE|Your|Fake)|(?:your|fake|YOUR|FAKE)[_-]"
-_LONGEST = 4096
+_SHORT_PLACEHOLDER = (
+    r"(?<![A-Za-z0-9])(?:your|fake|YOUR|FAKE|Your|Fake)|(?:your|fake|YOUR|FAKE)[_-]"
+)
+_MAX_LENGTH = 4096
 _WORD = r"[A-Z]?[a-z]{2,}|[A-Z]{3,}(?![a-z])"
 # Each letter, then those that often follow it in English: 96% of pairs in words, 37% in noise.
 _FOLLOWERS = (
@@ -63,28 +65,28 @@ _JARGON = (
 )
 
 
-def is_issued(value: str) -> bool:
-    """Whether the part after a vendor's prefix could be real."""
-    if _is_stand_in(value) or _is_filler(value) or len(set(value)) < 6:
+def is_plausible_token(value: str) -> bool:
+    """Return whether the part after a vendor's prefix could be real."""
+    if _is_placeholder(value) or _is_filler(value) or len(set(value)) < 6:
         return False
-    # Letters of one case, as in an AWS key, fall into words by chance more often.
-    return _share_in_words(value) <= (0.8 if value.isupper() else 0.7)
+    # Letters of one case, as in an AWS key, form words by chance more often.
+    return _word_ratio(value) <= (0.8 if value.isupper() else 0.7)
 
 
 def is_generated(value: str) -> bool:
-    """Whether a value of no known format looks like a machine's choice."""
+    """Return whether a value of no known format looks randomly generated."""
     return (
         _may_be_secret(value)
-        and _share_in_words(value) <= 0.7
+        and _word_ratio(value) <= 0.7
         and not _is_identifier(value)
         and not value.isdigit()
-        and _share_in_sequence(value, 2) < 0.6
+        and _sequence_ratio(value, 2) < 0.6
         and not _is_name(value)
     )
 
 
 def is_password(value: str) -> bool:
-    """Whether a value looks like a password, be it a machine's choice or a person's."""
+    """Return whether a value looks like a password, generated or chosen by a person."""
     if len(value) >= 12 and is_generated(value):
         return True
     if not _may_be_secret(value) or compiled(_JARGON).search(value):
@@ -93,78 +95,82 @@ def is_password(value: str) -> bool:
         return False
     if any(map(str.isdigit, value)):
         return any(map(str.isalpha, value))
-    return value[1:] != value[1:].lower() and not value.isupper() and _share_in_words(value) < 0.5
+    return value[1:] != value[1:].lower() and not value.isupper() and _word_ratio(value) < 0.5
 
 
-def is_digest(value: str) -> bool:
-    """A hash or a UUID. Some keys look the same, so only a clear name makes one a secret."""
+def is_hash_or_uuid(value: str) -> bool:
+    """Return whether a value is hex or a UUID. These are secrets only under a credential's name."""
     return bool(compiled(f"(?:0x)?[0-9a-fA-F]+|{UUID}").fullmatch(value))
 
 
 def _may_be_secret(value: str) -> bool:
     return (
         value.isascii()
-        and len(value) <= _LONGEST
+        and len(value) <= _MAX_LENGTH
         and len(set(value)) >= 5
-        and not _is_stand_in(value)
+        and not _is_placeholder(value)
         and not _is_filler(value)
-        and not (compiled(_CALL).fullmatch(value) and _share_in_words(value) > 0.3)
+        and not (compiled(_CALL).fullmatch(value) and _word_ratio(value) > 0.3)
         and not compiled(_CODE_OR_PATH).fullmatch(value)
         and not compiled(_NOT_SECRET).match(value)
     )
 
 
-def _is_stand_in(value: str) -> bool:
-    if compiled(_SHORT_STAND_IN).search(value):
+def _is_placeholder(value: str) -> bool:
+    if compiled(_SHORT_PLACEHOLDER).search(value):
         return True
     lower = value.lower()
-    # Random text spells a short word now and then, but hardly ever in a case that people use.
-    return any(part in value for part in _DOCUMENTED) or any(
+    # Random text sometimes spells a short word, but rarely in lower, upper or title case.
+    return any(part in value for part in _KNOWN_EXAMPLES) or any(
         word in lower and (word in value or word.upper() in value or word.title() in value)
-        for word in _STAND_INS
+        for word in _PLACEHOLDERS
     )
 
 
-def _share_in_sequence(value: str, step: int) -> float:
-    """How much of it repeats or counts up, as in `0000` and `abcd`, or `a1b2c3` at step 2."""
+def _sequence_ratio(value: str, step: int) -> float:
+    """Return the fraction that repeats or counts up: `0000`, `abcd`, or `a1b2c3` at step 2."""
     codes = value[:256].lower().encode("ascii", "replace")
     return sum(0 <= b - a <= 1 for a, b in zip(codes, codes[step:], strict=False)) / len(codes)
 
 
 def _is_filler(value: str) -> bool:
-    return _share_in_sequence(value, 1) > (0.6 if len(value) < 20 else 0.45)
+    return _sequence_ratio(value, 1) > (0.6 if len(value) < 20 else 0.45)
 
 
 def _is_name(value: str) -> bool:
-    """Words joined by marks, such as `db-credentials-v2` or `NIST800-63B`."""
+    """Match words joined by punctuation, such as `db-credentials-v2` or `NIST800-63B`."""
     return bool(compiled(_NAME).fullmatch(value)) and (
-        _share_in_words(value) > 0.4 or bool(compiled(_STANDARD).match(value))
+        _word_ratio(value) > 0.4 or bool(compiled(_STANDARD).match(value))
     )
 
 
 def _is_identifier(value: str) -> bool:
-    """A name in code, where acronyms and digits may outnumber the words: `X25519PublicKey`."""
+    """Match a name in code, where acronyms and digits may outnumber the words: `X25519PublicKey`."""
     if not compiled(r"[A-Za-z_][\w.]{0,80}").fullmatch(value) or value in (
         value.lower(),
         value.upper(),
     ):
         return False
-    spoken = [word for word in compiled("[A-Z]?[a-z]+").findall(value) if _odd_pairs(word) == 0]
-    length = sum(len(word) for word in spoken if len(word) > 2)
-    return any(len(word) >= 6 for word in spoken) and length > 0.35 * len(value)
+    words = [
+        word for word in compiled("[A-Z]?[a-z]+").findall(value) if _count_rare_pairs(word) == 0
+    ]
+    length = sum(len(word) for word in words if len(word) > 2)
+    return any(len(word) >= 6 for word in words) and length > 0.35 * len(value)
 
 
-def _share_in_words(value: str) -> float:
-    """How many of its letters and digits are in words that can be spoken."""
+def _word_ratio(value: str) -> float:
+    """Return the fraction of letters and digits that are in pronounceable words."""
     value = value[:256]
-    spoken = [word for word in compiled(_WORD).findall(value) if _odd_pairs(word) <= len(word) // 5]
-    # Random letters fall into pairs by chance, so pairs count only beside longer words.
-    short = sum(len(word) for word in spoken if len(word) == 2)
-    long = sum(len(word) for word in spoken if len(word) > 2)
+    words = [
+        word for word in compiled(_WORD).findall(value) if _count_rare_pairs(word) <= len(word) // 5
+    ]
+    # Random letters form pairs by chance, so pairs count only beside longer words.
+    short = sum(len(word) for word in words if len(word) == 2)
+    long = sum(len(word) for word in words if len(word) > 2)
     return (long + min(short, long / 3)) / max(1, sum(map(str.isalnum, value)))
 
 
-def _odd_pairs(word: str) -> int:
+def _count_rare_pairs(word: str) -> int:
     word = word.lower()
     return sum(word[i : i + 2] not in _common_pairs() for i in range(len(word) - 1))
 

@@ -1,4 +1,4 @@
-"""Texts that must, and must not, raise an alarm."""
+"""Texts that must, and must not, be reported."""
 
 from tests.tokens import UUID, make
 

@@ -75,13 +75,13 @@ def test_a_replaced_secret_is_found(data, kind):
     assert covered(Baseline(data), kind, note(KINDS[kind](1))) == [False]
 
 
-def test_a_whole_hash_overrules_the_prefix(data):
+def test_a_whole_hash_overrides_the_prefix(data):
     old, new = EXACT["quoted"](0), EXACT["quoted"](1)
     assert covered(Baseline(data), "quoted", note(new, old)) == [False, True]
 
 
 @pytest.mark.parametrize("kind", BY_PREFIX)
-def test_history_settles_which_value_a_prefix_stood_for(data, kind):
+def test_history_identifies_the_value_of_a_prefix_entry(data, kind):
     baseline = Baseline(data, recorded_text)
     old, new = KINDS[kind](0), KINDS[kind](1)
     assert covered(baseline, kind, note(new)) == [False]

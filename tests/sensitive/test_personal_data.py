@@ -14,7 +14,7 @@ def test_personal_data_is_found(text, value, label):
 
 
 @pytest.mark.parametrize("text", IMPERSONAL)
-def test_what_names_nobody_raises_no_alarm(text):
+def test_impersonal_text_is_not_reported(text):
     assert mask(text) == text
 
 

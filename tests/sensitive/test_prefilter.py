@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from kmgen.sensitive import scanner, tokens
-from kmgen.sensitive.detectors import detect
 from kmgen.sensitive.text import Text
 from tests.sensitive.samples import HARMLESS, IMPERSONAL, PERSONAL
 from tests.tokens import github_token, planted, private_key
@@ -13,25 +12,25 @@ from tests.tokens import github_token, planted, private_key
 CLEAN = HARMLESS + IMPERSONAL + [text for text, _, _ in PERSONAL]
 
 
-def mangled(texts, rng):
-    """Two texts cut and joined at random, which puts tokens against odd neighbours."""
+def spliced(texts, rng):
+    """Cut and join two texts at random, to put tokens next to unusual characters."""
     first, second = rng.sample(texts, 2)
     glue = rng.choice(["", " ", "\n", "_", "-", ".", "/", "%20", "\\n", "é", "İ", ":", "="])
     return first[: rng.randint(0, 2 * len(first))] + glue + second[rng.choice([0, 0, 0, 3, 9]) :]
 
 
-def test_the_shortcuts_find_what_the_full_scan_finds(monkeypatch):
+def test_the_prefiltered_scan_finds_what_the_full_scan_finds(monkeypatch):
     rng = random.Random(0)
     texts = [*dict.fromkeys(text for _, text, _ in planted(seeds=1)), private_key()]
     texts = [*rng.sample(texts, 1200), private_key(), *CLEAN]
-    texts += [mangled(texts, rng) for _ in range(1200)]
+    texts += [spliced(texts, rng) for _ in range(1200)]
     quick = [scanner.find_sensitive(text) for text in texts]
 
-    # Every finder through detect-secrets, every format, and every pattern at every offset.
-    finders = dict.fromkeys(finder for _, finder in scanner.SECRET_CUES)
-    monkeypatch.setattr(scanner, "_secrets", lambda text: detect(text.raw, finders))
-    monkeypatch.setattr(scanner, "cued", lambda text, cues: dict.fromkeys(f for _, f in cues))
-    monkeypatch.setattr(tokens, "likely_shapes", lambda text: tokens.all_shapes())
+    # Run every finder, every format, and every pattern at every offset.
+    monkeypatch.setattr(
+        scanner, "select_finders", lambda text, table: dict.fromkeys(f for _, f in table)
+    )
+    monkeypatch.setattr(tokens, "candidate_formats", lambda text: tokens.all_formats())
     monkeypatch.setattr(Text, "offsets", lambda text, literals: range(len(text.raw)))
 
     assert sum(map(bool, quick)) > 2000

@@ -35,7 +35,7 @@ def test_a_named_secret_is_masked_and_nothing_else(context, shape):
     assert mask(context.format(make(shape))) == context.format("[redacted]")
 
 
-def test_harmless_text_raises_no_alarm():
+def test_harmless_text_is_not_reported():
     assert [text for text in HARMLESS if find_sensitive(text)] == []
 
 
