@@ -16,6 +16,7 @@ SEEDS = 10
 # Repeated into one long line, each of these would make a backtracking pattern quadratic.
 WORST_CASES = [
     *("a", "eyJ-", "sk-", "key=", "token ", "password: a1", "| key ", "://a:", "a@", "a@b.co "),
+    *("AKIA", "SG.", "-us1", "sq0csp-"),
     *("10.", "a.internal ", "/home/", "Bearer ", "-----BEGIN " + "PRIVATE KEY-----", "mysql -"),
 ]
 

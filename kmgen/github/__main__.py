@@ -1,4 +1,4 @@
-"""What action.yml runs. It is internal: the Action's inputs are the interface."""
+"""The entry point that action.yml runs. Only the Action's inputs are public."""
 
 import os
 import sys
@@ -23,13 +23,13 @@ def main() -> int:
 
 def _run(task: str, sarif: str) -> int:
     if task not in ("check", "build", "sync"):
-        raise KmgenError(f"There is no task '{task}'. Choose check, build or sync.")
+        raise KmgenError(f"Unknown task '{task}'. Choose check, build or sync.")
     if sarif and task != "check":
-        raise KmgenError(f"`sarif` belongs to `task: check`. Remove it from `task: {task}`.")
+        raise KmgenError(f"`sarif` only works with `task: check`. Remove it from `task: {task}`.")
     job, workspace = current_job(), project_workspace(start=os.getcwd())
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not (workspace.repo and head):
-        raise KmgenError("There is no git checkout here. Run actions/checkout before this step.")
+        raise KmgenError("No git checkout found. Run actions/checkout before this step.")
     repo = origin.online(workspace.repo, job.server_url, job.token)
     workspace = require_notes_folder(workspace._replace(repo=repo))
     if task == "build":

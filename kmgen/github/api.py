@@ -1,4 +1,4 @@
-"""The little of GitHub's REST API that a comment needs."""
+"""A minimal client for GitHub's REST API, for the pull request comment."""
 
 import http.client
 import json
@@ -11,7 +11,7 @@ from email.message import Message
 from typing import Any, NamedTuple
 
 _ATTEMPTS = 3
-_LONGEST_WAIT_SECONDS = 60
+_MAX_WAIT_SECONDS = 60
 _TIMEOUT_SECONDS = 30
 
 
@@ -19,9 +19,9 @@ class ApiError(Exception):
     def __init__(self, status: int, message: str, wait: float | None = None) -> None:
         super().__init__(f"{status}, {message}" if status else message)
         self.status = status
-        """0 when there was no usable answer."""
+        """0 when there was no usable response."""
         self.wait = wait
-        """The seconds that a rate limit asks for."""
+        """The seconds to wait, if rate limited."""
 
 
 class Api(NamedTuple):
@@ -32,15 +32,15 @@ class Api(NamedTuple):
         self._request(method, self.url + path, body)
 
     def items(self, path: str) -> Iterator[Any]:
-        """A list, page after page."""
+        """Yield the items of a paginated list."""
         url: str | None = f"{self.url}{path}?per_page=100"
         while url:
             page, headers = self._request("GET", url, None)
             if not isinstance(page, list):
-                raise ApiError(0, "the answer is not a list")
+                raise ApiError(0, "the response is not a list")
             yield from page
-            following = re.search(r'<([^>]+)>;\s*rel="next"', headers.get("Link", ""))
-            url = following[1] if following else None
+            next_link = re.search(r'<([^>]+)>;\s*rel="next"', headers.get("Link", ""))
+            url = next_link[1] if next_link else None
             if url and not url.startswith(f"{self.url}/"):
                 raise ApiError(0, "the next page is outside the API")
 
@@ -49,10 +49,10 @@ class Api(NamedTuple):
             try:
                 return self._request_once(method, url, body)
             except ApiError as error:
-                # A POST that failed on its way back may have been carried out.
-                passing = method != "POST" and (error.status == 0 or error.status >= 500)
-                wait = attempt if error.wait is None and passing else error.wait
-                if wait is None or wait > _LONGEST_WAIT_SECONDS:
+                # Don't retry a POST: it may have succeeded even though the response was lost.
+                retryable = method != "POST" and (error.status == 0 or error.status >= 500)
+                wait = attempt if error.wait is None and retryable else error.wait
+                if wait is None or wait > _MAX_WAIT_SECONDS:
                     raise
                 time.sleep(wait)
         return self._request_once(method, url, body)
@@ -68,21 +68,21 @@ class Api(NamedTuple):
             with urllib.request.urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
                 return json.loads(response.read() or "null"), response.headers
         except urllib.error.HTTPError as error:
-            raise _refusal(error) from None
+            raise _as_api_error(error) from None
         except (OSError, ValueError, http.client.HTTPException) as error:
             raise ApiError(0, str(error)) from None
 
 
-def _refusal(error: urllib.error.HTTPError) -> ApiError:
+def _as_api_error(error: urllib.error.HTTPError) -> ApiError:
     try:
         message = str(json.load(error)["message"])
     except (OSError, ValueError, LookupError, TypeError, http.client.HTTPException):
         message = str(error.reason)
-    return ApiError(error.code, message, _asked_wait(error.code, error.headers, message))
+    return ApiError(error.code, message, _retry_delay(error.code, error.headers, message))
 
 
-def _asked_wait(status: int, headers: Message, message: str) -> float | None:
-    """A 403 is either a rate limit or a missing permission."""
+def _retry_delay(status: int, headers: Message, message: str) -> float | None:
+    """Return the seconds to wait if rate limited. A 403 may also be a missing permission."""
     if status not in (403, 429):
         return None
     after, reset = headers.get("Retry-After", ""), headers.get("X-RateLimit-Reset", "")
@@ -90,4 +90,4 @@ def _asked_wait(status: int, headers: Message, message: str) -> float | None:
         return int(after)
     if headers.get("X-RateLimit-Remaining") == "0" and reset.isdecimal():
         return max(0, int(reset) - time.time())
-    return _LONGEST_WAIT_SECONDS if status == 429 or "rate limit" in message.lower() else None
+    return _MAX_WAIT_SECONDS if status == 429 or "rate limit" in message.lower() else None

@@ -1,4 +1,4 @@
-"""What a pull request or a merge group is compared with."""
+"""Finds the base to compare a pull request or merge group with."""
 
 from kmgen.core.errors import KmgenError
 from kmgen.git import origin, refs
@@ -9,7 +9,7 @@ from kmgen.github.job import Job
 
 
 def proposed_change(job: Job, repo: Repo, head: str) -> Change | None:
-    """None for an event that proposes no change. Fetches what the checkout lacks."""
+    """Return the event's change, or None if it has none. Missing commits are fetched."""
     if job.event_name == "pull_request_target":
         raise KmgenError(
             "pull_request_target checks out the base, not the change. Run this on pull_request."
@@ -25,15 +25,15 @@ def _pull_request(job: Job, repo: Repo, head: str) -> Change:
     branch = job.field("pull_request.base.ref")
     parents = origin.recorded_parents(repo, head)
     if len(parents) != 2 or head == job.field("pull_request.head.sha"):
-        # The workflow checked out the branch itself, and only whole histories give a sure fork.
+        # The workflow checked out the branch, not the merge. The merge base needs full history.
         tip = origin.fetch_tip(repo, branch)
         origin.unshallow(repo, head, tip)
         return Change(repo, [refs.merge_base(repo, tip)], staged=False, tip=tip)
-    # The event's base.sha can be older than the merge, which would blame others' commits on it.
+    # The event's base.sha can be older than the merge, so it could include unrelated commits.
     base = tip = parents[0]
     origin.deepen_to(repo, head, base)
     try:
-        # A job that is run again gets its old merge, though the base may have taken a number.
+        # A rerun gets the old merge commit, but the base may have used an ADR number since.
         tip = origin.fetch_tip(repo, branch)
     except GitError as error:
         log.warn(f"ADR numbers were not checked against the newest {branch}: {error}")

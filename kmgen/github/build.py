@@ -1,4 +1,4 @@
-"""The `build` task: the site, in site/."""
+"""The `build` task: builds the site into site/."""
 
 import subprocess
 import sys
@@ -9,13 +9,13 @@ from kmgen.github import log
 
 
 def build(repo: Repo, head: str) -> int:
-    # Pages show when, and by which pull request, their note landed.
+    # Full history is needed to show when, and in which pull request, each note was merged.
     origin.unshallow(repo, head)
     with log.commands_off():
-        # One stream, or the runner might read errors after commands are back on.
+        # Use one stream, or the runner might read stderr after commands are enabled again.
         code = subprocess.call(
             [sys.executable, "-I", "-m", "kmgen", "build"], cwd=repo.root, stderr=subprocess.STDOUT
         )
     if code:
-        log.error("The site was not built. The cause is in the log, just above.")
+        log.error("The site was not built. See the log above for the cause.")
     return code

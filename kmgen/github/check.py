@@ -37,7 +37,7 @@ def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> 
 def _findings(graph: Graph, change: Change | None) -> list[Finding]:
     if change is None:
         return engine.check_graph(graph)
-    # GitHub merges without kmgen's driver, so a stale block need be nobody's fault.
+    # GitHub merges without kmgen's driver, so blocks can go stale through no one's error.
     return [
         each._replace(severity=WARNING) if each.rule == "stale-generated" else each
         for each in engine.check_since(graph, change)

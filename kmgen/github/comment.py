@@ -1,4 +1,4 @@
-"""The one comment on a pull request. Failing to write it never fails the job."""
+"""Maintains one comment on a pull request. Failing to write it never fails the job."""
 
 from kmgen.github import log
 from kmgen.github.api import Api, ApiError
@@ -11,14 +11,14 @@ _LIMIT_BYTES = 65_000
 
 
 def keep_comment(job: Job, number: int, lines: list[str]) -> None:
-    """Make the comment say this. With nothing to say, there is none."""
+    """Create or update the comment, or delete it if `lines` is empty."""
     try:
-        _Thread(job, number).say(lines)
+        _Thread(job, number).update(lines)
     except ApiError as error:
         if error.status == 403 and error.wait is None:
             log.notice(
-                "The brief is in the job's summary alone: this token can't comment. That is so "
-                "for forks, for Dependabot, and without `pull-requests: write`."
+                "The brief is only in the job's summary, because this token can't comment. "
+                "This happens for forks, for Dependabot, and without `pull-requests: write`."
             )
         else:
             log.warn(f"The comment was not updated ({error}). The brief is in the job's summary.")
@@ -31,8 +31,8 @@ class _Thread:
         self._comments = f"{self._issues}/{number}/comments"
         self._see_summary = f"See [the job's summary]({job.run_url})."
 
-    def say(self, lines: list[str]) -> None:
-        # Anyone can type the marker, so the author counts too.
+    def update(self, lines: list[str]) -> None:
+        # Anyone can type the marker, so check the author too.
         own = [
             (f"{self._issues}/comments/{each['id']}", each["body"])
             for each in self._api.items(self._comments)
@@ -43,11 +43,11 @@ class _Thread:
             path, old = own.pop(0) if own else (None, "")
             body = fit([MARKER, *lines], _LIMIT_BYTES, self._see_summary)
             if body.strip() != old.strip():
-                self._write_or_point(path, body)
+                self._write_or_link_to_summary(path, body)
         for path, _ in own:
             self._change("DELETE", path)
 
-    def _write_or_point(self, path: str | None, body: str) -> None:
+    def _write_or_link_to_summary(self, path: str | None, body: str) -> None:
         try:
             self._write(path, body)
         except ApiError as error:
@@ -60,7 +60,7 @@ class _Thread:
             self._api.send("POST", self._comments, {"body": body})
 
     def _change(self, method: str, path: str, body: object = None) -> bool:
-        """False if someone has deleted the comment meanwhile."""
+        """Send a request. Return False if the comment has been deleted."""
         try:
             self._api.send(method, path, body)
         except ApiError as error:

@@ -1,13 +1,15 @@
-"""Findings as GitHub's annotations, and as SARIF."""
+"""Formats findings as GitHub annotations or SARIF."""
 
 import json
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import kmgen
 from kmgen.checks.engine import rule_module
 from kmgen.core.finding import RULES, Finding
+from kmgen.core.text import truncate
 from kmgen.github.log import command
 from kmgen.notes.markup import address
 
@@ -19,7 +21,7 @@ def render(findings: Sequence[Finding], style: str) -> str:
 
 
 def as_annotations(findings: Sequence[Finding]) -> str:
-    # GitHub pins only the first ten to their lines, and its log shows the message alone.
+    # GitHub shows only ten inline, and its log has only the message, so repeat the location there.
     return "".join(
         command(
             each.severity,
@@ -42,36 +44,37 @@ def as_sarif(findings: Sequence[Finding]) -> str:
 
 
 def _rule(rule: str) -> dict[str, Any]:
-    manual = rule_module(rule).__doc__ or rule
-    summary = manual.partition("\n")[0]
-    # Code scanning takes 1,024 characters of a description.
-    description = " ".join(manual.partition("\n## ")[0].split())[:1000]
+    docs = rule_module(rule).__doc__ or rule
+    summary = docs.partition("\n")[0]
+    # Code scanning limits a description to 1,024 characters.
+    description = truncate(" ".join(docs.partition("\n## ")[0].split()), 1000)
     return {
         "id": rule,
         "shortDescription": _message(summary),
         "fullDescription": _message(description),
-        "help": {**_message(manual), "markdown": _message(manual)["text"]},
+        "help": {**_message(docs), "markdown": _message(docs)["text"]},
         "defaultConfiguration": {"level": RULES[rule]},
     }
 
 
 def _result(each: Finding, rule_index: int) -> dict[str, Any]:
-    place = {"artifactLocation": {"uri": _uri(each.path)}, "region": {"startLine": each.line or 1}}
+    location = {
+        "artifactLocation": {"uri": _uri(each.path)},
+        "region": {"startLine": each.line or 1},
+    }
     return {
         "ruleId": each.rule,
         "ruleIndex": rule_index,
         "level": each.severity,
         "message": _message(each.message),
-        "locations": [{"physicalLocation": place}],
+        "locations": [{"physicalLocation": location}],
     }
 
 
 def _message(text: str) -> dict[str, str]:
-    """In SARIF, a single brace belongs to a placeholder."""
+    """Return a SARIF message. Braces are doubled, because single ones mark placeholders."""
     return {"text": text.replace("{", "{{").replace("}", "}}")}
 
 
 def _uri(path: str) -> str:
-    from pathlib import Path
-
     return Path(path).as_uri() if os.path.isabs(path) else address(path)

@@ -1,4 +1,4 @@
-"""What the runner says of the job, and the job's summary."""
+"""Reads the job's details from the runner, and writes the job summary."""
 
 import json
 import os
@@ -31,7 +31,7 @@ class Job(NamedTuple):
         return f"{self.repository_url}/actions/runs/{self.run_id}"
 
     def field(self, name: str) -> Any:
-        """A value in the event, as in `pull_request.base.ref`."""
+        """Return a value from the event, such as `pull_request.base.ref`."""
         value: Any = self.event
         for key in name.split("."):
             value = value.get(key) if isinstance(value, dict) else None
@@ -40,32 +40,32 @@ class Job(NamedTuple):
         return value
 
     def summarise(self, lines: list[str]) -> None:
-        text = fit(lines, _SECTION_BYTES, "There is no room here for the rest.")
+        text = fit(lines, _SECTION_BYTES, "The rest was omitted because of the size limit.")
         with open(self.summary_file, "ab") as file:
             file.write(f"{text}\n\n".encode())
 
 
 def current_job() -> Job:
-    path = _variable("EVENT_PATH")
+    path = _require_env("EVENT_PATH")
     try:
         with open(path, "rb") as file:
             event = json.load(file)
     except ValueError as error:
-        raise KmgenError(f"{path} does not hold the event as JSON: {error}.") from None
+        raise KmgenError(f"{path} is not a valid JSON event: {error}.") from None
     return Job(
-        event_name=_variable("EVENT_NAME"),
+        event_name=_require_env("EVENT_NAME"),
         event=event,
-        ref=_variable("REF"),
-        repository=_variable("REPOSITORY"),
-        server_url=_variable("SERVER_URL").rstrip("/"),
-        api_url=_variable("API_URL").rstrip("/"),
-        run_id=_variable("RUN_ID"),
-        summary_file=_variable("STEP_SUMMARY"),
+        ref=_require_env("REF"),
+        repository=_require_env("REPOSITORY"),
+        server_url=_require_env("SERVER_URL").rstrip("/"),
+        api_url=_require_env("API_URL").rstrip("/"),
+        run_id=_require_env("RUN_ID"),
+        summary_file=_require_env("STEP_SUMMARY"),
         token=os.environ.pop("KMGEN_TOKEN", ""),
     )
 
 
-def _variable(name: str) -> str:
+def _require_env(name: str) -> str:
     if value := os.environ.get(f"GITHUB_{name}"):
         return value
     raise KmgenError(f"GITHUB_{name} is not set. Outside GitHub Actions, run `kmgen check`.")

@@ -1,4 +1,4 @@
-"""The job's log. The runner obeys commands in it, so a note's text is only ever their data."""
+"""Writes workflow commands to the job log. Note text is escaped, so it can't become a command."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ _IN_PROPERTY = {**_IN_DATA, **str.maketrans({":": "%3A", ",": "%2C"})}
 
 
 def command(name: str, data: str = "", **properties: str) -> str:
-    """One workflow command, as a line."""
+    """Format one workflow command as a line."""
     listed = ",".join(f"{key}={value.translate(_IN_PROPERTY)}" for key, value in properties.items())
     return plain(f"::{name}{listed and ' '}{listed}::{data.translate(_IN_DATA)}") + "\n"
 
@@ -30,14 +30,14 @@ def error(text: str) -> None:
 
 @contextlib.contextmanager
 def commands_off() -> Iterator[None]:
-    """For the output of another program, which may quote notes."""
-    password = os.urandom(16).hex()
-    _send("stop-commands", password)
+    """Disable workflow commands while another program, which may quote notes, prints."""
+    token = os.urandom(16).hex()
+    _send("stop-commands", token)
     try:
         yield
     finally:
         print(flush=True)
-        _send(password, "")
+        _send(token, "")
 
 
 def _send(name: str, data: str) -> None:

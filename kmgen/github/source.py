@@ -1,4 +1,4 @@
-"""Where CI gets kmgen: `init --source`, or else wherever this copy came from."""
+"""Finds where CI can get kmgen: `init --source`, or where this copy was installed from."""
 
 import ipaddress
 import json
@@ -17,7 +17,7 @@ from kmgen.git.repo import find_repo
 from kmgen.workspace.workspace import Workspace
 
 EXAMPLE = "https://HOST/OWNER/REPO@COMMIT"
-# Narrow on purpose: what passes goes into a workflow, where `${{` would be run.
+# Deliberately strict: the match goes into a workflow, where `${{` would be evaluated.
 _REMOTE = re.compile(
     r"(?P<scheme>https?|ssh|git)://(?:(?P<user>[^/:@]*)[^/]*@)?"
     r"(?P<host>\w[\w.-]*)(?P<port>:\d+)?/(?P<path>[\w.~%+/-]+?)/?"
@@ -26,17 +26,17 @@ _REMOTE = re.compile(
 )
 _SCP_LIKE = re.compile(r"((?:[^/:@]+@)?[\w.-]{2,}):(?!//)/?")
 _PRIVATE_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
-_CLONES_FOLLOWED = 4
+_MAX_CLONE_DEPTH = 4
 
 
 class Source(NamedTuple):
     url: str
-    """Without credentials; or `./FOLDER`, for a copy that the project itself holds."""
+    """Without credentials; or `./FOLDER`, for a copy inside the project."""
     ref: str = ""
 
     @property
     def uses(self) -> str | None:
-        """How a workflow names the Action, if GitHub can fetch it unaided."""
+        """The value for `uses:`, or None if GitHub can't fetch the Action directly."""
         if self.url.startswith("./"):
             return self.url
         parts = urlsplit(self.url)
@@ -48,7 +48,7 @@ class Source(NamedTuple):
 
 
 class UnreachableError(Exception):
-    """Says why CI could not get kmgen from there."""
+    """CI can't get kmgen from this source. The message gives the reason."""
 
 
 def find_source(workspace: Workspace, spec: str | None) -> Source:
@@ -62,7 +62,7 @@ def find_source(workspace: Workspace, spec: str | None) -> Source:
         return _reachable(url, ref or None)
     if source := _remote(spec):
         return source
-    # It is not repeated, since it may hold a password.
+    # Don't echo the value, because it may contain a password.
     raise KmgenError(f"--source is neither a git URL nor a folder. Write it as {EXAMPLE}.")
 
 
@@ -90,7 +90,7 @@ def _in_project(workspace: Workspace, folder: str) -> Source | None:
 
 
 def _installed_source() -> Source:
-    """Installers record it in direct_url.json (PEP 610)."""
+    """Return the source that the installer recorded in direct_url.json (PEP 610)."""
     try:
         record = json.loads(metadata.distribution("kmgen").read_text("direct_url.json") or "")
         url, commit = str(record["url"]), record.get("vcs_info", {}).get("commit_id")
@@ -100,14 +100,14 @@ def _installed_source() -> Source:
 
 
 def _reachable(url: str, commit: str | None) -> Source:
-    for _ in range(_CLONES_FOLLOWED):
+    for _ in range(_MAX_CLONE_DEPTH):
         if url.startswith("file:"):
             url = url2pathname(urlsplit(url).path)
         if os.path.isabs(url):
-            url, commit = _behind_clone(url, commit)
+            url, commit = _upstream_of_clone(url, commit)
     source = _remote(f"{url}@{commit}") if commit else None
     if source is None:
-        raise UnreachableError("it came from no git URL")
+        raise UnreachableError("it was not installed from a git URL")
     host = urlsplit(source.url).hostname or ""
     if source.url.startswith("ssh:"):
         raise UnreachableError(f"it came from {host} over SSH, for which CI has no key")
@@ -116,15 +116,15 @@ def _reachable(url: str, commit: str | None) -> Source:
     return source
 
 
-def _behind_clone(path: str, ref: str | None) -> tuple[str, str]:
-    """The remote and commit of the clone of kmgen that holds this folder or wheel."""
+def _upstream_of_clone(path: str, ref: str | None) -> tuple[str, str]:
+    """Return the remote and commit of the kmgen clone that contains this folder or wheel."""
     repo = find_repo(os.path.dirname(path) if os.path.isfile(path) else path)
     commit = repo and refs.commit_of(repo, ref or "HEAD")
     if not (repo and commit and code_files.is_in_commit(repo, commit, "kmgen/github")):
         raise UnreachableError(f"{path} is on this machine only")
     url = remote_holding(repo, commit)
     if url is None:
-        raise UnreachableError(f"commit {commit[:8]} of {repo.root} is pushed to no remote")
+        raise UnreachableError(f"commit {commit[:8]} of {repo.root} has not been pushed")
     return url, commit
 
 

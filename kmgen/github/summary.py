@@ -1,4 +1,4 @@
-"""Findings and the brief as lines of Markdown."""
+"""Formats findings and the brief as lines of Markdown."""
 
 from collections.abc import Sequence
 
@@ -12,16 +12,16 @@ from kmgen.github.markdown import Writer
 def of_findings(findings: Sequence[Finding], writer: Writer, *, only_new: bool) -> list[str]:
     lines = [f"### kmgen: {tally(findings)}{' in this change' if only_new else ''}", ""]
     for each in sorted(findings, key=lambda each: each.severity != ERROR):
-        place = writer.link(f"{each.path}:{each.line}", each.path, each.line)
-        lines.append(f"- **{each.severity}** `{each.rule}` {place}: {writer.text(each.message)}")
+        location = writer.link(f"{each.path}:{each.line}", each.path, each.line)
+        lines.append(f"- **{each.severity}** `{each.rule}` {location}: {writer.text(each.message)}")
     return lines
 
 
 def of_brief(brief: Brief, writer: Writer) -> list[str]:
-    """Nothing, when no note applies."""
+    """Format the brief. Return no lines if no note applies."""
     if not (brief.notes or brief.warnings):
         return []
-    lines = ["### What is known about this change", ""]
+    lines = ["### Notes that apply to this change", ""]
     for each in brief.warnings:
         source = writer.link(each.note, each.note)
         lines.append(f"- **Warning** `{each.rule}`: {writer.text(each.message)} ({source})")
@@ -29,7 +29,7 @@ def of_brief(brief: Brief, writer: Writer) -> list[str]:
         lines += _entry(note, writer)
     if left_out := sum(brief.left_out.values()):
         command = "`kmgen brief --since BASE --budget TOKENS`"
-        lines += ["", f"Left out: {pluralize(left_out, 'note')}. To see more, run {command}."]
+        lines += ["", f"Omitted: {pluralize(left_out, 'note')}. To see more, run {command}."]
     return lines
 
 

@@ -17,7 +17,7 @@ _BOT = ("github-actions[bot]", "41898282+github-actions[bot]@users.noreply.githu
 
 
 def sync(job: Job, workspace: Workspace, repo: Repo, head: str) -> int:
-    """Stale blocks harm nothing, so a push that can't be made is only a warning."""
+    """Rebuild the blocks and push them. Stale blocks are harmless, so a failed push only warns."""
     branch = job.ref.removeprefix("refs/heads/")
     # A scheduled run names no repository, and is always on the default branch.
     default = branch if job.event_name == "schedule" else job.field("repository.default_branch")
@@ -27,10 +27,10 @@ def sync(job: Job, workspace: Workspace, repo: Repo, head: str) -> int:
         )
     tip = origin.fetch_tip(repo, branch)
     for _ in range(_ATTEMPTS):
-        if _settings(workspace, tip) != _settings(workspace, head):
-            log.notice(f"{CONFIG_FILE} has changed on {branch}. The run for that push takes over.")
+        if _config_at(workspace, tip) != _config_at(workspace, head):
+            log.notice(f"{CONFIG_FILE} changed on {branch}. The run for that push will sync.")
             return 0
-        commit = _rebuilt(workspace, repo, tip)
+        commit = _commit_blocks(workspace, repo, tip)
         if commit is None:
             print("The generated blocks are up to date.")
             return 0
@@ -39,29 +39,29 @@ def sync(job: Job, workspace: Workspace, repo: Repo, head: str) -> int:
         except GitError as error:
             tried, tip = tip, origin.fetch_tip(repo, branch)
             if tip == tried:
-                log.warn(_refused(branch, error))
+                log.warn(_rejection_message(branch, error))
                 return 0
         else:
             print(f"Pushed the rebuilt blocks as {commit}.")
             return 0
-    log.warn(f"{branch} kept moving, so the rebuilt blocks are left to the next run.")
+    log.warn(f"{branch} kept changing, so the next run will rebuild the blocks.")
     return 0
 
 
-def _settings(workspace: Workspace, commit: str) -> bytes | None:
+def _config_at(workspace: Workspace, commit: str) -> bytes | None:
     return workspace.stored(commit).content(CONFIG_FILE)
 
 
-def _rebuilt(workspace: Workspace, repo: Repo, parent: str) -> str | None:
-    """Built anew on each tip, so there is never anything to merge."""
+def _commit_blocks(workspace: Workspace, repo: Repo, parent: str) -> str | None:
+    """Commit rebuilt blocks on top of `parent`. Return None if nothing changed."""
     graph = Graph.load(workspace, workspace.stored(parent))
     files = outcome(graph, generated_edits(graph), log.warn)
     return commit_files(repo, parent, files, _MESSAGE, *_BOT)
 
 
-def _refused(branch: str, error: GitError) -> str:
+def _rejection_message(branch: str, error: GitError) -> str:
     return (
-        f"{branch} refused the rebuilt blocks: it is protected, or the job lacks "
+        f"{branch} rejected the rebuilt blocks: it is protected, or the job lacks "
         "`contents: write`. Check out with a token or key that may push to it, or commit the "
         f"result of `kmgen sync` yourself.\n{error}"
     )

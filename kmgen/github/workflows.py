@@ -1,10 +1,10 @@
 """The workflows that `init` writes."""
 
-import json
 import os
 import re
 from importlib import resources
 
+from kmgen.core import yaml_writer
 from kmgen.core.edit import Edit, create_if_missing
 from kmgen.git import refs
 from kmgen.github.source import EXAMPLE, Source, UnreachableError, find_source
@@ -15,39 +15,39 @@ PAGES = ".github/workflows/kmgen-pages.yml"
 _ACTION_STEP = "      - uses: KMGEN\n"
 _PAGES_WARNING = (
     "Before you push: the Pages site of a private repository is public, and a deploy replaces "
-    "the repository's present Pages site."
+    "the repository's current Pages site."
 )
 
 
 def workflow_edits(
     workspace: Workspace, source: str | None, *, publish: bool
 ) -> tuple[list[Edit], list[str]]:
-    """The edits for `init`, and lines to print."""
+    """Return the edits for `init`, and the messages to print."""
     wanted = [CHECK, PAGES] if publish else [CHECK]
     present = [path for path in wanted if os.path.lexists(workspace.absolute(path))]
     missing = [path for path in wanted if path not in present]
-    remarks = [f"{path} was kept. To change its source, edit it." for path in present if source]
+    messages = [f"{path} was kept. To change its source, edit it." for path in present if source]
     try:
         found = find_source(workspace, source) if missing or source is not None else None
-    except UnreachableError as why:
-        again = f"kmgen init{' --publish' if publish else ''} --source {EXAMPLE}"
-        unwritten = f"No workflow was written, because CI could not get kmgen: {why}."
-        return [], [unwritten, "Push kmgen to a host that CI can reach, then run:", f"  {again}"]
+    except UnreachableError as error:
+        command = f"kmgen init{' --publish' if publish else ''} --source {EXAMPLE}"
+        unwritten = f"No workflow was written, because CI could not get kmgen: {error}."
+        return [], [unwritten, "Push kmgen to a host that CI can reach, then run:", f"  {command}"]
     if not (found and missing):
-        return [], remarks
-    remarks += _source_remarks(found)
+        return [], messages
+    messages += _source_messages(found)
     texts = {CHECK: _template("check")}
     if PAGES in missing:
         branch = refs.default_branch(workspace.require_repo("--publish"))
         texts[PAGES] = _pages_workflow(workspace, branch)
         setting = "In Settings > Pages, set the source to GitHub Actions."
-        remarks += [f"Each push to {branch} will publish the notes. {setting}", _PAGES_WARNING]
+        messages += [f"Each push to {branch} will publish the notes. {setting}", _PAGES_WARNING]
     step = _action_step(found)
     edits = [create_if_missing(p, texts[p].replace(_ACTION_STEP, step).encode()) for p in missing]
-    return edits, remarks
+    return edits, messages
 
 
-def _source_remarks(source: Source) -> list[str]:
+def _source_messages(source: Source) -> list[str]:
     if source.url.startswith("./"):
         return []
     pin = f"at {source.ref}" if source.ref else "at its newest commit; add @COMMIT to pin it"
@@ -55,17 +55,21 @@ def _source_remarks(source: Source) -> list[str]:
 
 
 def _pages_workflow(workspace: Workspace, branch: str) -> str:
-    # A branch filter is a pattern, and these are its signs that git allows in a name.
+    # A branch filter is a pattern, so escape the special characters that git allows in a name.
     pattern = re.sub(r"[+!\]]", r"\\\g<0>", branch)
-    text = _template("pages").replace("BRANCH", json.dumps(pattern, ensure_ascii=False))
+    text = _template("pages").replace("BRANCH", _quote(pattern))
     return text + (_template("sync-job") if workspace.config.rebuild == "default-branch" else "")
 
 
 def _action_step(source: Source) -> str:
-    if source.uses:
+    if source.uses:  # Validated in `source`, and conventionally unquoted.
         return _ACTION_STEP.replace("KMGEN", source.uses)
     values = {"URL": source.url, "REF": source.ref or "HEAD"}
-    return re.sub("URL|REF", lambda name: json.dumps(values[name[0]]), _template("clone-step"))
+    return re.sub("URL|REF", lambda name: _quote(values[name[0]]), _template("clone-step"))
+
+
+def _quote(text: str) -> str:
+    return yaml_writer.scalar(yaml_writer.Quoted(text))
 
 
 def _template(name: str) -> str:

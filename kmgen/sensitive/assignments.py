@@ -1,4 +1,4 @@
-"""Finds secrets by the name they are assigned to: `API_KEY=…`, "the password is …", a table's column."""
+"""Finds secrets by their name: `API_KEY=…`, "the password is …", a table's column."""
 
 import re
 from collections.abc import Iterator

@@ -6,7 +6,7 @@ over the network.
 """
 
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +63,7 @@ def find_stock_tokens(text: Text) -> Iterator[Hit]:
 
 def _candidates(text: Text, stock: StockFormat) -> Iterator[tuple[int, str]]:
     """Yield each random-looking word that has one of the format's markers, with its offset."""
-    markers = tuple(marker.lower() for marker in stock.markers if marker in text.raw)
+    markers = tuple(marker.lower() for marker in stock.markers if marker in text.long_words)
     pattern = "|".join(stock.markers).replace(".", r"\.")
     for marker in text.matches(markers, pattern):
         start, end = marker.start() - stock.before, marker.end() + stock.after
@@ -102,6 +102,6 @@ def stock_captures(line: str) -> Iterator[str]:
     """Yield each value in a line that a stock detector would hash into a baseline."""
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 
-    plugins: dict[str, type[BasePlugin]] = get_mapping_from_secret_type_to_class()
+    plugins: Mapping[str, type[BasePlugin]] = get_mapping_from_secret_type_to_class()
     for plugin in plugins.values():
         yield from plugin().analyze_string(line)

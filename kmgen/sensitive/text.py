@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 ALPHANUMERIC = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 # A match this long is not searched again from within, which keeps the scan linear.
 _LONG_MATCH = 256
+_MIN_WORD = b"x" * 16
+_WORD = (ALPHANUMERIC + "_-+/=.:~%\\$@!").encode()
+_WORD_OR_SPACE = bytes(120 if byte in _WORD else 32 for byte in range(256))
 
 
 class Hit(NamedTuple):
@@ -23,16 +26,25 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 class Text:
-    __slots__ = ("ascii", "folded", "raw")
-
     def __init__(self, raw: str) -> None:
         self.raw = raw
         # Non-ASCII characters become "?", so all three share offsets. str.lower can shift them.
         self.ascii = raw.encode("ascii", "replace")
         self.folded = self.ascii.lower().decode()
 
+    @cached_property
+    def long_words(self) -> str:
+        """The words that are long enough to contain a token, joined by spaces."""
+        outline = self.ascii.translate(_WORD_OR_SPACE) + b" "
+        words = []
+        end = 0
+        while (start := outline.find(_MIN_WORD, end)) >= 0:
+            end = outline.find(b" ", start)
+            words.append(self.ascii[start:end])
+        return b" ".join(words).decode()
+
     def matches(self, literals: tuple[str, ...], pattern: str) -> list[re.Match[str]]:
-        """Return the matches of `pattern`, which must start with one of the lowercase `literals`."""
+        """Return the matches of `pattern`, trying it only at the lowercase `literals`."""
         found = []
         resume = 0
         for offset in self.offsets(literals):

@@ -6,15 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from kmgen.sensitive.formats import MARKED, PREFIXED
-from kmgen.sensitive.text import ALPHANUMERIC, Hit, Text, compiled
+from kmgen.sensitive.text import Hit, Text, compiled
 from kmgen.sensitive.values import is_plausible_token
 
 # A token starts a word, or follows an escape such as \n or %20.
 _ESCAPE = r"\\[nrt]|%[0-9A-F]{2}"
 _START = r"(?:(?<![A-Za-z0-9]{0})|(?<=\\[nrt]{0})|(?<=%[0-9A-F][0-9A-F]{0}))"
-_MIN_WORD = b"x" * 16
-_WORD = (ALPHANUMERIC + "_-+/=.:~%\\$@!").encode()
-_WORD_OR_SPACE = bytes(120 if byte in _WORD else 32 for byte in range(256))
 _ALPHANUMERIC_OR_SPACE = bytes(
     byte if byte < 128 and chr(byte).isalnum() else 32 for byte in range(256)
 )
@@ -39,7 +36,7 @@ def find_tokens(text: Text) -> Iterator[Hit]:
 
 def candidate_formats(text: Text) -> list[TokenFormat]:
     """Return the formats that occur in `text`, in table order. Only long words are searched."""
-    words = _long_words(text)
+    words = text.long_words
     if not words:
         return []
     by_head, others = _index()
@@ -67,17 +64,6 @@ def _occurs(spec: TokenFormat, words: str, unescaped: str) -> bool:
     if spec.lead and not compiled(re.escape(spec.marker) + spec.rest).search(words):
         return False
     return bool(_pattern(spec).search(words))
-
-
-def _long_words(text: Text) -> str:
-    """Return the words that are long enough to contain a token."""
-    outline = text.ascii.translate(_WORD_OR_SPACE) + b" "
-    words = []
-    end = 0
-    while (start := outline.find(_MIN_WORD, end)) >= 0:
-        end = outline.find(b" ", start)
-        words.append(text.ascii[start:end])
-    return b" ".join(words).decode()
 
 
 def _split_words(words: str) -> list[bytes]:

@@ -99,7 +99,7 @@ def is_password(value: str) -> bool:
 
 
 def is_hash_or_uuid(value: str) -> bool:
-    """Return whether a value is hex or a UUID. These are secrets only under a credential's name."""
+    """Return whether a value is hex or a UUID, which is a secret only if its name says so."""
     return bool(compiled(f"(?:0x)?[0-9a-fA-F]+|{UUID}").fullmatch(value))
 
 
@@ -128,7 +128,7 @@ def _is_placeholder(value: str) -> bool:
 
 
 def _sequence_ratio(value: str, step: int) -> float:
-    """Return the fraction that repeats or counts up: `0000`, `abcd`, or `a1b2c3` at step 2."""
+    """Return the fraction that repeats or counts up: `0000`, `abcd`, `a1b2c3` at step 2."""
     codes = value[:256].lower().encode("ascii", "replace")
     return sum(0 <= b - a <= 1 for a, b in zip(codes, codes[step:], strict=False)) / len(codes)
 

@@ -29,7 +29,7 @@ def validator(project, name):
         ("[memory]\nbudget = 0", False),
     ],
 )
-def test_the_config_schema_takes_what_kmgen_takes(folder, text, valid):
+def test_the_config_schema_accepts_what_kmgen_accepts(folder, text, valid):
     folder.write("kmgen.toml", text)
     folder.write("knowledge/a.md", "# A\n")
     assert validator(folder, "config").is_valid(tomllib.loads(text)) == valid
@@ -52,7 +52,7 @@ def test_the_config_schema_takes_what_kmgen_takes(folder, text, valid):
         ("draft: perhaps", False),
     ],
 )
-def test_the_header_schema_takes_what_kmgen_takes(folder, header, valid):
+def test_the_front_matter_schema_accepts_what_kmgen_accepts(folder, header, valid):
     folder.write("knowledge/lessons/a.md", f"---\n{header}\n---\n")
     assert validator(folder, "header").is_valid(yaml.safe_load(header)) == valid
     assert (not folder.findings(rule="invalid-field")) == valid

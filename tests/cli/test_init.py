@@ -20,7 +20,7 @@ def test_init_says_what_it_did_and_a_second_run_changes_nothing(repo):
     repo.kmgen("check", "--strict")
 
 
-def test_adopting_asks_only_what_the_folder_meets_and_stamps_nothing(repo):
+def test_adopting_requires_only_existing_fields_and_stamps_nothing(repo):
     record = repo.write("docs/adr/0001-a.md", "# 1. A\n\nNo status, and a [dead link](x.md).\n")
     repo.write("mkdocs.yml", "site_name: Mine\n")
     repo.commit()
@@ -39,7 +39,7 @@ def test_adopting_asks_only_what_the_folder_meets_and_stamps_nothing(repo):
     assert "already names" in repo.kmgen("init", "--dir", "other", code=2).err
 
 
-def test_the_root_can_be_the_graph(repo):
+def test_the_root_can_be_the_notes_folder(repo):
     note = repo.write("0001-a.md", "# A\n")
     repo.write("site/copy.md", "# Built\n")
     repo.write(".github/x.md", "# Tooling\n")
@@ -95,3 +95,15 @@ def test_a_bad_config_names_the_cause(repo, config, says):
     result = repo.kmgen("list", "--json", code=2)
     assert says in result.err
     assert result.out == ""
+
+
+def test_outside_git_it_writes_the_config_but_no_workflow(folder):
+    out = folder.kmgen("init", "--publish").out
+    assert "no hooks were installed" in out
+    assert "kmgen.toml" in folder.files()
+    assert not (folder.root / ".github").exists()
+
+
+def test_user_with_a_project_option_writes_nothing(folder, home):
+    assert "no other option" in folder.kmgen("init", "--user", "--publish", code=2).err
+    assert not folder.files() and not (home / ".kmgraph").exists()

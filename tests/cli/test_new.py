@@ -3,6 +3,7 @@ import datetime
 import frontmatter
 import pytest
 
+from kmgen.core.limits import MAX_FILE_BYTES
 from tests.tokens import github_token
 
 TODAY = datetime.date.today().isoformat()
@@ -149,13 +150,13 @@ def test_nothing_is_overwritten_and_nothing_bad_is_written(folder):
     assert folder.files() == before
 
 
-def test_a_title_that_looks_like_a_templates_slot_stays_as_typed(folder):
+def test_a_title_that_looks_like_a_template_variable_stays_as_typed(folder):
     folder.write("knowledge/templates/lesson.md", "# {{title}}\n\nOn {{ title }}.\n")
     path = folder.kmgen("new", "lesson", "Escape {{title}}").out.strip()
     assert folder.read(path) == "# Escape {{title}}\n\nOn Escape {{title}}.\n"
 
 
-def test_a_graph_with_no_hook_is_indexed_at_once(folder, home):
+def test_notes_outside_git_are_indexed_at_once(folder, home):
     (home / ".kmgraph").mkdir()
     (home / ".kmgraph/old.md").write_text("# Old\n")
     folder.kmgen("init", "--user")
@@ -169,3 +170,14 @@ def test_a_stamped_concept_file_keeps_its_entries(repo):
     repo.kmgen("sync")
     assert "git:" in repo.read("knowledge/concepts/traps.md")
     assert "Warm it." in repo.kmgen("show", "traps#slow-start").out
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"a\0b\0\0\0\0c", "not text"), (b"x" * (MAX_FILE_BYTES + 1), "over the limit")],
+    ids=["binary", "too large"],
+)
+def test_an_unusable_body_writes_nothing(folder, data, cause):
+    body = folder.write("body.bin", data)
+    assert cause in folder.kmgen("new", "lesson", "X", "--body", body, code=2).err
+    assert list(folder.files()) == [body]

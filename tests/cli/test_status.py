@@ -1,23 +1,26 @@
 import re
 
 
-def wired(project):
+def setup_state(project):
     parts = re.findall(r"(?m)^  (yes|no ) +(.+?)  ", project.kmgen("status").out)
     return {name: mark == "yes" for mark, name in parts}
 
 
-def test_it_shows_what_is_wired_up(repo):
+def test_it_shows_what_is_set_up(repo):
     repo.write("knowledge/lessons/a.md", "# A\n")
-    assert set(wired(repo).values()) == {False}
+    assert set(setup_state(repo).values()) == {False}
     repo.kmgen("init", "--publish", "--source", "https://git.example.com/kmgen.git@v1")
     repo.kmgen("memory", "init")
     repo.kmgen("setup", "copilot")
-    assert set(wired(repo).values()) == {True}
+    assert set(setup_state(repo).values()) == {True}
     repo.kmgen("uninstall")
-    assert (wired(repo)["pre-commit hook"], wired(repo)["merge driver"]) == (False, False)
+    assert (setup_state(repo)["pre-commit hook"], setup_state(repo)["merge driver"]) == (
+        False,
+        False,
+    )
 
 
-def test_it_counts_what_needs_someone(repo):
+def test_it_counts_what_needs_attention(repo):
     repo.kmgen("init")
     headers = ["accepted", "accepted", "accepted\ngoverns: [src/]", "proposed", "rejected"]
     for number, header in enumerate(headers, 1):

@@ -1,16 +1,16 @@
 import pytest
 
+from tests.github.fake_github import FakeGitHub
 from tests.github.runner import Hosted, adr
-from tests.github.stand_in import StandIn
 from tests.project import Project
 
 
 @pytest.fixture
 def server(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    with StandIn(tmp_path / "host") as stand_in:
-        yield stand_in
-        stand_in.shutdown()
+    with FakeGitHub(tmp_path / "host") as fake:
+        yield fake
+        fake.shutdown()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Plays GitHub's runner: a checkout as actions/checkout makes it, then the steps of action.yml."""
+"""Simulates GitHub's runner: checks out like actions/checkout, then runs action.yml."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import yaml
 
-from tests.github.stand_in import GIT_LOGIN, TOKEN
+from tests.github.fake_github import GIT_LOGIN, TOKEN
 from tests.project import Project
 
 ROOT = Path(__file__).parents[2]
@@ -25,12 +25,12 @@ class Outcome(NamedTuple):
     def commands(self):
         return commands_in(self.log)
 
-    def said(self, level):
+    def messages(self, level):
         return [text for name, text in self.commands if name == level]
 
 
 def commands_in(log):
-    """The name and the rest of each command that the runner would obey, in either syntax."""
+    """Return the name and data of each command that the runner would run, in either syntax."""
     found, resume = [], None
     for line in re.split(r"\r\n|\r|\n", log):
         command = re.match(r"\s*::([\w-]+)(.*::.*)", line) or re.search(r"##\[([\w-]+)(.*)", line)
@@ -46,7 +46,7 @@ def commands_in(log):
 
 
 class Hosted:
-    """A repository on the stand-in. `team` is that repository itself, with a work tree."""
+    """A repository on the fake server. `team` is that repository itself, with a work tree."""
 
     def __init__(self, team, server, scratch):
         self.team, self.server, self.scratch = team, server, scratch
@@ -94,7 +94,7 @@ class Hosted:
             git("config", *header)
 
     def run(self, name, event, *, code=0, env=None, **inputs):
-        """This environment's Python stands in for the steps that install one."""
+        """This environment's Python replaces the steps that install one."""
         assert inputs.keys() <= ACTION["inputs"].keys()
         inputs = {key: each["default"] for key, each in ACTION["inputs"].items()} | inputs
         context = {f"inputs.{key}": value for key, value in inputs.items()}

@@ -12,7 +12,7 @@ WORKER = "src/queue/worker.py"
 
 def test_one_comment_follows_the_pull_request(hosted):
     outcome = hosted.run("pull_request", hosted.pull_request({WORKER: "time.sleep(1)\n"}), code=1)
-    assert outcome.said("error")[0].startswith(f"file={WORKER},line=1,title=forbidden-code::")
+    assert outcome.messages("error")[0].startswith(f"file={WORKER},line=1,title=forbidden-code::")
     [comment] = hosted.server.comments
     for expected in ("Use a queue", "governs src/queue/", "No job runs twice", "Use the scheduler"):
         assert expected in comment["body"] and expected in outcome.summary

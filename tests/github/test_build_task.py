@@ -37,4 +37,6 @@ def test_a_build_that_fails_fails_the_job(hosted):
     hosted.check_out("refs/heads/main")
     outcome = hosted.run("push", {}, task="build", code=1)
     assert "knowledge/a.md" in outcome.log and secret not in outcome.log
-    assert len(outcome.said("error")) == 1 and not list(hosted.workspace.root.glob("site/*.html"))
+    assert len(outcome.messages("error")) == 1 and not list(
+        hosted.workspace.root.glob("site/*.html")
+    )

@@ -1,4 +1,4 @@
-"""The comment's dealings with the API."""
+"""How the comment is written through the API."""
 
 import time
 
@@ -6,8 +6,8 @@ import pytest
 
 from kmgen.github.comment import MARKER, keep_comment
 from kmgen.github.job import Job
+from tests.github.fake_github import TOKEN
 from tests.github.runner import commands_in
-from tests.github.stand_in import TOKEN
 
 
 @pytest.fixture
@@ -48,14 +48,14 @@ def test_it_finds_its_own_on_a_later_page_and_leaves_others_alone(server, say):
     assert bodies(server) == others
 
 
-def test_of_two_left_by_a_race_one_stays(server, say):
+def test_duplicate_comments_are_deleted(server, say):
     first = server.add_comment(f"{MARKER}\nOne")
     server.add_comment(f"{MARKER}\nTwo")
     say("New")
     assert server.comments == [first] and bodies(server) == ["New"]
 
 
-def test_one_deleted_meanwhile_is_written_anew(server, say):
+def test_one_deleted_meanwhile_is_recreated(server, say):
     server.add_comment(f"{MARKER}\nOld")
     server.problems = [("PATCH", 404, "Not Found", {})]
     assert say("New") == []

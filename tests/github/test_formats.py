@@ -68,7 +68,7 @@ def test_sarif_has_the_required_fields_and_the_findings(repo):
     }
 
 
-def test_a_clean_graph_gives_an_empty_run_and_no_annotation(repo):
+def test_clean_notes_give_an_empty_run_and_no_annotation(repo):
     repo.write("knowledge/a.md", "# A\n")
     log = repo.kmgen("check", "--format", "sarif").json
     jsonschema.validate(log, SARIF)
@@ -76,5 +76,5 @@ def test_a_clean_graph_gives_an_empty_run_and_no_annotation(repo):
     assert repo.kmgen("check", "--format", "github").out == ""
 
 
-def test_braces_in_a_sarif_message_are_no_placeholders():
+def test_braces_in_a_sarif_message_are_escaped():
     assert '"text": "Fill in {{0}}"' in as_sarif([finding("placeholder", "a.md", 1, "Fill in {0}")])

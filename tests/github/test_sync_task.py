@@ -42,25 +42,25 @@ def test_after_a_lost_race_it_rebuilds_on_the_new_tip(stale):
     assert stale.team.git("rev-list", "--merges", "main") == ""
 
 
-def test_it_gives_way_to_a_branch_that_keeps_moving(stale):
+def test_it_gives_up_on_a_branch_that_keeps_changing(stale):
     stale.server.before_push = [another_push(stale, number) for number in (2, 3, 4)]
-    assert "kept moving" in sync(stale).said("warning")[0]
+    assert "kept changing" in sync(stale).messages("warning")[0]
     assert "bot" not in stale.team.git("log", "--format=%an", "main")
 
 
-def test_it_builds_nothing_by_settings_that_have_changed(stale):
+def test_it_builds_nothing_if_the_config_has_changed(stale):
     tip = stale.commit({"kmgen.toml": 'exclude = ["*queue*"]\n'})
-    assert "takes over" in sync(stale).said("notice")[0]
+    assert "will sync" in sync(stale).messages("notice")[0]
     assert stale.tip() == tip
 
 
 @pytest.mark.parametrize("cause", ["Protected branch update failed", "403"])
-def test_a_refused_push_is_a_warning_with_the_way_out(stale, cause):
+def test_a_refused_push_is_a_warning_with_the_fix(stale, cause):
     stale.server.read_only = cause == "403"
     hook = stale.team.write(".git/hooks/pre-receive", f"#!/bin/sh\necho {cause}\nexit 1\n")
     (stale.team.root / hook).chmod(0o755)
     before = stale.tip()
-    [warning] = sync(stale).said("warning")
+    [warning] = sync(stale).messages("warning")
     assert cause in warning and "kmgen sync" in warning
     assert stale.tip() == before
 
@@ -68,5 +68,5 @@ def test_a_refused_push_is_a_warning_with_the_way_out(stale, cause):
 def test_it_refuses_another_branch(hosted):
     tip = hosted.commit({"a.txt": "a"}, "topic")
     hosted.check_out("refs/heads/topic")
-    assert "commits to main only" in sync(hosted, 2).said("error")[0]
+    assert "commits to main only" in sync(hosted, 2).messages("error")[0]
     assert hosted.tip("topic") == tip

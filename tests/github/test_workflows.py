@@ -73,8 +73,8 @@ def test_a_source_elsewhere_is_cloned_by_a_step_that_works(repo, clone, ref):
     if ref:
         clone.git("commit", "--allow-empty", "-m", "Later")
     spec = ELSEWHERE.replace("//", "//me:hunter2@") + ref.format(commit=commit)
-    said = repo.kmgen("init", "--source", spec).text
-    assert "hunter2" not in said + repo.read(CHECK)
+    output = repo.kmgen("init", "--source", spec).text
+    assert "hunter2" not in output + repo.read(CHECK)
     get, use = steps(repo)[-2:]
     assert get["env"]["SOURCE"] == ELSEWHERE
 
@@ -96,7 +96,7 @@ def test_a_source_elsewhere_is_cloned_by_a_step_that_works(repo, clone, ref):
         "https://example.com/a@--help",
     ],
 )
-def test_a_source_that_is_no_git_url_is_refused(repo, spec):
+def test_a_source_that_is_not_a_git_url_is_refused(repo, spec):
     assert "https://HOST/OWNER/REPO@COMMIT" in repo.kmgen("init", "--source", spec, code=2).err
     assert repo.files() == {}
 
@@ -108,7 +108,7 @@ def test_by_default_it_is_the_url_and_commit_that_were_installed(repo, installed
 
 
 @pytest.mark.parametrize("how", ["folder", "git+file", "wheel", "clone of the clone"])
-def test_or_those_of_the_clone_that_it_was_installed_from(repo, installed_from, clone, how):
+def test_a_local_install_uses_the_remote_of_its_clone(repo, installed_from, clone, how):
     commit, path = clone.git("rev-parse", "HEAD"), clone.root
     if how == "git+file":
         clone.git("commit", "--allow-empty", "-m", "Later")
@@ -130,28 +130,30 @@ def test_or_those_of_the_clone_that_it_was_installed_from(repo, installed_from, 
         ("ssh://git@git.example.com/kmgen", "over SSH"),
         ("http://localhost:3000/me/kmgen", "private network"),
         ("https://192.168.1.4/me/kmgen", "private network"),
-        ("unpushed", "pushed to no remote"),
+        ("unpushed", "has not been pushed"),
     ],
 )
-def test_out_of_reach_it_writes_no_workflow_but_the_command(repo, installed_from, clone, url, why):
+def test_an_unreachable_source_prints_a_command_and_writes_no_workflow(
+    repo, installed_from, clone, url, why
+):
     if url == "unpushed":
         clone.git("commit", "--allow-empty", "-m", "Mine")
         installed_from(clone.root.as_uri())
     else:
         installed_from(url, COMMIT)
-    said = repo.kmgen("init", "--publish").out
-    assert why in said
+    output = repo.kmgen("init", "--publish").out
+    assert why in output
     assert not (repo.root / ".github").exists() and (repo.root / "kmgen.toml").exists()
 
-    [command] = [line.split() for line in said.splitlines() if "--source" in line]
+    [command] = [line.split() for line in output.splitlines() if "--source" in line]
     repo.kmgen(*command[1:-1], ON_GITHUB)
     assert (repo.root / CHECK).exists() and (repo.root / PAGES).exists()
 
 
-def test_publishing_warns_and_gives_each_job_the_least(repo):
+def test_publishing_warns_and_gives_each_job_minimal_permissions(repo):
     repo.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/c++")
-    said = repo.kmgen("init", "--publish", "--source", ON_GITHUB).out
-    assert "private repository is public" in said and "replaces" in said
+    output = repo.kmgen("init", "--publish", "--source", ON_GITHUB).out
+    assert "private repository is public" in output and "replaces" in output
     assert r'branches: ["c\\+\\+"]' in repo.read(PAGES)
     both = jobs(repo) | jobs(repo, PAGES)
     assert {name: job["permissions"] for name, job in both.items()} == {

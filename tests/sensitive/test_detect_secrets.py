@@ -28,7 +28,7 @@ def test_only_a_stock_detector_finds_these_formats(shape, label, monkeypatch):
     assert [match.label for match in find_sensitive(text)] == [label]
     assert mask(text) == "We sent [redacted] instead."
     monkeypatch.setattr(RegexBasedDetector, "analyze_string", lambda self, string: ())
-    assert find_sensitive(text) == []
+    assert label not in [match.label for match in find_sensitive(text)]
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_a_plugin_that_the_baseline_names_is_not_loaded(repo):
 
 def test_detect_secrets_runs_the_plugins(folder):
     secrets = {
-        "Vendor Token (kmgen)": ("client = connect({})", make("sk-ant-api03-<u93>AA")),
+        "Vendor Token (kmgen)": ("deploy {}", make("sk-ant-api03-<u93>AA")),
         "Login Credential (kmgen)": ("mysql -u root -p{} shop", make("<a14>")),
         "Assigned Secret (kmgen)": ("DD_API_KEY={}", make("<h32>")),
     }

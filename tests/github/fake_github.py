@@ -1,4 +1,4 @@
-"""As much of GitHub as the Action meets, on loopback: a private repository and its comments."""
+"""A fake GitHub on loopback: a private repository and its comments."""
 
 import base64
 import json
@@ -15,7 +15,7 @@ BOT = "github-actions[bot]"
 GIT_LOGIN = "basic " + base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 
 
-class StandIn(HTTPServer):
+class FakeGitHub(HTTPServer):
     def __init__(self, repositories):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
@@ -24,11 +24,11 @@ class StandIn(HTTPServer):
         self.calls = []
         """The method of each request to the API."""
         self.problems = []
-        """(method, status, message, headers), each the answer to one request."""
+        """(method, status, message, headers), each the response to one request."""
         self.read_only = False
         self.longest_comment = 65_536
         self.before_push = []
-        """Functions, each run ahead of one push."""
+        """Functions, each run before one push."""
         self._ids = count(1)
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
