@@ -1,5 +1,6 @@
 """Find the notes that may belong in a brief, each with its reason."""
 
+import marshal
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -67,19 +68,19 @@ def inferred(catalog: BriefCatalog, subject: Subject) -> Iterator[Candidate]:
     """Yield the notes that mention one of the subject's files, or were committed with one."""
     workspace, snapshot, head = subject.workspace, catalog.snapshot, subject.head
 
-    def links_by_file() -> dict[str, list[tuple[str, str, int]]]:
+    def links_by_file() -> dict[str, bytes]:
         # Cached separately, because a commit of code changes the links but not the mentions.
         mentions = derived(workspace, snapshot, "mentions", _mentions)
         rows: dict[str, list[tuple[str, str, int]]] = {}
         for note, file, how, signals in infer(workspace, mentions, head):
             rows.setdefault(file, []).append((note, how, signals))
-        return rows
+        # Serialised one by one, so that a brief decodes only the files that it asks about.
+        return {file: marshal.dumps(links) for file, links in rows.items()}
 
     shallow = workspace.repo and refs.shallow_edge(workspace.repo)
-    key = (snapshot.fingerprint, workspace.config, head, shallow)
-    links = workspace.cache("inferred", key).get(links_by_file)
+    links = workspace.cache("inferred", (catalog.cache_key, head, shallow)).get(links_by_file)
     for file in subject.files:
-        for path, how, signals in links.get(file, ()):
+        for path, how, signals in marshal.loads(links[file]) if file in links else ():
             yield Candidate(catalog.view(path), INFERRED, signals, (file,), f"{how} {file}")
 
 

@@ -12,7 +12,7 @@ from kmgen.codelinks.soundness import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.core.text import truncate
 from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import derived
+from kmgen.graph.derived import load_graph
 from kmgen.graph.view import NoteView
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
@@ -40,7 +40,9 @@ class BriefCatalog:
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        tables = derived(workspace, snapshot, "catalog", _build)
+        self.cache_key = (snapshot.fingerprint, workspace.config)
+        cache = workspace.cache("catalog", self.cache_key)
+        tables = cache.get(lambda: _build(load_graph(workspace, snapshot)))
         self._notes, self._citations, self._globs, invalid = tables
         self.invalid_notes: list[str] = invalid
         """Notes that seem to govern code, but whose front matter is invalid."""

@@ -19,7 +19,7 @@ from kmgen.core.text import NotTextError, decode
 from kmgen.git.change import AddedLine, Change
 from kmgen.git.code_files import contents_at
 from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import derived
+from kmgen.graph.derived import derived, derived_cache
 from kmgen.notes.allow import allowed_lines
 from kmgen.notes.note import Note
 from kmgen.workspace.membership import Membership
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
 
 RULE = "forbidden-code"
+_CACHE = "forbid-rules"
 _SECONDS_PER_LINE = 1e-4
 _UNCHECKED = "unchecked"  # No parent commit has this subject, so the warning is always new.
 
@@ -68,11 +69,20 @@ def all_bans(graph: "Graph") -> list[ForbidRule]:
     ]
 
 
+def cache_forbid_rules(graph: "Graph", snapshot: Snapshot) -> None:
+    """Save the `forbid` rules, so that the next commit of code loads no note."""
+    derived_cache(graph.workspace, snapshot, _CACHE).set(_rule_rows(graph))
+
+
+def _rule_rows(graph: "Graph") -> list[tuple[Any, ...]]:
+    return list(map(tuple, all_bans(graph)))
+
+
 def forbidden_in_commit(workspace: Workspace, snapshot: Snapshot, change: Change) -> list[Finding]:
     """Return the findings for a commit. With a warm cache, no note is loaded."""
     if workspace.config.rules.get(RULE) == "off":
         return []
-    rows: list[Any] = derived(workspace, snapshot, "bans", lambda g: list(map(tuple, all_bans(g))))
+    rows = derived(workspace, snapshot, _CACHE, _rule_rows)
     return forbidden(workspace, snapshot, change, [ForbidRule(*row) for row in rows])
 
 

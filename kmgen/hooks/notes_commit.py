@@ -1,10 +1,8 @@
 """A commit that touches notes: check, plan, stage."""
 
 from kmgen.checks import engine
-from kmgen.codelinks.forbidden import all_bans
+from kmgen.codelinks.forbidden import cache_forbid_rules
 from kmgen.generate import writer
-from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import derived_cache
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit, Outcome, Steps
 from kmgen.hooks.lefthook import report_hidden_edits
@@ -33,10 +31,5 @@ def run_steps(commit: Commit, steps: Steps) -> Outcome:
                     return "unstaged"
                 snapshot = snapshot.after_staging(stage(commit, plan))
 
-    _cache_forbid_rules(graph, snapshot)
+    cache_forbid_rules(graph, snapshot)
     return "passed"
-
-
-def _cache_forbid_rules(graph: Graph, snapshot: Snapshot) -> None:
-    """Save the `forbid` rules, so that the next commit of code loads no note."""
-    derived_cache(graph.workspace, snapshot, "bans").set(list(map(tuple, all_bans(graph))))
