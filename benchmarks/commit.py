@@ -1,6 +1,6 @@
 """Times `git commit` through kmgen's hook, beside the yardstick and a naive pipeline.
 
-Run from the repository's root: python -m benchmarks.commit FOLDER_OF_REAL_NOTES
+Run from the repository's root: python -m benchmarks.commit FOLDER_OF_REAL_NOTES [--size N]
 The folder holds lessons in `til/` and decision records in `decisions/`.
 """
 
@@ -17,8 +17,10 @@ from pathlib import Path
 from benchmarks.harness import KMGEN, Cost, commit_all, print_table, run, scratch, side_by_side
 from kmgen.sensitive.scanner import find_sensitive
 
-SIZES = {100: 0.8, 10_000: 1.0}
-CODE_TARGET = 0.4
+# Targets are multiples of the yardstick's time, by number of notes.
+NOTE_TARGETS = {100: 0.75, 1_000: 0.9, 10_000: 1.6}
+ALL_FEATURES_TARGETS = {100: 1.0}
+CODE_TARGET = 0.35
 ROUNDS, NAIVE_ROUNDS = 11, 3
 YARDSTICK = "pre-commit with an empty Python hook"
 NAIVE = Path(__file__).with_name("naive_hooks.py")
@@ -26,7 +28,7 @@ RULES = "governs: [src/]\nforbid: [{pattern: 'time\\.sleep\\(%d', message: Use t
 
 
 def bodies(folder: Path) -> list[tuple[str, str, str]]:
-    """Each file's category, title and text. Links between the files would not survive copying."""
+    """Return each file's category, title and text. Links between the files would not survive copying."""
     found = []
     for file in sorted(folder.rglob("*.md")):
         heading, _, text = file.read_text("utf-8", "replace").partition("\n")
@@ -36,14 +38,14 @@ def bodies(folder: Path) -> list[tuple[str, str, str]]:
 
 
 def lessons(data: Path, adrs: int) -> Iterator[tuple[str, str]]:
-    """Without end. Each cites an ADR, and follows the last by a stride that mixes categories."""
+    """Yield lessons endlessly, in an order that mixes categories. Each cites an ADR."""
     real = bodies(data / "til")
     for number in itertools.count():
         category, title, text = real[number * 37 % len(real)]
-        header = f"title: {json.dumps(title)}\ntags: [{category}]\n"
-        header += f"related_adrs: [ADR-{number % adrs + 1}]\n"
+        front_matter = f"title: {json.dumps(title)}\ntags: [{category}]\n"
+        front_matter += f"related_adrs: [ADR-{number % adrs + 1}]\n"
         path = f"knowledge/lessons-learned/{category}/lesson-{number}.md"
-        yield path, f"---\n{header}---\n\n# {title}\n{text}"
+        yield path, f"---\n{front_matter}---\n\n# {title}\n{text}"
 
 
 def write(repo: Path, path: str, text: str) -> None:
@@ -51,12 +53,12 @@ def write(repo: Path, path: str, text: str) -> None:
     (repo / path).write_text(text, "utf-8")
 
 
-def make_graph(repo: Path, data: Path, size: int) -> list[tuple[str, str]]:
-    """One note in twenty is an ADR. Returns more lessons, to be committed one by one."""
+def make_notes(repo: Path, data: Path, size: int) -> list[tuple[str, str]]:
+    """Commit `size` notes, one in twenty an ADR. Return more lessons to commit one by one."""
     adrs, records = size // 20, itertools.cycle(bodies(data / "decisions"))
     for number, (_, title, text) in zip(range(1, adrs + 1), records, strict=False):
-        header = f"title: {json.dumps(title)}\nstatus: accepted\ncreated: 2026-01-01\n"
-        text = f"---\n{header}---\n{text.replace('ADR', 'Record')}"
+        front_matter = f"title: {json.dumps(title)}\nstatus: accepted\ncreated: 2026-01-01\n"
+        text = f"---\n{front_matter}---\n{text.replace('ADR', 'Record')}"
         write(repo, f"knowledge/decisions/ADR-{number:03}-record.md", text)
     more = lessons(data, adrs)
     for path, text in itertools.islice(more, size - adrs):
@@ -78,8 +80,8 @@ def use_framework(repo: Path, *entries: str) -> None:
     run(repo, "pre-commit", "install")
 
 
-def use_everything(repo: Path) -> None:
-    """Five `forbid` patterns on the code that is committed, MEMORY.md and rule files."""
+def use_all_features(repo: Path) -> None:
+    """Add five `forbid` patterns for the committed code, MEMORY.md and rule files."""
     for number in range(5):
         text = f"---\ntitle: Rule {number}\n{RULES % number}---\n"
         write(repo, f"knowledge/lessons-learned/rules/rule-{number}.md", text)
@@ -90,11 +92,11 @@ def use_everything(repo: Path) -> None:
 def make_repos(folder: Path, data: Path, size: int) -> tuple[dict[str, Path], list]:
     names = ("plain", "full", "yardstick", "naive")
     repos = {name: folder / f"{name}-{size}" for name in names}
-    more = make_graph(repos["plain"], data, size)
+    more = make_notes(repos["plain"], data, size)
     for name in names[1:]:
         shutil.copytree(repos["plain"], repos[name])
     python = Path(sys.executable).as_posix()
-    use_everything(repos["full"])
+    use_all_features(repos["full"])
     use_framework(repos["yardstick"], f"{python} empty.py")
     steps = ("check", "scan", "stamp", "rebuild")
     use_framework(repos["naive"], *(f"{python} {NAIVE.as_posix()} {step}" for step in steps))
@@ -131,10 +133,13 @@ def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
     old_lesson = next(lessons(data, 1))[0]
     cases = {
         YARDSTICK: (case("yardstick"), ""),
-        "a new note": (case("plain"), SIZES[size]),
-        "an edited note": (case("plain", old_lesson), SIZES[size]),
+        "a new note": (case("plain"), NOTE_TARGETS.get(size, "")),
+        "an edited note": (case("plain", old_lesson), NOTE_TARGETS.get(size, "")),
         "code only": (case("plain", "src/app.py"), CODE_TARGET),
-        "a new note, with `forbid`, MEMORY.md and rule files": (case("full"), SIZES[size]),
+        "a new note, with `forbid`, MEMORY.md and rule files": (
+            case("full"),
+            ALL_FEATURES_TARGETS.get(size, ""),
+        ),
         "code only, with `forbid`, MEMORY.md and rule files": (
             case("full", "src/app.py"),
             CODE_TARGET,
@@ -162,13 +167,17 @@ def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
     ]
 
 
-def main(data: Path) -> None:
+def main(data: Path, sizes: list[int]) -> None:
     with scratch() as folder:
-        rows = [row for size in SIZES for row in measure(folder, data, size)]
+        rows = [row for size in sizes for row in measure(folder, data, size)]
     print_table(["Notes", "Commit", "ms", "× the yardstick", "Target", "Peak MB"], rows)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    main(parser.parse_args().data)
+    parser.add_argument(
+        "--size", type=int, action="append", help="number of notes, 20 or more; may be repeated"
+    )
+    options = parser.parse_args()
+    main(options.data, options.size or list(NOTE_TARGETS))

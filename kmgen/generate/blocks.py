@@ -26,8 +26,8 @@ class Layout(NamedTuple):
 
     def render(self, entries: Iterable[str]) -> str:
         """Return the text between the markers, with the blank lines that formatters would add."""
-        parts = filter(None, [self.head, "\n".join(entries)])
-        return "\n" + "".join(f"{part}\n\n" for part in parts)
+        body = "\n".join(entries)
+        return "\n" + (self.head and f"{self.head}\n\n") + (body and f"{body}\n\n")
 
 
 def is_current(document: Note | None, layout: Layout, inner: str | None) -> bool:

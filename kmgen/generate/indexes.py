@@ -1,11 +1,13 @@
 """The block in each folder's README: a line for each subfolder, then a line for each note."""
 
+import marshal
 import re
 from collections.abc import Iterable, Iterator
 
 from kmgen.core import paths
 from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
+from kmgen.git.snapshot import checksums
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import home_folder
 from kmgen.graph.view import NoteView
@@ -30,14 +32,25 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
     readmes = _existing_readmes(graph, root)
     notes = _notes_by_folder(graph, root)
     subfolders = _subfolder_lines(notes, readmes, root)
+    # Rendering every index takes a sixth of a commit at 10,000 notes, so record the current ones.
+    cache, current = graph.workspace.cache("current-indexes"), {}
     for folder in sorted({*notes, *subfolders, *readmes}):
         path = readmes.get(folder) or paths.join(folder, "README.md")
+        readme, views = graph.documents.get(path), notes.get(folder, [])
         lines = sorted(subfolders.get(folder, ()), key=sort_key)
-        lines += _note_lines(notes.get(folder, []), folder)
+        inputs = checksums(
+            marshal.dumps((readme and readme.blocks, lines, [*map(tuple, views)]), 2)
+        )
+        if cache.rows.get(path) == inputs:
+            continue
+        lines += _note_lines(views, folder)
         inner = LAYOUT.render(lines) if lines else None
-        if not is_current(graph.documents.get(path), LAYOUT, inner) and _may_write(graph, path):
+        if is_current(readme, LAYOUT, inner):
+            current[path] = inputs
+        elif _may_write(graph, path):
             heading = markup.escape(folder_heading(folder))
             yield block_edit(path, LAYOUT, inner, preamble=f"# {heading}\n")
+    cache.update(current, graph.documents.__contains__)
 
 
 def sort_key(line: str) -> tuple[bool, str, str]:

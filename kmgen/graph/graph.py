@@ -9,7 +9,7 @@ from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
 from kmgen.git.snapshot import Overlay, Snapshot
 from kmgen.graph.folder_context import resolve_ambiguities
-from kmgen.graph.resolver import Resolver, Target
+from kmgen.graph.resolver import NameIndex, Resolver, Target
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.store import NoteStore
 from kmgen.graph.view import NoteView, status_word
@@ -35,13 +35,15 @@ class Graph:
         snapshot: Snapshot,
         store: NoteStore,
         parsed: dict[str, Note],
+        names: NameIndex | None = None,
     ) -> None:
         self.workspace, self.snapshot, self.config = workspace, snapshot, workspace.config
         self._store, self._parsed = store, parsed
         self.members = Membership(workspace)
         self.documents = resolve_ambiguities(parsed)
         """Every Markdown file, indexes and templates too, in order of path."""
-        self.resolver = Resolver(self.documents, snapshot, lambda: self.sequences)
+        self._names = names if names and names.fits(self.documents) else NameIndex(self.documents)
+        self.resolver = Resolver(self.documents, snapshot, lambda: self.sequences, self._names)
 
     @classmethod
     def load(cls, workspace: Workspace, snapshot: Snapshot | None = None) -> "Graph":
@@ -67,7 +69,7 @@ class Graph:
         if any(path in documents and path not in self._parsed for path in changes):
             documents = dict(sorted(documents.items()))
         snapshot = Overlay(self.snapshot, self.workspace.dirs, changes)
-        return Graph(self.workspace, snapshot, self._store, documents)
+        return Graph(self.workspace, snapshot, self._store, documents, self._names)
 
     def without_untracked(self) -> "Graph":
         return self.after(dict.fromkeys(self.snapshot.listing.untracked.intersection(self.notes)))

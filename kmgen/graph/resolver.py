@@ -24,15 +24,45 @@ class Target(NamedTuple):
 UNDECIDED = Target("")
 
 
+class NameIndex:
+    """Documents by file stem and by title. Each table is built on first use."""
+
+    def __init__(self, documents: dict[str, Note]) -> None:
+        self._documents = documents
+
+    def fits(self, documents: dict[str, Note]) -> bool:
+        """Whether other documents would give the same tables."""
+        return len(documents) == len(self._documents) and all(
+            old is new or _names(old) == _names(new)
+            for old, new in zip(self._documents.values(), documents.values(), strict=True)
+        )
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[str]]:
+        return _index_stems(self._documents)
+
+    @cached_property
+    def by_title(self) -> dict[str, list[tuple[str, str]]]:
+        """The path and anchor of each note or entry."""
+        index: dict[str, list[tuple[str, str]]] = {}
+        for path, note in self._documents.items():
+            if note.role == NOTE:
+                index.setdefault(note.title.casefold(), []).append((path, ""))
+                for entry in note.entries:
+                    index.setdefault(entry.title.casefold(), []).append((path, entry.anchor))
+        return index
+
+
 class Resolver:
     def __init__(
         self,
         documents: dict[str, Note],
         snapshot: Snapshot,
         sequences: Callable[[], Sequences],
+        names: NameIndex,
     ) -> None:
         self._documents, self._snapshot = documents, snapshot
-        self._sequences = sequences
+        self._sequences, self._names = sequences, names
         self._numbered: dict[tuple[str, str], Target | None] = {}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
@@ -50,10 +80,12 @@ class Resolver:
 
     def with_name(self, name: str) -> list[str]:
         """Return the documents whose path ends in this stem or partial path, in any letter case."""
-        return _ending_in(name, self._by_stem)
+        return _ending_in(name, self._names.by_stem)
 
     def titled(self, title: str) -> Target | None:
-        return _single_target([Target(*each) for each in self._by_title.get(title.casefold(), ())])
+        return _single_target(
+            [Target(*each) for each in self._names.by_title.get(title.casefold(), ())]
+        )
 
     def _by_path(self, source: Note, link: Link) -> Target | None:
         for place in _candidate_paths(source, link):
@@ -98,23 +130,13 @@ class Resolver:
         return Target(found[0]) if found else None
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[str]]:
-        return _index_stems(self._documents)
-
-    @cached_property
     def _others_by_stem(self) -> dict[str, list[str]]:
         """Files outside the notes, because wikilinks can point anywhere in an Obsidian vault."""
         return _index_stems(sorted(self._snapshot.all_paths.difference(self._documents)))
 
-    @cached_property
-    def _by_title(self) -> dict[str, list[tuple[str, str]]]:
-        index: dict[str, list[tuple[str, str]]] = {}
-        for path, note in self._documents.items():
-            if note.role == NOTE:
-                index.setdefault(note.title.casefold(), []).append((path, ""))
-                for entry in note.entries:
-                    index.setdefault(entry.title.casefold(), []).append((path, entry.anchor))
-        return index
+
+def _names(note: Note) -> tuple[object, ...]:
+    return note.path, note.role, note.title, note.entries
 
 
 def _single_target(found: list[Target]) -> Target | None:

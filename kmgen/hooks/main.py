@@ -1,6 +1,7 @@
 """`kmgen hook NAME`: what git and the pre-commit framework call. The names are frozen."""
 
 import contextlib
+import gc
 import os
 import sys
 from typing import NoReturn
@@ -21,6 +22,7 @@ _USAGE = "usage: kmgen hook pre-commit|pre-merge-commit|check|scan|sync|merge BA
 
 
 def main(arguments: list[str]) -> NoReturn:
+    gc.disable()  # The process is short-lived, and collecting is slow with many notes loaded.
     code = _exit_code(arguments)
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with contextlib.suppress(OSError):

@@ -1,3 +1,4 @@
+import itertools
 import re
 import shutil
 from urllib.parse import unquote
@@ -10,7 +11,8 @@ from hypothesis import strategies as st
 from kmgen.generate import indexes
 from kmgen.generate.blocks import block_edit
 from kmgen.notes import markup
-from kmgen.notes.markdown import plain_text
+from kmgen.notes.blocks import find_blocks, markers
+from kmgen.notes.markdown import parse_body, plain_text
 from tests.tokens import github_token
 
 ADR = "knowledge/decisions/ADR-001-queue.md"
@@ -92,7 +94,7 @@ def test_a_line_written_inside_a_block_moves_below_it(synced, line):
     assert synced.read(README) == f"{before}\n{line}\n"
 
 
-def test_conflict_markers_inside_a_block_heal(synced):
+def test_conflict_markers_inside_a_block_are_removed(synced):
     before = synced.read(README)
     conflict = "<<<<<<< HEAD\n- [B](b.md) · 2026-01-01\n=======\n>>>>>>> side\n<!-- /kmgen"
     synced.write(README, before.replace("<!-- /kmgen", conflict))
@@ -176,3 +178,11 @@ def test_a_block_changes_only_its_own_span_and_only_once(lines):
     assert add(text).startswith(text)
     assert add(add(text)) == add(text)
     assert block_edit("a.md", indexes.LAYOUT, None).change(add(text)) == text
+
+
+def test_markers_are_found_without_the_parser_as_with_it():
+    starts = ["", "`a\n", "``\n", "- `a\n", "> `a\n", "    a\n", "<pre>\n", "~~~\n", "- ```\n"]
+    for start, indent in itertools.product(starts, ["", "  ", "   ", "    ", "\t"]):
+        text = start + "".join(f"{indent}{each}\n" for each in markers("index")) + "b` ``\n"
+        body = parse_body(text)
+        assert find_blocks(text) == find_blocks(text, [*body.code_blocks, *body.code_spans])

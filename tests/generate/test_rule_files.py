@@ -26,7 +26,7 @@ def rule(team):
 
 
 @pytest.mark.parametrize(
-    ("name", "place", "suffix", "header"),
+    ("name", "place", "suffix", "front_matter"),
     [
         ("copilot", ".github/instructions", ".instructions.md", 'applyTo: "src/queue/**,**/*.sql"'),
         ("claude-code", ".claude/rules", ".md", 'paths:\n  - "src/queue/**"\n  - "**/*.sql"'),
@@ -46,13 +46,13 @@ def rule(team):
         ),
     ],
 )
-def test_each_platform_gets_the_decision_in_its_own_format(team, name, place, suffix, header):
+def test_each_platform_gets_the_decision_in_its_own_format(team, name, place, suffix, front_matter):
     team.kmgen("setup", name)
     edit(team, ADR, '"src/queue/**"', '"src/queue/**", "*.sql"')
     team.kmgen("sync")
     [path] = rules(team, place)
     text = team.read(path)
-    assert path.endswith(suffix) and text.startswith(f"---\n{header}\n---\n")
+    assert path.endswith(suffix) and text.startswith(f"---\n{front_matter}\n---\n")
     assert f"[ADR-001: Use a queue](../../{ADR})" in text
     assert "acknowledge a job only when it is done" in text and "No job runs twice" in text
 
@@ -89,7 +89,7 @@ def test_a_rule_goes_when_its_note_no_longer_governs(team, rule, old, new):
     assert rules(team) == []
 
 
-def test_a_persons_lines_and_keys_outlast_updates_and_withdrawal(team, rule):
+def test_hand_written_lines_and_keys_survive_updates_and_removal(team, rule):
     edit(team, rule, "---\n\n", "excludeAgent: code-review\n---\n\nAsk Kim first.\n\n")
     edit(team, ADR, "src/queue/**", "jobs/**")
     team.kmgen("sync")
@@ -121,7 +121,7 @@ def test_sensitive_lines_and_imports_do_not_reach_a_rule(team, rule):
 
 
 @pytest.mark.skipif(not shutil.which("prettier"), reason="prettier is not on PATH")
-def test_formatted_files_are_fresh_and_still_come_off(team):
+def test_formatted_files_are_fresh_and_can_still_be_removed(team):
     before = team.files()
     for name in ("copilot", "claude-code", "opencode"):
         team.kmgen("setup", name)

@@ -57,7 +57,7 @@ def test_every_form_of_link_shows_at_both_ends(pair, text):
         "<!-- kmgen:backlinks -->\n[x](gone.md) ADR-7\n<!-- /kmgen:backlinks -->",
     ],
 )
-def test_text_that_is_no_link_of_the_graph(pair, text):
+def test_text_that_is_not_a_link_between_notes(pair, text):
     pair.write(LESSON, text)
     assert pair.notes()[LESSON]["links"] == []
     assert pair.findings(rule="broken-link") == []
@@ -85,7 +85,7 @@ def test_which_numbers_clash(folder, other, clash):
     assert len(folder.findings(rule="duplicate-number")) == 2 * clash
 
 
-def test_an_ambiguous_date_is_settled_by_the_folder_or_explained(folder):
+def test_an_ambiguous_date_is_resolved_by_the_folder_or_explained(folder):
     path = folder.write("knowledge/0001-a.md", "# A\n\nDate: 04/05/2024\n")
     assert folder.notes()[path]["date"] is None
     [doubt] = folder.findings()
@@ -96,7 +96,7 @@ def test_an_ambiguous_date_is_settled_by_the_folder_or_explained(folder):
         assert (folder.notes()[path]["date"], folder.findings()) == (date, [])
 
 
-def test_a_side_guide_among_records_is_no_note(folder):
+def test_a_side_guide_among_records_is_not_a_note(folder):
     records = [folder.write(f"knowledge/adr/000{n}-x.md", "# X") for n in (1, 2, 3)]
     folder.write("knowledge/adr/how-we-decide.md", "# How we decide\n\nWe talk.")
     assert list(folder.notes()) == records

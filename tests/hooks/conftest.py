@@ -5,7 +5,7 @@ from tests.hooks.notes import ADR, OLD, adr, lesson
 
 @pytest.fixture
 def unhooked(repo):
-    """A committed, fresh graph of an ADR and a lesson, and some code."""
+    """A committed, synced ADR and lesson, and some code."""
     repo.write(ADR, adr("Queue"))
     repo.write(OLD, lesson("Old", "Nothing to cite."))
     repo.write("src/app.py", "print('hello')\n")

@@ -25,7 +25,7 @@ def stage(repo, path=NEW, text=None):
 
 
 def commit(repo, *options, **rest):
-    """Only what is staged."""
+    """Commit what is staged."""
     return repo.run("git", "commit", "-qm", "Change", *options, **rest)
 
 
@@ -46,7 +46,7 @@ def script(repo, path, body):
     os.chmod(repo.root / path, 0o755)
 
 
-def assert_kept_up(repo):
+def assert_stamped_and_indexed(repo):
     """The last commit has NEW stamped, indexed and linked."""
     assert "branch:" in committed(repo, NEW) or "commit:" in committed(repo, NEW)
     assert "(new.md)" in committed(repo, README)

@@ -16,7 +16,7 @@ from tests.hooks.notes import (
     adr,
     append,
     assert_clean,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     lesson,
@@ -47,14 +47,14 @@ def test_a_bare_path_and_a_folder_called_kmgen(hooked, bare_path):
     hooked.write("kmgen/__init__.py", "raise SystemExit('the wrong one')")
     stage(hooked)
     commit(hooked, env=bare_path)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 def test_a_kmgen_that_moved_is_found_on_path(hooked):
     move_python(hooked, "/gone/python")
     stage(hooked)
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 @pytest.mark.parametrize(
@@ -67,8 +67,8 @@ def test_without_kmgen_only_notes_are_refused(hooked, bare_path, python):
     stage(hooked, "src/app.py", "pass\n")
     assert len(commit(hooked, env=bare_path).text.splitlines()) == 1
     stage(hooked)
-    said = commit(hooked, env=bare_path, code=1).text
-    assert "--no-verify" in said and "kmgen install" in said and "Traceback" not in said
+    output = commit(hooked, env=bare_path, code=1).text
+    assert "--no-verify" in output and "kmgen install" in output and "Traceback" not in output
     hooked.git("reset", "-q", "--hard")
     hooked.git("switch", "-q", "--orphan", "pages")
     stage(hooked, "index.html", "Hello")
@@ -93,7 +93,7 @@ def test_a_corrupt_cache_costs_only_time(hooked, kept):
         file.write_bytes(file.read_bytes()[:kept] + b"\xff" * (kept // 2))
     stage(hooked)
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 @posix_only
@@ -108,7 +108,7 @@ def test_a_full_disk_changes_nothing(hooked, where):
     assert "File too large" in hooked.run("sh", "-c", limited, code=1).text
     assert (hooked.files(), hooked.git("ls-files", "-s")) == before
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 def test_an_index_that_stays_locked_rolls_the_work_tree_back(hooked):
@@ -123,7 +123,7 @@ def test_a_lock_left_by_a_killed_hook_is_no_obstacle(hooked):
     stage(hooked)
     hooked.write(".git/index.lock.lock", "")
     commit(hooked, "-a")
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 def test_two_at_once(hooked):
@@ -131,7 +131,7 @@ def test_two_at_once(hooked):
     both = [subprocess.Popen(HOOK, cwd=hooked.root, stdout=subprocess.DEVNULL) for _ in range(2)]
     assert [each.wait() for each in both] == [0, 0]
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert committed(hooked, README).count("(new.md)") == 1
     assert_clean(hooked)
 

@@ -14,7 +14,7 @@ from tests.hooks.notes import (
     README,
     append,
     assert_clean,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     lesson,
@@ -27,7 +27,7 @@ SHIPPED = ("kmgen", "hooks", "pyproject.toml", "README.md", "LICENSE", ".pre-com
 
 
 @pytest.fixture
-def framed(unhooked, tmp_path_factory, monkeypatch):
+def with_framework(unhooked, tmp_path_factory, monkeypatch):
     shared = tmp_path_factory.getbasetemp() / "published"
     source = Project(shared / "kmgen")
     if not (source.root / ".git").exists():
@@ -54,47 +54,49 @@ def framed(unhooked, tmp_path_factory, monkeypatch):
     return unhooked
 
 
-def test_a_commit_is_judged_by_what_it_brings_and_all_files_by_everything(framed):
-    stage(framed, OLD, lesson("Old", f"[gone](gone.md) {tokens.github_token()}"))
-    commit(framed, "--no-verify")
-    draft = framed.write("knowledge/lessons/draft.md", lesson("Draft"))
-    stage(framed)
-    append(framed, "src/app.py", "# Not staged.\n")
-    staged = framed.git("ls-files", "-s")
-    said = commit(framed, code=1).text
-    assert said.count("Failed") == 1 and README in said
-    assert framed.git("ls-files", "-s") == staged
-    framed.git("add", NEW, README, ADR)
-    commit(framed)
-    assert_kept_up(framed)
-    assert "Not staged" in framed.read("src/app.py")
+def test_a_commit_fails_on_new_errors_and_all_files_on_any(with_framework):
+    stage(with_framework, OLD, lesson("Old", f"[gone](gone.md) {tokens.github_token()}"))
+    commit(with_framework, "--no-verify")
+    draft = with_framework.write("knowledge/lessons/draft.md", lesson("Draft"))
+    stage(with_framework)
+    append(with_framework, "src/app.py", "# Not staged.\n")
+    staged = with_framework.git("ls-files", "-s")
+    output = commit(with_framework, code=1).text
+    assert output.count("Failed") == 1 and README in output
+    assert with_framework.git("ls-files", "-s") == staged
+    with_framework.git("add", NEW, README, ADR)
+    commit(with_framework)
+    assert_stamped_and_indexed(with_framework)
+    assert "Not staged" in with_framework.read("src/app.py")
 
-    stage(framed, README, "# Lessons\n")
-    commit(framed, "--no-verify")
-    said = framed.run("pre-commit", "run", "--all-files", code=1).text
-    assert said.count("Failed") == 3 and "[broken-link]" in said and said.count("[secret]") == 2
-    assert "(new.md)" in framed.read(README) and "draft" not in framed.read(README)
-    assert framed.read(draft) == lesson("Draft")
+    stage(with_framework, README, "# Lessons\n")
+    commit(with_framework, "--no-verify")
+    output = with_framework.run("pre-commit", "run", "--all-files", code=1).text
+    assert (
+        output.count("Failed") == 3 and "[broken-link]" in output and output.count("[secret]") == 2
+    )
+    assert "(new.md)" in with_framework.read(README) and "draft" not in with_framework.read(README)
+    assert with_framework.read(draft) == lesson("Draft")
 
-    stage(framed, NEW, lesson("New", tokens.github_token(1)))
-    assert commit(framed, code=1).text.count("[secret]") == 2
+    stage(with_framework, NEW, lesson("New", tokens.github_token(1)))
+    assert commit(with_framework, code=1).text.count("[secret]") == 2
 
 
-def test_200_notes_give_the_same_full_readme_every_time(framed):
+def test_200_notes_give_the_same_full_readme_every_time(with_framework):
     for number in range(200):
-        framed.write(f"knowledge/lessons/{number}.md", lesson(f"Lesson {number}", "Text."))
-    framed.git("add", "-A")
+        with_framework.write(f"knowledge/lessons/{number}.md", lesson(f"Lesson {number}", "Text."))
+    with_framework.git("add", "-A")
     readmes = set()
     for _ in range(10):
-        framed.git("checkout", "--", ".")
-        framed.run("pre-commit", "run", "kmgen-sync", code=1)
-        readmes.add(framed.read(README))
+        with_framework.git("checkout", "--", ".")
+        with_framework.run("pre-commit", "run", "kmgen-sync", code=1)
+        readmes.add(with_framework.read(README))
     assert [readme.count("[Lesson ") for readme in readmes] == [200]
-    framed.git("checkout", "--", ".")
-    framed.kmgen("install")
-    commit(framed)
-    assert {committed(framed, README)} == readmes
-    assert_clean(framed)
+    with_framework.git("checkout", "--", ".")
+    with_framework.kmgen("install")
+    commit(with_framework)
+    assert {committed(with_framework, README)} == readmes
+    assert_clean(with_framework)
 
 
 def test_the_git_hook_stages_nothing_inside_a_framework(unhooked):

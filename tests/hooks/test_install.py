@@ -10,7 +10,7 @@ from tests.hooks.notes import (
     OLD,
     README,
     assert_clean,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     configure,
@@ -27,8 +27,8 @@ LOCAL_HOOK = """repos:
 """
 
 
-def unwired(repo):
-    return [part for part, wired, _ in wiring(project_workspace(start=str(repo.root))) if not wired]
+def not_installed(repo):
+    return [part for part, ok, _ in wiring(project_workspace(start=str(repo.root))) if not ok]
 
 
 def git_files(repo):
@@ -42,29 +42,29 @@ def git_files(repo):
     }
 
 
-def printed_lines(said):
-    return [line.strip() for line in said.splitlines() if line.startswith("  ")]
+def printed_lines(output):
+    return [line.strip() for line in output.splitlines() if line.startswith("  ")]
 
 
 def commit_a_partly_staged_note(repo):
     stage(repo)
     repo.write(NEW, lesson("New", "Not staged.\n\nIt follows from ADR-1."))
-    said = commit(repo).text
-    assert_kept_up(repo)
+    output = commit(repo).text
+    assert_stamped_and_indexed(repo)
     assert "Not staged" not in committed(repo, NEW)
     assert repo.read(NEW) == committed(repo, NEW).replace("It follows", "Not staged.\n\nIt follows")
-    return said
+    return output
 
 
 def test_install_twice_then_uninstall_puts_everything_back(unhooked):
     script(unhooked, ".git/hooks/pre-commit", "true")
     unhooked.write(".git/info/attributes", "*.png binary")
     before = git_files(unhooked)
-    assert len(unwired(unhooked)) == 3
+    assert len(not_installed(unhooked)) == 3
     unhooked.kmgen("install")
     installed = git_files(unhooked)
     assert "already" in unhooked.kmgen("install").out
-    assert (git_files(unhooked), unwired(unhooked)) == (installed, [])
+    assert (git_files(unhooked), not_installed(unhooked)) == (installed, [])
     configure(unhooked, "broken")
     unhooked.kmgen("uninstall")
     assert git_files(unhooked) == before
@@ -72,7 +72,7 @@ def test_install_twice_then_uninstall_puts_everything_back(unhooked):
     assert "not installed" in unhooked.kmgen("uninstall").out
 
 
-def test_an_existing_hook_keeps_its_name_its_neighbours_and_its_veto(unhooked):
+def test_an_existing_hook_keeps_its_name_its_neighbours_and_its_exit_code(unhooked):
     script(unhooked, ".git/hooks/pre-commit.d/lint", "echo linted; test ! -f veto")
     script(unhooked, "dispatch", 'for each in "$0".d/*; do "$each" || exit; done')
     os.symlink("../../dispatch", unhooked.root / ".git/hooks/pre-commit")
@@ -94,13 +94,13 @@ def test_beside_a_framework(unhooked, tool, kmgen_first):
     steps = [lambda: unhooked.kmgen("install"), lambda: unhooked.run(tool, "install")]
     for step in steps if kmgen_first else reversed(steps):
         step()
-    assert unwired(unhooked) == []
-    said = commit_a_partly_staged_note(unhooked)
-    assert "Passed" in said and "from before" in said
+    assert not_installed(unhooked) == []
+    output = commit_a_partly_staged_note(unhooked)
+    assert "Passed" in output and "from before" in output
     unhooked.kmgen("uninstall")
-    said = commit(unhooked, "-a").text
-    assert "Passed" in said and "from before" in said and "kmgen:" not in said
-    assert "pre-commit hook" in unwired(unhooked)
+    output = commit(unhooked, "-a").text
+    assert "Passed" in output and "from before" in output and "kmgen:" not in output
+    assert "pre-commit hook" in not_installed(unhooked)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_commits_go_through_with_a_formatter(hooked, formatter):
     hooked.commit()
     assert "new.md" in committed(hooked, README)
     assert_clean(hooked)
-    # They disagree on how to spell this, so one of them has its say once.
+    # They disagree on how to spell this, so one of them rewrites it once.
     hooked.write("knowledge/lessons/star.md", lesson("Use 2 * [3]"))
     if hooked.commit(code=None).code:
         hooked.commit()
@@ -133,7 +133,7 @@ def test_commits_go_through_with_a_formatter(hooked, formatter):
 
 
 @pytest.mark.parametrize("place", [".githooks", "../elsewhere"])
-def test_a_hooks_path_with_room(unhooked, place):
+def test_a_hooks_path_with_no_hook_in_it(unhooked, place):
     unhooked.git("config", "core.hooksPath", place)
     unhooked.kmgen("install")
     commit_a_partly_staged_note(unhooked)
@@ -155,9 +155,9 @@ def test_another_tools_file_gets_a_line_to_add(unhooked, home, owner):
         unhooked.git("config", place, "core.hooksPath", str(folder))
     line = printed_lines(unhooked.kmgen("install").out)[0]
     assert unhooked.read(f"{folder}/pre-commit") == "#!/bin/sh\necho theirs\n"
-    assert "pre-commit hook" in unwired(unhooked)
+    assert "pre-commit hook" in not_installed(unhooked)
     script(unhooked, f"{folder}/pre-commit", f"{line}\necho theirs")
-    assert "pre-commit hook" not in unwired(unhooked)
+    assert "pre-commit hook" not in not_installed(unhooked)
     assert "theirs" in commit_a_partly_staged_note(unhooked)
     stage(unhooked, OLD, lesson("Old", "[gone](gone.md)"))
     commit(unhooked, code=1)
@@ -176,7 +176,7 @@ def test_lefthook_runs_kmgen_before_it_hides_unstaged_work(unhooked, kmgen_first
     assert unhooked.read("lefthook.yml") == config
     unhooked.write("lefthook.yml", f"{line}\n{config}")
     unhooked.run("lefthook", "install")
-    assert unwired(unhooked) == []
+    assert not_installed(unhooked) == []
     assert "theirs" in commit_a_partly_staged_note(unhooked)
     unhooked.kmgen("uninstall")
     assert "theirs" in commit(unhooked, "-a").text
@@ -192,7 +192,7 @@ def test_as_a_lefthook_job_it_rewrites_no_file_with_hidden_edits(unhooked):
     assert "lefthook is holding" in commit(unhooked, code=1).text
     assert unhooked.read(NEW) == lesson("New") + "Not staged.\n"
     commit(unhooked, "-a")
-    assert_kept_up(unhooked)
+    assert_stamped_and_indexed(unhooked)
 
 
 def test_a_folder_with_an_odd_name_gets_the_driver(repo):
@@ -201,10 +201,10 @@ def test_a_folder_with_an_odd_name_gets_the_driver(repo):
     assert repo.git("check-attr", "merge", "my [notes]/a/b.md").endswith("kmgen")
     assert repo.git("check-attr", "merge", "README.md").endswith("unspecified")
     configure(repo, 'dir = "moved"')
-    assert unwired(repo) == ["merge driver"]
+    assert not_installed(repo) == ["merge driver"]
 
 
-def test_a_clone_that_moves_stays_wired(hooked, tmp_path):
+def test_a_clone_that_moves_keeps_its_hooks(hooked, tmp_path):
     hooked.root = shutil.move(hooked.root, tmp_path / "moved here")
     commit_a_partly_staged_note(hooked)
 
@@ -214,3 +214,35 @@ def test_errors_name_the_fix(folder):
     folder.git("init", "-q")
     assert "kmgen init --dir docs" in folder.kmgen("install", "--dir", "docs", code=2).err
     assert "usage" in folder.run("kmgen", "hook", "nonsense", code=2).err
+
+
+def test_a_hook_that_overwrote_ours_is_backed_up_and_the_older_backup_kept(unhooked):
+    for name in ("first", "second"):
+        script(unhooked, ".git/hooks/pre-commit", f"echo {name}")
+        unhooked.kmgen("install")
+    unhooked.kmgen("uninstall")
+    (older,) = (unhooked.root / ".git/hooks").glob("pre-commit.replaced-*")
+    assert "first" in older.read_text() and "second" in unhooked.read(".git/hooks/pre-commit")
+
+
+def test_sibling_files_are_copied_where_symlinks_are_not_allowed(unhooked, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    for path in ("pre-commit", "helper", "lib/helper"):
+        script(unhooked, f".git/hooks/{path}", "true")
+    before = git_files(unhooked)
+    monkeypatch.setattr(os, "symlink", refuse)
+    unhooked.kmgen("install")
+    for path in ("helper", "lib/helper"):
+        assert "true" in unhooked.read(f".git/hooks.before-kmgen/{path}")
+    unhooked.kmgen("uninstall")
+    assert git_files(unhooked) == before
+
+
+def test_a_committed_hook_script_is_left_by_uninstall(unhooked):
+    unhooked.git("config", "core.hooksPath", ".githooks")
+    unhooked.kmgen("install")
+    unhooked.commit()
+    assert "still calls" in unhooked.kmgen("uninstall").out
+    assert_clean(unhooked)

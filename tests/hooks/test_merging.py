@@ -11,7 +11,7 @@ from tests.hooks.notes import (
     adr,
     append,
     assert_clean,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     configure,
@@ -23,7 +23,7 @@ TWIN = "knowledge/decisions/ADR-002-{}.md"
 
 
 def branch(repo, name, files):
-    """A branch off main, kept up by `sync`, which is quicker than the hook."""
+    """A branch off main, updated by `sync`, which is quicker than the hook."""
     repo.git("switch", "-qc", name, "main")
     for path, text in files.items():
         repo.write(path, text)
@@ -114,10 +114,10 @@ def test_a_folder_that_one_side_emptied_needs_no_hand_edit(hooked):
     assert "modify/delete" in merge(hooked, "a", code=1).text
     hooked.commit()
     hooked.kmgen("sync", "--check")
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
-def test_a_real_conflict_is_left_to_git_and_blocks_are_still_joined(hooked):
+def test_a_real_conflict_is_left_to_git_and_blocks_are_still_merged(hooked):
     for name in "ab":
         text = hooked.git("show", f"main:{ADR}").replace("this", name) + "\n"
         branch(hooked, name, {ADR: text, f"knowledge/lessons/{name}.md": lesson(name)})
@@ -127,7 +127,7 @@ def test_a_real_conflict_is_left_to_git_and_blocks_are_still_joined(hooked):
     assert "a.md" in block and "b.md" in block and "<<<<<<<" not in block
 
 
-def test_without_kmgen_git_merges_and_the_next_commit_heals_the_blocks(hooked):
+def test_without_kmgen_git_merges_and_the_next_commit_repairs_the_blocks(hooked):
     for name in "ab":
         branch(hooked, name, {f"knowledge/lessons/{name}.md": lesson(name)})
     os.unlink(hooked.root / ".git/kmgen-hook")
@@ -141,11 +141,11 @@ def test_without_kmgen_git_merges_and_the_next_commit_heals_the_blocks(hooked):
     assert_clean(hooked)
 
 
-def test_twin_numbers_stop_a_merge_with_the_way_out(hooked):
+def test_duplicate_numbers_stop_a_merge_and_name_the_fix(hooked):
     for name in ("queue", "cache"):
         branch(hooked, name, {TWIN.format(name): adr(name)})
-    said = hooked.kmgen("check", "--since", "queue", code=1).out
-    assert all(part in said for part in (*map(TWIN.format, ("queue", "cache")), "renumber"))
+    output = hooked.kmgen("check", "--since", "queue", code=1).out
+    assert all(part in output for part in (*map(TWIN.format, ("queue", "cache")), "renumber"))
     assert "kmgen renumber knowledge/decisions/ADR-002-" in merge(hooked, "queue", code=1).text
     commit(hooked, code=1)
     hooked.kmgen("renumber", TWIN.format("queue"))
@@ -179,7 +179,7 @@ def test_a_problem_that_the_other_side_had_stops_nothing(hooked, how):
     stage(hooked)
     commit(hooked)
     assert_clean(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert committed(hooked, "knowledge/lessons/faulty.md") == problemy
     assert f"branch: {'side' if how == 'rebase' else 'main'}" in hooked.read(NEW)
 

@@ -12,7 +12,7 @@ from tests.hooks.notes import (
     adr,
     append,
     assert_clean,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     configure,
@@ -23,12 +23,12 @@ from tests.project import Project
 
 
 @pytest.mark.parametrize("options", [(), ("-a",), (NEW,), ("--include", NEW), ("--amend",)])
-def test_one_note_goes_in_with_all_its_upkeep(hooked, options):
+def test_one_note_goes_in_with_its_stamp_and_blocks(hooked, options):
     parent = hooked.git("rev-parse", "HEAD")
     stage(hooked)
     assert "stamped lessons/new.md" in commit(hooked, *options).text
     assert_clean(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert f'branch: main\n  commit: "{parent[:8]}"' in hooked.read(NEW)
     hooked.kmgen("sync", "--check")
 
@@ -54,7 +54,7 @@ def test_a_path_commit_leaves_other_staged_work_staged(hooked):
     stage(hooked, "knowledge/lessons/later.md", lesson("Later"))
     stage(hooked, ADR, hooked.read(ADR) + "\nFor later.\n")
     commit(hooked, "lessons/new.md", cwd="knowledge")
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert "later" not in (committed(hooked, README) + committed(hooked, ADR)).lower()
     assert hooked.git("diff-files") == ""
     commit(hooked)
@@ -69,7 +69,7 @@ def test_unstaged_edits_and_untracked_notes_stay_out(hooked):
         append(hooked, path, "\nNot staged.\n")
     draft = hooked.write("knowledge/lessons/draft.md", lesson("Draft"))
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     for path in (NEW, README, ADR):
         assert "Not staged" not in committed(hooked, path)
         assert "draft" not in committed(hooked, path)
@@ -122,7 +122,7 @@ def test_the_first_commit_and_a_deletion(folder, object_format):
     stage(folder)
     commit(folder)
     assert_clean(folder)
-    assert_kept_up(folder)
+    assert_stamped_and_indexed(folder)
     folder.git("rm", "-q", NEW)
     commit(folder)
     assert folder.git("ls-files", README) == ""
@@ -132,7 +132,7 @@ def test_a_detached_head_stamps_no_branch(hooked):
     hooked.git("checkout", "-q", "--detach")
     stage(hooked)
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert "branch:" not in hooked.read(NEW)
 
 
@@ -143,7 +143,7 @@ def test_a_linked_worktree(hooked, tmp_path, options):
     stage(side)
     commit(side, *options)
     assert_clean(side)
-    assert_kept_up(side)
+    assert_stamped_and_indexed(side)
     assert "branch: side" in side.read(NEW)
     assert_clean(hooked)
 
@@ -155,7 +155,7 @@ def test_a_sparse_checkout_stays_sparse(hooked, index):
     commit(hooked)
     assert not (hooked.root / ADR).exists()
     assert_clean(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 def test_in_a_submodule_and_around_one(unhooked, tmp_path):
@@ -169,7 +169,7 @@ def test_in_a_submodule_and_around_one(unhooked, tmp_path):
     stage(inner)
     commit(inner)
     assert_clean(inner)
-    assert_kept_up(inner)
+    assert_stamped_and_indexed(inner)
     outer.write(OLD, lesson("Outer"))
     outer.commit()
     assert "(old.md)" in committed(outer, README)
@@ -189,7 +189,7 @@ def test_line_ends_are_lf_in_git_and_crlf_on_disk(hooked, setting):
     stage(hooked, "knowledge/more/x.md", lesson("X"))
     commit(hooked)
     assert_clean(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     ends = hooked.git("ls-files", "--eol", NEW, ADR, README, "knowledge/more/README.md")
     assert [line.split()[:2] for line in ends.splitlines()] == [["i/lf", "w/crlf"]] * 4
 
@@ -198,11 +198,11 @@ def test_a_commit_that_aborts_after_the_hook_can_be_retried(hooked):
     stage(hooked)
     hooked.run("git", "commit", "-a", "-m", "", code=1)
     commit(hooked, "-a")
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
     assert_clean(hooked)
 
 
-def test_a_graph_at_the_root(repo):
+def test_notes_at_the_root(repo):
     repo.kmgen("init", "--dir", ".")
     repo.write("a.md", lesson("A", "![plan](plan.svg)"))
     repo.write("plan.svg", "<svg/>")

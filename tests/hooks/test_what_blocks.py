@@ -9,7 +9,7 @@ from tests.hooks.notes import (
     OLD,
     README,
     append,
-    assert_kept_up,
+    assert_stamped_and_indexed,
     commit,
     committed,
     configure,
@@ -37,13 +37,13 @@ def test_a_refused_commit_changes_nothing(hooked, path, content, rule):
     stage(hooked, "knowledge/lessons/good.md", lesson("Good"))
     stage(hooked, path, content)
     before = hooked.files(), hooked.git("ls-files", "-s"), hooked.git("rev-parse", "HEAD")
-    said = commit(hooked, code=1).text
-    assert path in said and f"[{rule}]" in said
-    assert tokens.github_token() not in said
+    output = commit(hooked, code=1).text
+    assert path in output and f"[{rule}]" in output
+    assert tokens.github_token() not in output
     assert (hooked.files(), hooked.git("ls-files", "-s"), hooked.git("rev-parse", "HEAD")) == before
 
 
-def test_the_index_is_judged_and_not_the_work_tree(hooked):
+def test_the_index_is_checked_and_not_the_work_tree(hooked):
     stage(hooked, NEW, leak())
     hooked.write(NEW, lesson("New"))
     commit(hooked, code=1)
@@ -63,7 +63,7 @@ def test_old_problems_pass_but_a_second_token_does_not(hooked):
     assert commit(hooked, "-a", code=1).text.count("[secret]") == 1
 
 
-def test_removing_a_linked_lesson_reports_the_dead_link(hooked):
+def test_removing_a_linked_lesson_reports_the_broken_link(hooked):
     stage(hooked, NEW, lesson("New", "See [old](old.md)."))
     commit(hooked)
     hooked.git("rm", "-q", OLD)
@@ -91,7 +91,7 @@ def test_moving_linked_code_only_warns(hooked, move, target):
     assert ("warning [broken-link]" in commit(hooked).text) != still_there
 
 
-def test_a_branch_with_no_graph_is_left_alone(hooked):
+def test_a_branch_with_no_notes_is_left_alone(hooked):
     hooked.git("switch", "-q", "--orphan", "pages")
     stage(hooked, "index.md", leak())
     assert commit(hooked).text == ""
@@ -103,7 +103,7 @@ def test_the_config_is_the_one_being_committed(hooked):
     configure(hooked, 'dir = "elsewhere"')
     stage(hooked)
     commit(hooked)
-    assert_kept_up(hooked)
+    assert_stamped_and_indexed(hooked)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_config_not_understood_warns_scans_and_rewrites_nothing(hooked, config
 
 
 @pytest.mark.parametrize("config", ['dri = "notes"', 'dir = "notes', 'oops\ndir = "notes"'])
-def test_no_secret_gets_through_for_want_of_the_folder(repo, config):
+def test_no_secret_gets_through_when_the_folder_is_unknown(repo, config):
     repo.write("kmgen.toml", config)
     repo.commit()
     repo.write("kmgen.toml", "")
