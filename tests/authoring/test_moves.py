@@ -108,3 +108,28 @@ def test_fix_without_history_uses_the_only_file_of_that_name(folder):
 def test_a_file_that_changed_meanwhile_is_not_overwritten():
     with pytest.raises(UnsafeEditError, match="changed"):
         splice_edit("a.md", b"old", [Splice(0, 3, "new")]).change(b"edited")
+
+
+def test_mv_keeps_a_wikilink_unambiguous(notes):
+    notes.write("knowledge/lessons/cache.md", "# Cache\n")
+    notes.write("knowledge/concepts/old.md", "# Old\n")
+    notes.write(OTHER, "# Other\n\n[[cache]]\n")
+    notes.kmgen("mv", "knowledge/concepts/old.md", "cache.md")
+    assert "[[lessons/cache]]" in notes.read(OTHER)
+
+
+def test_mv_updates_a_relative_path_in_front_matter(notes):
+    notes.write(OTHER, "---\nrelated: ../decisions/0001-queue.md\n---\n# Other\n")
+    notes.kmgen("mv", QUEUE, f"{DIR}/old/")
+    assert "related: old/0001-queue.md\n" in notes.read(OTHER)
+
+
+def test_fix_skips_a_link_that_it_cannot_write(notes):
+    legacy = b"# Caf\xe9\n\n[[0001-queue]]\n"
+    notes.write(OTHER, legacy)
+    notes.write("kmgen.toml", '[rules]\nnot-utf8 = "off"\n')
+    notes.commit()
+    notes.git("mv", QUEUE, f"{DIR}/0001-größe.md")
+    notes.commit()
+    assert "it is not UTF-8" in notes.kmgen("check", "--fix", code=None).err
+    assert notes.files()[OTHER] == legacy

@@ -124,6 +124,7 @@ def test_an_edit_that_would_lose_undecoded_bytes_is_refused():
 def test_undecoded_text_is_not_copied_to_other_files(folder):
     folder.write("knowledge/rules.md", "# Rules\n\n- Ask first.\n- Größe zählt.\n".encode("cp1252"))
     folder.write(PATH, "# Queue\n\nStatus: Non accepté\n\nTags: café\n".encode("cp1252"))
+    folder.write("knowledge/MEMORY.md", "<!-- kmgen:memory -->\n<!-- /kmgen:memory -->\n")
     folder.kmgen("sync")
     memory = folder.read("knowledge/MEMORY.md")
     assert "Ask first." in memory and "\ufffd" not in memory
