@@ -12,8 +12,7 @@ from kmgen.core.edit import Content, Edit, modify
 from kmgen.core.errors import UnsafeEditError, Warn
 from kmgen.core.text import NotTextError, decode
 from kmgen.generate import writer
-from kmgen.git.authors import author_names
-from kmgen.git.history import former_names
+from kmgen.git.history import author_names, former_names
 from kmgen.graph.graph import Graph
 from kmgen.notes.conversion import to_utf8
 from kmgen.notes.front_matter_edit import editable_text

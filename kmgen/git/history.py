@@ -85,6 +85,13 @@ def former_names(repo: Repo) -> dict[str, str | None]:
     return current
 
 
+def author_names(repo: Repo) -> set[str]:
+    """Return the name of every commit author, on all branches."""
+    with gitpython.client(repo) as git:
+        log = git.log(all=True, no_show_signature=True, format="%an", stdout_as_string=False)
+    return set(log.decode("utf-8", "replace").splitlines())
+
+
 def merge_requests(repo: Repo) -> dict[str, int]:
     """Map commits to GitLab merge request numbers, which are in the message body."""
     if refs.commit_of(repo) is None:

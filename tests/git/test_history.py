@@ -31,6 +31,7 @@ def test_history_authors_and_remotes_in_every_repository_format(folder, option):
     assert (moved.commit.id, added.path) == (head, "old name.md")
     assert (added.commit.author, added.commit.date) == ("Mapped Name", "2020-01-02")
     assert (added.commit.pull_request, history.merge_requests(repo)) == (7, {head: 5})
+    assert history.author_names(repo) == {"Test Author"}
     assert added.blob == repo.blob_id(TEXT.encode())
     assert added.blob in history.blobs_ever_in(repo, "docs")
     assert history.former_names(repo) == {"old name.md": "docs/größe.MD"}
@@ -43,6 +44,7 @@ def test_history_authors_and_remotes_in_every_repository_format(folder, option):
 def test_an_empty_repository_has_no_history(repo):
     empty = find_repo(str(repo.root))
     assert history.markdown_revisions(empty) == history.merge_requests(empty) == {}
+    assert history.author_names(empty) == set()
     assert history.folder_activity(empty, "", 30) is None
 
 
