@@ -21,7 +21,8 @@ _real_exit = os._exit
 
 
 def _on_start(code, offset):
-    if code.co_filename.startswith(_SOURCE) and code.co_name != "__annotate__":
+    path = code.co_filename  # Jinja compiles templates under their own file names.
+    if path.startswith(_SOURCE) and path.endswith(".py") and code.co_name != "__annotate__":
         _recorded.setdefault(id(code), (code, [(_events.PY_START, offset)]))
         _monitoring.set_local_events(_TOOL, code, sum(_LOCAL_EVENTS))
     return _monitoring.DISABLE

@@ -34,6 +34,7 @@ def main(word):
     return object()
 
 
+exec(compile("pass", __file__.replace("program.py", "template.html"), "exec"), {})
 main(sys.argv[1])
 """
 
@@ -41,6 +42,7 @@ main(sys.argv[1])
 def test_the_replay_agrees_with_coverage_across_processes_and_os_exit(folder, monkeypatch):
     monkeypatch.delenv("RECORD_COVERAGE_IN", raising=False)
     folder.write("source/program.py", PROGRAM)
+    folder.write("source/template.html", "{# Not Python. #}\n")
     folder.write("source/unused.py", "print('unused')\n")
     folder.write(".coveragerc", "[run]\nbranch = true\nsource = source\npatch = _exit\n")
     program, events = folder.root / "source/program.py", folder.root / "events"
