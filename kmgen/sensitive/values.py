@@ -145,7 +145,7 @@ def _is_name(value: str) -> bool:
 
 
 def _is_identifier(value: str) -> bool:
-    """Match a name in code, where acronyms and digits may outnumber the words: `X25519PublicKey`."""
+    """Match a name in code, where acronyms and digits may outnumber words: `X25519PublicKey`."""
     if not compiled(r"[A-Za-z_][\w.]{0,80}").fullmatch(value) or value in (
         value.lower(),
         value.upper(),

@@ -7,6 +7,7 @@ import sys
 import pytest
 from detect_secrets.plugins.base import RegexBasedDetector
 
+from kmgen.hooks.main import REFUSED
 from kmgen.sensitive import plugins
 from kmgen.sensitive.scanner import find_sensitive, mask
 from tests.tokens import aws_key, make
@@ -76,3 +77,16 @@ def test_detect_secrets_runs_the_plugins(folder):
         (kind, line, hashlib.sha1(value.encode()).hexdigest())
         for line, (kind, (_, value)) in enumerate(secrets.items(), 1)
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "code"), [("Rotate the password.", 0), (aws_key(), REFUSED)], ids=["clean", "key"]
+)
+def test_the_commit_hook_imports_it_only_for_a_candidate(repo, text, code):
+    repo.kmgen("init")
+    repo.write("knowledge/lessons-learned/a.md", f"# A\n\n{text}\n")
+    repo.git("add", "-A")
+    hook = repo.run(
+        sys.executable, "-X", "importtime", "-m", "kmgen", "hook", "pre-commit", code=code
+    )
+    assert ("detect_secrets" in hook.err) == bool(code)
