@@ -28,7 +28,7 @@ RULES = "governs: [src/]\nforbid: [{pattern: 'time\\.sleep\\(%d', message: Use t
 
 
 def bodies(folder: Path) -> list[tuple[str, str, str]]:
-    """Return each file's category, title and text. Links between the files would not survive copying."""
+    """Return the category, title and text of each file, with its links disabled."""
     found = []
     for file in sorted(folder.rglob("*.md")):
         heading, _, text = file.read_text("utf-8", "replace").partition("\n")
