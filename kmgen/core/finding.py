@@ -30,6 +30,7 @@ RULES = {
     "review-due": WARNING,
     "drift": WARNING,
     "not-utf8": WARNING,
+    "unchecked": WARNING,
 }
 
 
@@ -51,3 +52,11 @@ def finding(
 ) -> Finding:
     """Create a finding with its rule's default severity, or as a warning."""
     return Finding(rule, WARNING if mild else RULES[rule], path, line, message, subject)
+
+
+def unchecked(path: str, message: str, line: int = 1, subject: str = "") -> Finding:
+    """Report a skipped file, folder or rule. The message gives the cause and the fix.
+
+    Any rule may yield this among its own findings, and a reader may add it to `Note.findings`.
+    """
+    return finding("unchecked", path, line, message, subject)
