@@ -1,4 +1,4 @@
-"""A seeded fuzzer for the header, link and block readers and the merge driver.
+"""A seeded fuzzer for the front matter, link and block readers and the merge driver.
 
 `python -m tests.stress.fuzzer SEED ROUNDS` runs it under a cap on memory, and on time an input.
 """
