@@ -64,13 +64,13 @@ def test_serving_survives_an_error_and_follows_the_settings(repo):
         assert fetch(url, Host="example.com")[0] == 403
         assert "--port" in repo.kmgen("serve", "--port", url.split(":")[2][:-1], code=2).err
         repo.write(NOTE, f"# Cap the retries\n\n{github_token()}\n")
-        until("still served")
+        until("Still serving")
         assert "Three tries" in fetch(url + PAGE[:-1])[1]
         repo.write(NOTE, "---\ndraft: true\n---\n# Cap the retries\n")
         until("Reloaded")
         assert fetch(url + PAGE)[0] == fetch(url + PAGE[:-1] + ".md")[0] == 404
         repo.write("mkdocs.yml", "plugins: [kmgen, nonesuch]\n")
-        until("still served")
+        until("Still serving")
         assert fetch(url)[0] == 200
         repo.write("mkdocs.yml", "site_name: Renamed\nplugins: [kmgen]\n")
         until("Reloaded")
