@@ -19,7 +19,7 @@ from tests.hooks.notes import (
     stage,
 )
 
-TWIN = "knowledge/decisions/ADR-002-{}.md"
+DUPLICATE = "knowledge/decisions/ADR-002-{}.md"
 
 
 def branch(repo, name, files):
@@ -143,12 +143,12 @@ def test_without_kmgen_git_merges_and_the_next_commit_repairs_the_blocks(hooked)
 
 def test_duplicate_numbers_stop_a_merge_and_name_the_fix(hooked):
     for name in ("queue", "cache"):
-        branch(hooked, name, {TWIN.format(name): adr(name)})
+        branch(hooked, name, {DUPLICATE.format(name): adr(name)})
     output = hooked.kmgen("check", "--since", "queue", code=1).out
-    assert all(part in output for part in (*map(TWIN.format, ("queue", "cache")), "renumber"))
+    assert all(part in output for part in (*map(DUPLICATE.format, ("queue", "cache")), "renumber"))
     assert "kmgen renumber knowledge/decisions/ADR-002-" in merge(hooked, "queue", code=1).text
     commit(hooked, code=1)
-    hooked.kmgen("renumber", TWIN.format("queue"))
+    hooked.kmgen("renumber", DUPLICATE.format("queue"))
     hooked.commit()
     assert len(hooked.git("show", "-s", "--format=%P").split()) == 2
 
