@@ -109,7 +109,7 @@ def remove_hook(repo: Repo, name: str) -> bool:
     folders = {settings.hooks_folder(repo), os.path.join(repo.common_dir, "hooks")}
     files = (os.path.join(each, name + end) for each in folders for end in ("", ".legacy", ".old"))
     slots = [slot for file in files if (slot := Slot(name, file)).is_ours]
-    slots = [slot for slot in slots if not tracked_files(repo, slot.file)]
+    slots = [slot for slot in slots if not _is_tracked(repo, slot.file)]
     for slot in slots:
         backup = _backup_file(slot)
         if os.path.lexists(backup):
@@ -118,6 +118,10 @@ def remove_hook(repo: Repo, name: str) -> bool:
         elif os.path.lexists(slot.file):
             os.unlink(slot.file)
     return bool(slots)
+
+
+def _is_tracked(repo: Repo, file: str) -> bool:
+    return is_in_work_tree(repo, file) and bool(tracked_files(repo, file))
 
 
 def _backup_file(slot: Slot) -> str:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kmgen.core.errors import UnsafeEditError
 from kmgen.generate import indexes
 from kmgen.generate.blocks import block_edit
 from kmgen.notes import markup
@@ -186,3 +187,15 @@ def test_markers_are_found_without_the_parser_as_with_it():
         text = start + "".join(f"{indent}{each}\n" for each in markers("index")) + "b` ``\n"
         body = parse_body(text)
         assert find_blocks(text) == find_blocks(text, [*body.code_blocks, *body.code_spans])
+
+
+def test_a_missing_file_is_created_only_from_a_preamble():
+    inner = indexes.LAYOUT.render(["- [A](a.md)"])
+    assert block_edit("README.md", indexes.LAYOUT, inner).change(None) is None
+    assert block_edit("README.md", indexes.LAYOUT, None, "# T\n").change(None) is None
+    assert block_edit("README.md", indexes.LAYOUT, inner, "# T\n").change(None).startswith(b"# T\n")
+
+
+def test_unpaired_markers_refuse_the_edit():
+    with pytest.raises(UnsafeEditError, match="don't pair up"):
+        block_edit("README.md", indexes.LAYOUT, None).change(b"<!-- kmgen:index -->\nMine.\n")

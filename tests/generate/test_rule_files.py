@@ -161,3 +161,10 @@ def test_nothing_is_committed_into_a_folder_that_git_ignores(team):
     team.commit()
     assert ".cursor" not in team.git("ls-files")
     assert team.findings(rule="stale-generated") == []
+
+
+def test_a_binary_file_with_the_name_of_a_rule_is_left_alone(team, rule):
+    data = b"\x89PNG\0\0\0\0\1"
+    team.write(rule, data)
+    team.kmgen("sync")
+    assert team.files()[rule] == data

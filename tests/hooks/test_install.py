@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from kmgen.hooks.install import wiring
+from kmgen.hooks.install import install, wiring
 from kmgen.workspace.project import project_workspace
 from tests.hooks.notes import (
     NEW,
@@ -246,3 +246,15 @@ def test_a_committed_hook_script_is_left_by_uninstall(unhooked):
     unhooked.commit()
     assert "still calls" in unhooked.kmgen("uninstall").out
     assert_clean(unhooked)
+
+
+def test_a_hooks_folder_that_cannot_be_written_is_named(unhooked):
+    unhooked.write(".git/hooks", "A file.")
+    assert "hooks can't be written" in unhooked.kmgen("install", code=2).err
+    assert unhooked.read(".git/hooks") == "A file."
+
+
+def test_every_collection_gets_the_merge_driver(unhooked):
+    install(unhooked.graph().workspace.with_dirs("knowledge", "docs/adr"))
+    for path in ("knowledge/a.md", "docs/adr/a.md"):
+        assert unhooked.git("check-attr", "merge", path).endswith("kmgen")
