@@ -16,7 +16,13 @@ from kmgen.core.finding import RULES
 
 ROOT = Path(__file__).parent.parent
 MARK = "<!-- `make docs` writes the rest of this page. -->\n\n"
-_JSON_TYPES = {int: "integer", str: "string", bool: "boolean", list: "array"}
+_JSON_TYPES = {
+    int: "integer",
+    str: "string",
+    bool: "boolean",
+    list: "array",
+    tuple: ["string", "array"],
+}
 
 
 def generated_files() -> dict[Path, str]:
@@ -101,7 +107,8 @@ def _config_schema() -> str:
                 node = node.setdefault("properties", {}).setdefault(part, {})
         limits = {
             "enum": key.choices or None,
-            "items": {"type": "string"} if key.type is list else None,
+            "items": {"type": "string"} if key.type in (list, tuple) else None,
+            "minItems": 1 if key.type is tuple else None,
             "minimum": 1 if key.type is int else None,
             "default": _default(key),
         }

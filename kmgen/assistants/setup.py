@@ -9,7 +9,6 @@ from typing import NamedTuple
 from kmgen.assistants.platforms import NAMES, PERSONAL, platform
 from kmgen.assistants.settings import originals
 from kmgen.assistants.settings.additions import Addition, Block, WholeFile
-from kmgen.core import paths
 from kmgen.core.cache import user_cache_folder
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content, Edit, plan
@@ -20,6 +19,7 @@ from kmgen.generate.rule_files import rule_file_edits, rules_in, withdraw_all
 from kmgen.generate.rule_formats import FORMATS, marker
 from kmgen.graph.graph import Graph
 from kmgen.workspace import places
+from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.workspace import Workspace
 
 ByFile = dict[str, list[Addition]]
@@ -60,10 +60,10 @@ def set_up(workspace: Workspace, name: str) -> SetupResult:
         name in PERSONAL and _has_notes_folder(workspace)
     ):
         raise KmgenError(f"{workspace.root} is not a project. Run `kmgen setup {name}` in one.")
-    if workspace.home.dir != paths.join("", workspace.config.dir) and name not in PERSONAL:
+    if name not in PERSONAL and (missing := unconfigured_dirs(workspace)):
         raise KmgenError(
-            f"Assistants run kmgen without --dir, so they would not find {workspace.home.dir}. "
-            f'Put `dir = "{workspace.home.dir or "."}"` in {CONFIG_FILE} first.'
+            f"Assistants run kmgen without --dir, so they would not find {missing[0]}. "
+            f'Put `dir = "{missing[0] or "."}"` in {CONFIG_FILE} first.'
         )
     with writer.writing(workspace):
         files = _by_file(workspace, _additions(workspace, name))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kmgen.authoring.placement import FOLDERS, folder_for
 from kmgen.authoring.templating import built_in
 from kmgen.core import paths
-from kmgen.core.config import CONFIG_FILE, FORMAT
+from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, FORMAT
 from kmgen.core.config_file import parse_config
 from kmgen.core.edit import Content, Edit, create_if_missing
 from kmgen.core.errors import KmgenError, Warn
@@ -18,6 +18,7 @@ from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sync import update
+from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import PRIVATE_NAMES
 from kmgen.workspace.registry import ID_FILE, Category
 from kmgen.workspace.workspace import Workspace
@@ -51,10 +52,11 @@ def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetupResul
             f"{workspace.home.dir} is outside this folder. Run `kmgen init` from above it."
         )
     config_file = read_if_present(workspace.absolute(CONFIG_FILE))
-    if config_file is not None and paths.join("", workspace.config.dir) != workspace.home.dir:
+    if config_file is not None and (missing := unconfigured_dirs(workspace)):
+        named = ", ".join(workspace.config.dirs) or DEFAULT_DIR
         raise KmgenError(
-            f"{CONFIG_FILE} already names the folder {workspace.config.dir}. "
-            f"To use {workspace.home.dir or '.'} instead, change its `dir` "
+            f"{CONFIG_FILE} already names the folder {named}. "
+            f"To use {missing[0] or '.'} instead, change its `dir` "
             "and run `kmgen init` again."
         )
     with writer.writing(workspace):

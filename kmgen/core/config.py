@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 CONFIG_FILE = "kmgen.toml"
-FORMAT = 1
+FORMAT = 2
+"""The newest format, which `init` writes. A config with no `format` is at 1."""
+DEFAULT_DIR = "knowledge"
 KINDS = ("lesson", "adr", "concept", "session", "note")
 STATUSES = ("proposed", "accepted", "rejected", "deprecated", "superseded")
 
@@ -15,16 +17,28 @@ class KindSettings(NamedTuple):
 
 
 class Config(NamedTuple):
-    format: int = FORMAT
-    dir: str = "knowledge"
+    format: int = 1
+    dirs: tuple[str, ...] = ()
+    """The paths and globs of `dir`. Empty if it is not set."""
+    name: str = ""
     stamp: bool = True
     rebuild: str = "always"
+    indexes: bool = True
+    """The `index` key. A tuple already has a method of that name."""
+    backlinks: str = "all"
     exclude: tuple[str, ...] = ()
+    statuses: tuple[tuple[str, str], ...] = ()
+    """The team's own status words, as written, each with one of STATUSES."""
+    fields: tuple[tuple[str, str], ...] = ()
+    """The team's own front matter keys, as written, each with the field that it means."""
+    links_roots: tuple[str, ...] = ()
+    links_ignore: tuple[str, ...] = ()
     kinds: Mapping[str, KindSettings] = {}
     rules: Mapping[str, str] = {}
     patterns: tuple[tuple[str, str], ...] = ()
     """The names and regular expressions of `[scan.patterns]`."""
     site_sessions: bool = False
+    site_filters: tuple[str, ...] = ()
     recall_semantic: bool = False
     recall_model: str = ""
     recall_all: bool = False

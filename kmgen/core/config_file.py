@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from kmgen.core.config import CONFIG_FILE, FORMAT, KINDS, Config, KindSettings
+from kmgen.core.config import CONFIG_FILE, FORMAT, KINDS, STATUSES, Config, KindSettings
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.core.finding import RULES
 from kmgen.core.patterns import PatternError, validate
@@ -14,18 +14,25 @@ class Key(NamedTuple):
     name: str
     """A dotted name. An upper-case part matches any of NAMES[part], or else any name."""
     type: type
+    """`tuple` stands for one text or a list of them."""
     help: str
     choices: tuple[str, ...] = ()
 
     @property
     def field(self) -> str:
-        return self.name.replace(".", "_")
+        return "indexes" if self.name == "index" else self.name.replace(".", "_")
 
 
 NAMES = {"KIND": KINDS, "RULE": tuple(RULES)}
 KEYS = (
     Key("format", int, "The format version of generated blocks."),
-    Key("dir", str, "The notes folder, relative to the repository root (`.` for the root)."),
+    Key(
+        "dir",
+        tuple,
+        "The notes folder (`.` for the root), or a list of folders and globs. Without it: "
+        "`knowledge`, or else the folders that kmgen discovers.",
+    ),
+    Key("name", str, "What other repositories call this one. By default, from the remote."),
     Key("stamp", bool, "Stamp a note's front matter on its first commit."),
     Key(
         "rebuild",
@@ -33,12 +40,24 @@ KEYS = (
         "When generated blocks are rewritten.",
         ("always", "default-branch", "never"),
     ),
+    Key("index", bool, "Keep a generated index in each folder's README."),
+    Key(
+        "backlinks",
+        str,
+        "Which links get a backlink. `lessons` means those with a lesson at one end.",
+        ("all", "lessons", "none"),
+    ),
     Key("exclude", list, "Files to leave out, as `.gitignore` globs."),
+    Key("statuses.WORD", str, "What one of your own status words means.", STATUSES),
+    Key("fields.KEY", str, "The field that one of your own front matter keys stands for."),
+    Key("links.roots", list, "More folders in which a link's target is looked for."),
+    Key("links.ignore", list, "Globs of link targets that only your own site has."),
     Key("kinds.KIND.require", list, "Fields that every note of this kind must have."),
     Key("kinds.KIND.statuses", list, "The allowed statuses, normalised or as written."),
     Key("rules.RULE", str, "A rule's severity.", ("error", "warning", "off")),
     Key("scan.patterns.NAME", str, "A regular expression whose matches count as a `secret`."),
     Key("site.sessions", bool, "Publish session notes."),
+    Key("site.filters", list, "More front matter fields to filter the site's lists by."),
     Key("memory.budget", int, "The token limit for the generated block in `MEMORY.md`."),
     Key("recall.semantic", bool, "Personal config only: make `--semantic` the default."),
     Key("recall.model", str, "Personal config only: the embedding model's folder or hub name."),
@@ -49,6 +68,7 @@ _TYPE_NAMES = {
     str: "text in quotes",
     bool: "true or false",
     list: 'a list of text, such as ["a", "b"]',
+    tuple: 'text in quotes, or a list such as ["a", "b"]',
 }
 
 
@@ -65,7 +85,7 @@ def parse_config(data: bytes | None, source: str = CONFIG_FILE) -> Config:
             continue
         if expected := _expected(key, value):
             raise KmgenError(f"{source}: '{'.'.join(parts)}' is {value!r}. Make it {expected}.")
-        config = _set(config, parts, key, tuple(value) if key.type is list else value)
+        config = _set(config, parts, key, value)
     _check_patterns(config, source)
     return config
 
@@ -85,7 +105,7 @@ def _from_newer_format(table: dict[str, Any], source: str) -> Config:
     config = Config(not_understood=(message,))
     for parts, key, value in _entries(table, ()):
         if key and not _expected(key, value):
-            config = _set(config, parts, key, tuple(value) if key.type is list else value)
+            config = _set(config, parts, key, value)
     return config
 
 
@@ -123,6 +143,9 @@ def _expected(key: Key, value: Any) -> str | None:
     """Return a description of the expected value, or None if the value is valid."""
     if key.choices:
         return None if value in key.choices else " or ".join(f'"{c}"' for c in key.choices)
+    if key.type is tuple:
+        items = value if isinstance(value, list) else [value]
+        return None if {type(item) for item in items} == {str} else _TYPE_NAMES[tuple]
     valid = type(value) is key.type
     if valid and key.type is list:
         valid = all(isinstance(item, str) for item in value)
@@ -132,6 +155,13 @@ def _expected(key: Key, value: Any) -> str | None:
 
 
 def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config:
+    value = tuple(value) if isinstance(value, list) else value
+    if parts[0] == "dir":
+        return config._replace(dirs=(value,) if isinstance(value, str) else value)
+    if parts[0] == "statuses":
+        return config._replace(statuses=(*config.statuses, (parts[1], value)))
+    if parts[0] == "fields":
+        return config._replace(fields=(*config.fields, (parts[1], value)))
     if parts[0] == "kinds":
         settings = config.kinds.get(parts[1], KindSettings())._replace(**{parts[2]: value})
         return config._replace(kinds={**config.kinds, parts[1]: settings})

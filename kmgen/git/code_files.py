@@ -34,6 +34,11 @@ def tracked_files(repo: Repo, path: str) -> list[str]:
     return repo.records("ls-files", "-z", "--", path or ".")
 
 
+def all_files(repo: Repo, path: str = "") -> list[str]:
+    """Return the tracked files under a path, and the untracked ones that are not ignored."""
+    return repo.records("ls-files", "-z", "-c", "-o", "--exclude-standard", "--", path or ".")
+
+
 def is_in_commit(repo: Repo, commit: str, path: str) -> bool:
     """Return whether a commit has this file or folder."""
     return bool(repo.ask("ls-tree", commit, "--", path))

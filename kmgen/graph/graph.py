@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
 from kmgen.git.snapshot import Overlay, Snapshot
@@ -14,6 +13,7 @@ from kmgen.graph.sequences import Sequences
 from kmgen.graph.store import NoteStore
 from kmgen.graph.view import NoteView, status_word
 from kmgen.notes.note import IMAGE, NOTE, RETIRED, SUPERSEDED_BY, SUPERSEDES, Link, Note
+from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
@@ -107,8 +107,7 @@ class Graph:
     @property
     def is_adopted(self) -> bool:
         """Whether `init` or `sync` has run on this folder."""
-        configured = paths.join("", self.config.dir) in self.workspace.dirs
-        if configured and self.snapshot.exists(CONFIG_FILE):
+        if self.snapshot.exists(CONFIG_FILE) and not unconfigured_dirs(self.workspace):
             return True
         return any(document.blocks for document in self.documents.values())
 

@@ -5,13 +5,13 @@ import os
 from typing import Any
 
 from kmgen.core.cache import Cache, first_usable
-from kmgen.core.config import CONFIG_FILE, Config, KindSettings
+from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, Config, KindSettings
 from kmgen.core.config_file import parse_config
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import GitError, Repo
 from kmgen.workspace.collection import Collection
-from kmgen.workspace.project import with_dir
+from kmgen.workspace.folders import with_configured_dirs
 from kmgen.workspace.workspace import Workspace
 
 _MAX_LINES_SALVAGED = 500
@@ -41,10 +41,7 @@ def _config_bytes(repo: Repo) -> bytes | None:
 
 def _workspace(repo: Repo, data: bytes | None) -> Workspace:
     config = _config(repo, data)
-    folder = os.path.join(repo.root, config.dir)
-    return with_dir(
-        Workspace(repo.root, (Collection(""),), config, repo), folder, f"`dir` in {CONFIG_FILE}"
-    )
+    return with_configured_dirs(Workspace(repo.root, (Collection(""),), config, repo))
 
 
 def _config(repo: Repo, data: bytes | None) -> Config:
@@ -64,7 +61,7 @@ def _parsed(data: bytes) -> tuple[Any, ...]:
 
 def _salvage(repo: Repo, data: bytes) -> Workspace:
     """Use the valid lines of an invalid config, so that `dir` and scan patterns still apply."""
-    workspace, kept = Workspace(repo.root, (Collection(Config().dir),), Config(), repo), b""
+    workspace, kept = Workspace(repo.root, (Collection(DEFAULT_DIR),), Config(), repo), b""
     for line in data.splitlines(keepends=True)[:_MAX_LINES_SALVAGED]:
         with contextlib.suppress(KmgenError):
             workspace = _workspace(repo, kept + line)

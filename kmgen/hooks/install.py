@@ -7,13 +7,13 @@ import shlex
 import shutil
 import sys
 
-from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import Repo, as_text
 from kmgen.hooks import driver_setup, slots
 from kmgen.hooks.slots import HOOKS, LAUNCHER, LEFTHOOK_RC, Slot
+from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.workspace import Workspace
 
 _SCRIPTS = (LAUNCHER, LEFTHOOK_RC)
@@ -108,9 +108,8 @@ def _manual_instructions(slot: Slot, file: str) -> list[str]:
 
 
 def _require_configured_dir(workspace: Workspace) -> None:
-    configured = os.path.realpath(workspace.absolute(paths.join("", workspace.config.dir)))
-    if configured != os.path.realpath(workspace.absolute(workspace.home.dir)):
-        folder = workspace.home.dir or "."
+    if missing := unconfigured_dirs(workspace):
+        folder = missing[0] or "."
         raise KmgenError(
             f"The hooks read the notes folder from {CONFIG_FILE}, which does not name {folder}. "
             f"Set `dir` there, or run `kmgen init --dir {folder}`."

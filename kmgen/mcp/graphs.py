@@ -13,8 +13,9 @@ from kmgen.mcp.replies import CodedError
 from kmgen.workspace import places, registry
 from kmgen.workspace.choose import choose_workspace
 from kmgen.workspace.collection import PERSONAL
+from kmgen.workspace.folders import with_folders
 from kmgen.workspace.named import entry_workspace
-from kmgen.workspace.project import project_workspace, with_dir
+from kmgen.workspace.project import project_workspace
 from kmgen.workspace.registry import Entry
 from kmgen.workspace.workspace import Workspace
 
@@ -177,7 +178,7 @@ def _by_directory(call: ToolCall, args: OnGraph, param: str) -> Workspace:
         name = call.ask(choice("ambiguous_path_tie", prompt, param, [e.name for e in found]))
     entry = usable_entry(call, args, name)
     if places.holds(own.root, entry.folder) and not os.path.isdir(entry.folder):
-        return with_dir(own, entry.folder, f"The knowledge base '{name}'")
+        return with_folders(own, [entry.folder], f"The knowledge base '{name}'")
     return workspace_of(call, entry)
 
 

@@ -2,12 +2,13 @@
 
 import os
 
-from kmgen.core.config import CONFIG_FILE, Config
+from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, Config
 from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
 from kmgen.workspace import personal, places, registry_file
 from kmgen.workspace.collection import PERSONAL, Collection
-from kmgen.workspace.project import config_in, with_dir
+from kmgen.workspace.folders import configured_dirs, with_configured_dirs, with_folders
+from kmgen.workspace.project import config_in
 from kmgen.workspace.registry import Entry
 from kmgen.workspace.workspace import Workspace
 
@@ -21,13 +22,13 @@ def entry_workspace(entry: Entry) -> Workspace:
     if repo and places.is_home_or_root(os.path.realpath(repo.root)):
         repo = None
     root = repo.root if repo else _configured_root(folder)
-    config = config_in(root) if root else Config(dir=".")
+    config = config_in(root) if root else Config(dirs=(".",))
     name = f"named {entry.name}" if entry.name in ("project", PERSONAL) else entry.name
-    return with_dir(
-        Workspace(root or folder, (Collection("", name),), config, repo),
-        folder,
-        f"Knowledge base '{name}'",
-    )
+    project = Workspace(root or folder, (Collection("", name),), config, repo)
+    workspace = with_folders(project, [folder], f"Knowledge base '{name}'")
+    # A project is registered by its first folder, which stands for them all.
+    is_first = configured_dirs(project)[:1] == [workspace.home.dir]
+    return with_configured_dirs(project) if is_first else workspace
 
 
 def graph_folder(path: str, start: str) -> str:
@@ -38,14 +39,12 @@ def graph_folder(path: str, start: str) -> str:
         raise KmgenError(f"{path} is a symlink into your personal notes. Give the real path.")
     if places.is_home_or_root(folder) or places.holds(places.kmgraph_folder(), folder):
         return folder
-    is_clone = all(os.path.exists(os.path.join(folder, each)) for each in (".git", Config().dir))
+    is_clone = all(os.path.exists(os.path.join(folder, each)) for each in (".git", DEFAULT_DIR))
     if not (is_clone or _has_config(folder)):
         return folder
     project = Workspace(folder, (Collection(""),), config_in(folder), None)
     source = f"`dir` in {project.absolute(CONFIG_FILE)}"
-    return project.absolute(
-        with_dir(project, project.absolute(project.config.dir), source).home.dir
-    )
+    return project.absolute(with_configured_dirs(project, source).home.dir)
 
 
 def entry_folder(entry: Entry) -> str:
@@ -71,8 +70,9 @@ def _configured_root(folder: str) -> str | None:
     root = folder
     while not places.is_home_or_root(root):
         if _has_config(root):
-            named = os.path.realpath(os.path.join(root, config_in(root).dir))
-            return root if folder in (root, named) else None
+            project = Workspace(root, (Collection(""),), config_in(root), None)
+            named = map(project.absolute, configured_dirs(project))
+            return root if folder in (root, *named) else None
         root = os.path.dirname(root)
     return None
 

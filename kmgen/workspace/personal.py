@@ -31,7 +31,7 @@ def workspace_at(folder: str) -> Workspace:
     repo = find_repo(folder) if os.path.exists(os.path.join(folder, ".git")) else None
     own_repo = repo if repo and os.path.samefile(repo.root, folder) else None
     return Workspace(
-        folder, (Collection("", PERSONAL),), config_in(folder)._replace(dir="."), own_repo
+        folder, (Collection("", PERSONAL),), config_in(folder)._replace(dirs=(".",)), own_repo
     )
 
 

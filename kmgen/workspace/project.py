@@ -2,7 +2,6 @@
 
 import os
 
-from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE, Config
 from kmgen.core.config_file import parse_config
 from kmgen.core.errors import KmgenError
@@ -10,6 +9,7 @@ from kmgen.core.files import read_if_present
 from kmgen.git.repo import find_repo
 from kmgen.workspace import places
 from kmgen.workspace.collection import Collection
+from kmgen.workspace.folders import with_configured_dirs, with_folders
 from kmgen.workspace.workspace import Workspace
 
 
@@ -21,10 +21,10 @@ def project_workspace(dir_option: str | None = None, *, start: str) -> Workspace
     config = config_in(root, shown=CONFIG_FILE)
     workspace = Workspace(root, (Collection(""),), config, repo, start)
     if dir_option is None:
-        return with_dir(workspace, os.path.join(root, config.dir), f"`dir` in {CONFIG_FILE}")
+        return with_configured_dirs(workspace)
     from_here, from_root = os.path.join(start, dir_option), os.path.join(root, dir_option)
     folder = from_root if os.path.isdir(from_root) and not os.path.isdir(from_here) else from_here
-    return with_dir(workspace, folder, "--dir", anywhere=repo is None)
+    return with_folders(workspace, [folder], "--dir", anywhere=repo is None)
 
 
 def config_in(root: str, *, shown: str | None = None) -> Config:
@@ -38,29 +38,6 @@ def config_in(root: str, *, shown: str | None = None) -> Config:
     if config.not_understood:
         raise KmgenError("\n".join(config.not_understood))
     return config
-
-
-def with_dir(
-    workspace: Workspace, folder: str, source: str, *, anywhere: bool = False
-) -> Workspace:
-    """Return the workspace with `folder` as its notes folder. Errors blame `source`."""
-    folder = os.path.realpath(folder)
-    collection_dir = workspace.path_of(folder)
-    if not anywhere and (
-        not paths.is_within(collection_dir, "") or ".git" in collection_dir.split("/")
-    ):
-        raise KmgenError(
-            f"{source} points to {folder}, which is not a folder of the project at "
-            f"{workspace.root}. Choose one inside it, or run kmgen from the other project."
-        )
-    personal = places.kmgraph_folder()
-    if places.holds(personal, folder) and not places.holds(personal, workspace.root):
-        raise KmgenError(f"{source} points to your personal notes in {folder}. Use --user.")
-    if os.path.isfile(folder):
-        raise KmgenError(
-            f"{source} points to the file {collection_dir}. Give the folder that has the notes."
-        )
-    return workspace.with_dirs(collection_dir)
 
 
 def require_notes_folder(workspace: Workspace) -> Workspace:

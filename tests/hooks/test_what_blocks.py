@@ -108,7 +108,7 @@ def test_the_config_is_the_one_being_committed(hooked):
 
 @pytest.mark.parametrize(
     "config",
-    ["format = 2", "from_the_future = 1", "stamp = maybe", 'dir = "../out"', 'dir = "knowledge'],
+    ["format = 99", "from_the_future = 1", "stamp = maybe", 'dir = "../out"', 'dir = "knowledge'],
 )
 def test_a_config_not_understood_warns_scans_and_rewrites_nothing(hooked, config):
     stage(hooked, "kmgen.toml", config)
