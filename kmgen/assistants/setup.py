@@ -15,7 +15,7 @@ from kmgen.core.edit import Content, Edit, plan
 from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.core.files import read_if_present, write_atomically
 from kmgen.generate import writer
-from kmgen.generate.rule_files import rule_file_edits, rules_in, withdraw_all
+from kmgen.generate.rule_files import removal_edits, rule_edits_for, rule_file_edits
 from kmgen.generate.rule_formats import FORMATS, marker
 from kmgen.graph.graph import Graph
 from kmgen.workspace import places
@@ -32,7 +32,7 @@ class SetupResult(NamedTuple):
     warnings: list[str]
 
 
-def wired_platforms(workspace: Workspace) -> list[str]:
+def configured_platforms(workspace: Workspace) -> list[str]:
     return [name for name in NAMES if _is_configured(workspace, name)]
 
 
@@ -50,7 +50,7 @@ def preview(workspace: Workspace, name: str) -> dict[str, Content]:
     files = _by_file(workspace, _additions(workspace, name))
     edits = [Edit(path, addition.add) for path in files for addition in files[path]]
     if name in FORMATS and workspace.repo:
-        edits += rules_in(Graph.load(workspace), [FORMATS[name]])
+        edits += rule_edits_for(Graph.load(workspace), [FORMATS[name]])
     return plan(edits, {})
 
 
@@ -82,9 +82,9 @@ def set_up(workspace: Workspace, name: str) -> SetupResult:
     return SetupResult(before, after, warnings)
 
 
-def take_back(workspace: Workspace, name: str) -> SetupResult:
+def remove_setup(workspace: Workspace, name: str) -> SetupResult:
     with writer.writing(workspace):
-        others = (each for each in wired_platforms(workspace) if each != name)
+        others = (each for each in configured_platforms(workspace) if each != name)
         needed = _by_file(
             workspace, (addition for each in others for addition in _additions(workspace, each))
         )
@@ -96,7 +96,7 @@ def take_back(workspace: Workspace, name: str) -> SetupResult:
         }
         edits = [_removal(path, additions) for path, additions in files.items() if additions]
         if name in FORMATS and workspace.repo:
-            edits += withdraw_all(Graph.load(workspace), FORMATS[name])
+            edits += removal_edits(Graph.load(workspace), FORMATS[name])
         before, stripped = _prepare(workspace, name, edits)
         backups = _backup_folder(workspace, name)
         after = {path: originals.restored(backups, path, data) for path, data in stripped.items()}

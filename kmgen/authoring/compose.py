@@ -12,7 +12,7 @@ from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.graph.graph import Graph
-from kmgen.graph.lookup import find_place
+from kmgen.graph.lookup import find_note_or_entry
 from kmgen.notes import names, titles
 from kmgen.notes.dialects.statements import section_meaning
 from kmgen.notes.document import Document
@@ -86,7 +86,7 @@ def compose(
         data = set_status(data, draft.status) if draft.status else data
         data = set_fields(data, _fields(graph, draft, path, data))
     for name in draft.links:
-        data = add_link(graph, path, data, *find_place(graph, name), RELATED)
+        data = add_link(graph, path, data, *find_note_or_entry(graph, name), RELATED)
     return path, data
 
 

@@ -77,7 +77,7 @@ def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, 
     return after
 
 
-def must_be_editable(note: Note) -> None:
+def require_editable(note: Note) -> None:
     if not note.editable:
         raise KmgenError(f"{note.path} has an error, so kmgen did not edit it. See `kmgen check`.")
 

@@ -2,14 +2,14 @@
 
 import re
 
-from kmgen.authoring.create import apply_checked, must_be_editable
+from kmgen.authoring.create import apply_checked, require_editable
 from kmgen.authoring.relations import add_link, mark_superseded
 from kmgen.authoring.statuses import set_status
 from kmgen.core.edit import Content, Edit, modify
 from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
-from kmgen.graph.lookup import find_note, find_place
+from kmgen.graph.lookup import find_note, find_note_or_entry
 from kmgen.notes.note import SUPERSEDED_BY, SUPERSEDES, Note
 from kmgen.notes.reader import read_note
 from kmgen.sync import update
@@ -69,7 +69,10 @@ def link(
         return supersede(workspace, source_name, target_name, warn)
     with writer.writing(workspace):
         graph = _load(workspace)
-        source, (target, entry) = find_note(graph, source_name), find_place(graph, target_name)
+        source, (target, entry) = (
+            find_note(graph, source_name),
+            find_note_or_entry(graph, target_name),
+        )
         _require_different(source, target)
         edit = modify(
             source.path, lambda data: add_link(graph, source.path, data, target, entry, relation)
@@ -83,7 +86,7 @@ def _load(workspace: Workspace) -> Graph:
 
 def _apply(graph: Graph, edits: list[Edit], warn: Warn) -> dict[str, Content]:
     for edit in edits:
-        must_be_editable(graph.notes[edit.path])
+        require_editable(graph.notes[edit.path])
     return apply_checked(graph, edits, warn) | update.refresh(graph, warn)
 
 

@@ -35,7 +35,7 @@ class Renumbering(NamedTuple):
 
 
 class Move:
-    """Plans the edits for moving files. Links that can't be updated go in `left_alone`."""
+    """Plans the edits for moving files. Links that can't be updated go in `skipped_links`."""
 
     def __init__(
         self, graph: Graph, moves: Mapping[str, str], renumbering: Renumbering | None = None
@@ -44,7 +44,7 @@ class Move:
         self._contents = graph.snapshot.contents(moves)
         new_files = {new: self._contents[old] for old, new in moves.items()}
         self._after = graph.after({**dict.fromkeys(moves), **new_files})
-        self.left_alone: list[str] = []
+        self.skipped_links: list[str] = []
 
     def edits(self, external: Iterable[Note]) -> list[Edit]:
         """Return the edits. `external` are Markdown files outside the notes folder."""
@@ -136,4 +136,4 @@ class Move:
 
     def _skip(self, note: Note, link: Link, reason: str) -> None:
         path = self._graph.workspace.display_path(self._moves.get(note.path, note.path))
-        self.left_alone.append(f"{path}:{link.line}: `{link.target}`: {reason}")
+        self.skipped_links.append(f"{path}:{link.line}: `{link.target}`: {reason}")

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from kmgen.authoring.create import must_be_editable, paths_on_branches
+from kmgen.authoring.create import paths_on_branches, require_editable
 from kmgen.authoring.moves import Move, Renumbering
 from kmgen.authoring.placement import free_number
 from kmgen.core import paths
@@ -15,7 +15,7 @@ from kmgen.git.code_files import lines_matching
 from kmgen.git.staging import stage_moves
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
-from kmgen.graph.sequences import home_folder
+from kmgen.graph.sequences import listing_folder
 from kmgen.notes import names
 from kmgen.notes.note import Note
 from kmgen.notes.reader import read_note
@@ -27,7 +27,7 @@ class Moved(NamedTuple):
     old: str
     new: str
     others: dict[str, Content]
-    left_alone: list[str]
+    skipped_links: list[str]
 
 
 def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> Moved:
@@ -53,7 +53,7 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
             raise KmgenError(f"{note.path} has no number. To rename it, use `kmgen mv`.")
         if number is None:
             number = free_number(
-                graph, home_folder(note.path), note.prefix, paths_on_branches(workspace)
+                graph, listing_folder(note.path), note.prefix, paths_on_branches(workspace)
             )
         if number == note.number:
             raise KmgenError(
@@ -66,7 +66,7 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
 
 def _editable(graph: Graph, name: str) -> Note:
     note = find_note(graph, name)
-    must_be_editable(note)
+    require_editable(note)
     return note
 
 
@@ -101,7 +101,7 @@ def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str
     new_stem = (
         stem if name.number is None else stem[:start] + change.digits(stem[start:end]) + stem[end:]
     )
-    home, folder = home_folder(note.path), paths.folder_of(note.path)
+    home, folder = listing_folder(note.path), paths.folder_of(note.path)
     new_name = paths.name_of(note.path).replace(stem, new_stem)
     if home == folder:
         return {note.path: paths.join(folder, new_name)}
@@ -138,7 +138,7 @@ def _apply_move(
         if path not in changes
     ]
     others = {p: data for p, data in changes.items() if p not in (note.path, moves[note.path])}
-    return Moved(note.path, moves[note.path], others, sorted({*move.left_alone, *left}))
+    return Moved(note.path, moves[note.path], others, sorted({*move.skipped_links, *left}))
 
 
 def _mentions_outside(

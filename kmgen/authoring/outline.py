@@ -14,7 +14,7 @@ from kmgen.notes.dialects.statements import (
 )
 from kmgen.notes.dialects.status import read_statuses
 from kmgen.notes.dialects.vocabulary import LABELS, fold
-from kmgen.notes.dialects.wording import in_case_of, wording_for
+from kmgen.notes.dialects.wording import match_case, wording_for
 from kmgen.notes.document import Document
 
 
@@ -28,7 +28,7 @@ def outline(example: Document) -> str:
     proposed = wording_of(example, statuses).proposed
     values = {date: "DATE"} if date else {}
     if status:
-        values[status] = in_case_of(status.value[slice(*word_span(status.value))], proposed)
+        values[status] = match_case(status.value[slice(*word_span(status.value))], proposed)
     labels = [_label(example, each) for each in values]
     sections = {section_meaning(h): h.text for h in reversed(example.headings) if h.level == 2}
     usual = ("context", "decision", "consequences")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.graph.graph import Graph
-from kmgen.graph.sequences import home_folder
+from kmgen.graph.sequences import listing_folder
 from kmgen.notes import names
 from kmgen.notes.note import Note
 
@@ -79,7 +79,9 @@ def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
 def _kind_folder(graph: Graph, kind: str) -> str:
     """Return the shallowest folder that is named for the kind or contains notes of it."""
     root = graph.workspace.home.dir
-    folders = Counter(home_folder(note.path) for note in graph.notes.values() if note.kind == kind)
+    folders = Counter(
+        listing_folder(note.path) for note in graph.notes.values() if note.kind == kind
+    )
     named = {_named_ancestor(folder, kind, root) for folder in [*folders, root]} - {None}
     usual = graph.workspace.home.path(FOLDERS[kind])
     if usual in named or not (named or folders):
@@ -103,7 +105,7 @@ def _named_ancestor(folder: str, kind: str, root: str) -> str | None:
 def style_for(graph: Graph, kind: str, folder: str) -> NamingStyle:
     """Return the most common naming style in the folder, or else among all notes of the kind."""
     notes = [note for note in graph.notes.values() if note.kind == kind]
-    nearby = [note for note in notes if home_folder(note.path) == folder] or notes
+    nearby = [note for note in notes if listing_folder(note.path) == folder] or notes
     # A single page above the record folders does not set a convention.
     if (
         kind == "adr"
@@ -124,7 +126,7 @@ def style_for(graph: Graph, kind: str, folder: str) -> NamingStyle:
 
 
 def _has_own_folder(note: Note) -> bool:
-    return note.kind == "adr" and home_folder(note.path) != paths.folder_of(note.path)
+    return note.kind == "adr" and listing_folder(note.path) != paths.folder_of(note.path)
 
 
 def _pattern_of(note: Note) -> str:
@@ -161,8 +163,8 @@ def free_number(graph: Graph, folder: str, prefix: str, elsewhere: Iterable[str]
         is_adr = name.says_adr or names.kind_of_folder(paths.folder_of(path)) == "adr"
         if name.number is None or names.is_template_name(name):
             continue
-        if (is_adr or home_folder(path) == folder) and sequences.at(
-            graph.workspace.collection_of(path).dir, home_folder(path), name.prefix
+        if (is_adr or listing_folder(path) == folder) and sequences.at(
+            graph.workspace.collection_of(path).dir, listing_folder(path), name.prefix
         ) == sequence:
             taken.append(name.number)
     return max(taken, default=0) + 1

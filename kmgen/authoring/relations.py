@@ -91,7 +91,7 @@ def _has_link(
         and (found := graph.resolve(note, link))
         and found.path == target.path
         and (entry is None or found.anchor in (entry.anchor, entry.title))
-        and (link.firm or relation != RELATED)
+        and (link.definite or relation != RELATED)
         for link in note.links
     )
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
-from kmgen.authoring.create import apply_checked, must_be_editable
+from kmgen.authoring.create import apply_checked, require_editable
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.statuses import set_status
 from kmgen.core.edit import modify
 from kmgen.core.errors import Warn
 from kmgen.core.text import Splice
 from kmgen.graph.graph import Graph
-from kmgen.graph.lookup import find_place
+from kmgen.graph.lookup import find_note_or_entry
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.note import RELATED, Note
@@ -26,7 +26,7 @@ def change_note(graph: Graph, note: Note, change: Callable[[bytes], bytes], warn
 
     The caller must hold `writer.writing` from the time it loads the graph.
     """
-    must_be_editable(note)
+    require_editable(note)
     return bool(apply_checked(graph, [modify(note.path, change)], warn))
 
 
@@ -79,5 +79,5 @@ def _with_fields(graph: Graph, path: str, data: bytes, draft: Draft) -> bytes:
         elif value:
             data = set_fields(data, {key: value}, overwrite=key in _OVERWRITTEN_FIELDS)
     for name in draft.links:
-        data = add_link(graph, path, data, *find_place(graph, name), RELATED)
+        data = add_link(graph, path, data, *find_note_or_entry(graph, name), RELATED)
     return data

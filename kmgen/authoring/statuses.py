@@ -17,11 +17,11 @@ from kmgen.notes.dialects.status import (
     StatedStatus,
     classify,
     is_unfilled,
-    live_text,
     read_statuses,
+    visible_text,
 )
 from kmgen.notes.dialects.vocabulary import LABELS, STATUS_WORDS, find_word, fold
-from kmgen.notes.dialects.wording import Wording, in_case_of, wording_for
+from kmgen.notes.dialects.wording import Wording, match_case, wording_for
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import editable_text, set_fields
 from kmgen.notes.markdown import Heading
@@ -96,12 +96,12 @@ def _in_text(statement: Statement, wording: Wording, status: str, link: str) -> 
     named = [each.targets[-1] for each in claims if each.status and each.targets]
     if link and named:
         at = named[0][1] + value.startswith("`", named[0][1])
-        is_superseded = classify(live_text(value)) != "deprecated"
+        is_superseded = classify(visible_text(value)) != "deprecated"
         value = f"{value[:at]}, {link}{value[at:]}"
         value = value if is_superseded else _reworded(value, wording.superseded)
     elif status in RETIRED and _keeps_old_status(value, value[end:], status):
         # `Accepted by Ops in May` must not become `Deprecated by Ops in May`.
-        new = f"{in_case_of(value[start:end], word)} {link}".strip()
+        new = f"{match_case(value[start:end], word)} {link}".strip()
         at = len(value[:start].rstrip("*_`"))
         value = f"{value[:at]}{new}; {wording.was} {value[at:]}"
     else:
@@ -111,7 +111,7 @@ def _in_text(statement: Statement, wording: Wording, status: str, link: str) -> 
 
 def _keeps_old_status(value: str, tail: str, status: str) -> bool:
     """Return whether replacing the status word would falsify the rest, or lose a date."""
-    old = classify(live_text(value))
+    old = classify(visible_text(value))
     if old == "proposed":
         return status != "rejected" and find_date(tail) is not None
     return old == "accepted" and bool(fold(tail))
@@ -127,7 +127,7 @@ def _reworded(value: str, word: str, link: str = "") -> str:
             end - 1,
             value[: start - 1] + value[start:end] + value[end + 1 :],
         )
-    new = f"{in_case_of(value[start:end], word)} {link}".strip()
+    new = f"{match_case(value[start:end], word)} {link}".strip()
     return value[:start] + new + (": " if start == end and value else "") + value[end:]
 
 

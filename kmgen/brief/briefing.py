@@ -75,7 +75,7 @@ class _BriefBuilder:
                 self._unknown.append(_PARTIAL)
         ranked = rank(catalog, found)
         warned += self._warnings(governing, cited, ranked)
-        shallow = self._in_project and workspace.repo and refs.shallow_edge(workspace.repo)
+        shallow = self._in_project and workspace.repo and refs.shallow_boundary(workspace.repo)
         if shallow and (governing or (subject.files and not stated_only)):
             self._unknown.append(_SHALLOW)
         if subject.files and catalog.invalid_notes:

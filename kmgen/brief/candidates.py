@@ -77,7 +77,7 @@ def inferred(catalog: BriefCatalog, subject: Subject) -> Iterator[Candidate]:
         # Serialised one by one, so that a brief decodes only the files that it asks about.
         return {file: marshal.dumps(links) for file, links in rows.items()}
 
-    shallow = workspace.repo and refs.shallow_edge(workspace.repo)
+    shallow = workspace.repo and refs.shallow_boundary(workspace.repo)
     links = workspace.cache("inferred", (catalog.cache_key, head, shallow)).get(links_by_file)
     for file in subject.files:
         for path, how, signals in marshal.loads(links[file]) if file in links else ():

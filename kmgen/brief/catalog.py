@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kmgen.codelinks.citations import citation_keys
 from kmgen.codelinks.forbidden import ForbidRule, forbid_rules
 from kmgen.codelinks.glob_parts import fixed_names, positive
-from kmgen.codelinks.soundness import has_valid_front_matter
+from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.core.text import truncate
 from kmgen.git.snapshot import Snapshot

@@ -7,7 +7,7 @@ from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.dependents import widely_used
 from kmgen.brief.model import BriefWarning, join_some
 from kmgen.brief.subject import Subject
-from kmgen.codelinks.drift import Governor, drifted
+from kmgen.codelinks.drift import GoverningNote, drifted
 from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.codelinks.forbidden import ForbidRule, explain, find_violations
 from kmgen.core.globs import Globs
@@ -67,7 +67,7 @@ def drifting(
     if not candidates or subject.workspace.config.rules.get("drift") == "off" or not subject.head:
         return
     fields = {note.path: catalog.fields(note.path) for note, *_ in candidates}
-    notes = (Governor(path, each.governs or (), each.digest) for path, each in fields.items())
+    notes = (GoverningNote(path, each.governs or (), each.digest) for path, each in fields.items())
     drifts = drifted(subject.workspace, subject.head, notes)
     for note, _, _, files, _ in candidates:
         if note.path in drifts:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from kmgen.cli.output import hint, warn
-from kmgen.core.terminal import is_fancy
+from kmgen.core.terminal import supports_color
 from kmgen.site.compose import SHALLOW, Site
 from kmgen.site.progress import Progress
 
@@ -15,7 +15,7 @@ _MIN_ITEMS_TO_LOG = 200
 @contextlib.contextmanager
 def show_progress() -> Iterator[Progress]:
     """Show a progress bar on a terminal. Otherwise, log each step of a long build."""
-    if not is_fancy(sys.stderr):
+    if not supports_color(sys.stderr):
         reported = set()
 
         def log_step(step: str, done: int, total: int) -> None:

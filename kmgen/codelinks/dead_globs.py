@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from kmgen.codelinks.glob_parts import fixed_names, fixed_start, positive
 from kmgen.core import paths
 from kmgen.core.globs import Globs
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.git.snapshot import Snapshot
 from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.workspace import Workspace
@@ -26,7 +26,7 @@ def dead_globs(workspace: Workspace, snapshot: Snapshot, globs: Iterable[str]) -
         return []
     samples = {glob: _samples(glob) for glob in unmatched}
     every_sample = {each for found in samples.values() for each in found}
-    ignored = ignored_among(workspace.repo, every_sample, even_tracked=True)
+    ignored = ignored_paths(workspace.repo, every_sample, even_tracked=True)
     return [glob for glob in unmatched if ignored.isdisjoint(samples[glob])]
 
 

@@ -18,7 +18,7 @@ _DRIFT_THRESHOLD = 0.5
 _MIN_LINES = 5
 
 
-class Governor(NamedTuple):
+class GoverningNote(NamedTuple):
     path: str
     globs: tuple[str, ...]
     digest: int
@@ -46,11 +46,11 @@ class _Measurement(NamedTuple):
 
 
 def drifted(
-    workspace: Workspace, head: str, notes: Iterable[Governor], cache_name: str = "drift"
+    workspace: Workspace, head: str, notes: Iterable[GoverningNote], cache_name: str = "drift"
 ) -> dict[str, Drift]:
     """Return the notes that have drifted as of `head`, reusing earlier measurements."""
     repo = workspace.require_repo("Measuring drift")
-    cache = workspace.cache(cache_name, refs.shallow_edge(repo))
+    cache = workspace.cache(cache_name, refs.shallow_boundary(repo))
     meter, found, new = _DriftMeter(workspace, repo, head), {}, {}
     for note in notes:
         measured = _Measurement(*cache.rows.get(note.path, ("", 0)))
@@ -71,7 +71,7 @@ class _DriftMeter:
         self._workspace, self._repo, self._head = workspace, repo, head
         self._touched: dict[str, set[str] | None] = {"": None}
 
-    def update(self, note: Governor, old: _Measurement) -> _Measurement:
+    def update(self, note: GoverningNote, old: _Measurement) -> _Measurement:
         touched = self._touched_since(old.head) if old.digest == note.digest else None
         if touched is None or note.path in touched:
             base, date = self._last_changes.get(note.path, ("", ""))
@@ -96,7 +96,7 @@ class _DriftMeter:
         histories = note_histories(self._workspace).items()
         return {path: (h.changed.id, h.changed.date) for path, h in histories if h.changed}
 
-    def _percent(self, note: Governor, base: str) -> int:
+    def _percent(self, note: GoverningNote, base: str) -> int:
         """Return the share of lines rewritten; 0 if small, or if code was only moved or deleted."""
         repo, globs = self._repo, Globs(note.globs)
         places = sorted({fixed_start(glob) for glob in positive(note.globs)})
@@ -120,7 +120,7 @@ class _DriftMeter:
             else min(100, 100 * removed // total)
         )
 
-    def _is_being_edited(self, note: Governor) -> bool:
+    def _is_being_edited(self, note: GoverningNote) -> bool:
         """Return whether the note has uncommitted edits."""
         from kmgen.notes.reader import read_note  # Slow to import, and rarely reached.
 

@@ -70,7 +70,7 @@ class FileHistory:
 
 def file_history_at(workspace: Workspace, repo: Repo, head: str) -> FileHistory:
     """Return the history up to `head`, reading only the commits that are not cached."""
-    edge = refs.shallow_edge(repo)
+    edge = refs.shallow_boundary(repo)
     cache = workspace.cache("file-history", edge)
     for name in ("latest", "checkpoint"):
         history = FileHistory(cache.rows.get(name))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kmgen.codelinks.file_kinds import quotes_notes
 from kmgen.codelinks.forbid_patterns import find_problems, leading_text
 from kmgen.codelinks.glob_parts import fixed_start, positive
-from kmgen.codelinks.soundness import has_valid_front_matter
+from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core import patterns
 from kmgen.core.finding import Finding, finding
 from kmgen.core.globs import Globs
@@ -63,7 +63,7 @@ def forbid_rules(graph: "Graph", note: Note) -> list[ForbidRule]:
     ]
 
 
-def all_bans(graph: "Graph") -> list[ForbidRule]:
+def all_forbid_rules(graph: "Graph") -> list[ForbidRule]:
     return [
         rule for note in graph.notes.values() if note.forbid for rule in forbid_rules(graph, note)
     ]
@@ -75,7 +75,7 @@ def cache_forbid_rules(graph: "Graph", snapshot: Snapshot) -> None:
 
 
 def _rule_rows(graph: "Graph") -> list[tuple[Any, ...]]:
-    return list(map(tuple, all_bans(graph)))
+    return list(map(tuple, all_forbid_rules(graph)))
 
 
 def forbidden_in_commit(workspace: Workspace, snapshot: Snapshot, change: Change) -> list[Finding]:
@@ -92,7 +92,9 @@ def forbidden(
     """Return the findings. A broken pattern only warns, as someone else may have written it."""
     violations, failures = find_violations(workspace, snapshot, change, rules)
     findings = [
-        finding("invalid-field", rule.note, rule.line, _unenforced(why), _UNCHECKED, mild=True)
+        finding(
+            "invalid-field", rule.note, rule.line, _unenforced(why), _UNCHECKED, as_warning=True
+        )
         for rule, why in failures.items()
     ]
     for rule, path, line in violations:
@@ -207,4 +209,4 @@ def pattern_problems(workspace: Workspace, notes: Iterable[Note]) -> Iterator[Fi
         if not note.governs:
             message = _unenforced("the note governs no files. Run `kmgen govern NOTE GLOB`")
             line = note.forbid[0].line
-            yield finding("invalid-field", note.path, line, message, "forbid", mild=True)
+            yield finding("invalid-field", note.path, line, message, "forbid", as_warning=True)

@@ -34,7 +34,7 @@ def code_map(graph: Graph) -> list[CodeLink]:
     return sorted(links, key=lambda link: (link.code, link.note))
 
 
-def governing_nothing(graph: Graph) -> list[Note]:
+def adrs_without_governs(graph: Graph) -> list[Note]:
     """Return the ADRs in force that lack `governs`. An empty list counts as stated."""
     decisions = (note for note in graph.shared.values() if note.kind == "adr")
     return [note for note in decisions if note.governs is None and graph.in_force(note)]

@@ -43,7 +43,7 @@ class Config(NamedTuple):
     recall_model: str = ""
     recall_all: bool = False
     memory_budget: int = 2000
-    not_understood: tuple[str, ...] = ()
+    unsupported: tuple[str, ...] = ()
     """Keys and formats from a newer kmgen. An error in commands, but a warning in the hook."""
 
     def of_kind(self, kind: str) -> KindSettings:

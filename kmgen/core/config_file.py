@@ -81,7 +81,7 @@ def parse_config(data: bytes | None, source: str = CONFIG_FILE) -> Config:
     config = Config()
     for parts, key, value in _entries(table, ()):
         if key is None:
-            config = config._replace(not_understood=(*config.not_understood, f"{source}: {value}"))
+            config = config._replace(unsupported=(*config.unsupported, f"{source}: {value}"))
             continue
         if expected := _expected(key, value):
             raise KmgenError(f"{source}: '{'.'.join(parts)}' is {value!r}. Make it {expected}.")
@@ -102,7 +102,7 @@ def _load_toml(data: bytes, source: str) -> dict[str, Any]:
 def _from_newer_format(table: dict[str, Any], source: str) -> Config:
     """Read the keys that are still valid, so that the hook can still scan for secrets."""
     message = f"{source}: format {table['format']} is not supported by this version. Upgrade kmgen."
-    config = Config(not_understood=(message,))
+    config = Config(unsupported=(message,))
     for parts, key, value in _entries(table, ()):
         if key and not _expected(key, value):
             config = _set(config, parts, key, value)

@@ -48,10 +48,10 @@ class Finding(NamedTuple):
 
 
 def finding(
-    rule: str, path: str, line: int, message: str, subject: str = "", *, mild: bool = False
+    rule: str, path: str, line: int, message: str, subject: str = "", *, as_warning: bool = False
 ) -> Finding:
     """Create a finding with its rule's default severity, or as a warning."""
-    return Finding(rule, WARNING if mild else RULES[rule], path, line, message, subject)
+    return Finding(rule, WARNING if as_warning else RULES[rule], path, line, message, subject)
 
 
 def unchecked(path: str, message: str, line: int = 1, subject: str = "") -> Finding:

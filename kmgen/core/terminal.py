@@ -8,7 +8,7 @@ _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def is_fancy(stream: IO[str]) -> bool:
+def supports_color(stream: IO[str]) -> bool:
     """Return whether a stream should get colour and progress bars."""
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
@@ -19,7 +19,7 @@ def plain(text: str) -> str:
 
 
 def paint(text: str, style: str, stream: IO[str]) -> str:
-    return f"\x1b[{_CODES[style]}m{plain(text)}\x1b[0m" if is_fancy(stream) else plain(text)
+    return f"\x1b[{_CODES[style]}m{plain(text)}\x1b[0m" if supports_color(stream) else plain(text)
 
 
 def pluralize(number: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import DecodedText, Splice, decode
 from kmgen.notes.blocks import checksum, find_blocks, markers
 from kmgen.notes.front_matter_edit import editable_text
-from kmgen.notes.links.finder import unquoted
+from kmgen.notes.links.finder import percent_decode
 from kmgen.notes.markdown import PARSER
 from kmgen.notes.note import Note
 
@@ -71,7 +71,7 @@ def _rewrite(text: DecodedText, layout: Layout, inner: str | None) -> bytes | No
         return None
     new = _keep_escapes(new, old)
     before_blank_line = content[block.end : block.end + 1] in ("", "\n")
-    if kept := "\n".join(foreign_lines(old, layout, inner or "")):
+    if kept := "\n".join(hand_written_lines(old, layout, inner or "")):
         new += ("\n" if new else "") + kept + ("\n" if before_blank_line else "\n\n")
     # If nothing replaces the block, remove the blank line above it too.
     drop_blank_line = not new and before_blank_line and content.endswith("\n\n", 0, block.start)
@@ -108,11 +108,11 @@ def _renders_the_same(one: str, other: str) -> bool:
 
 def _normalized_html(markdown: str) -> str:
     """Return HTML that is unaffected by wrapping, bullet style and escapes."""
-    html = " ".join(re.sub(r"</?(?:p|ul)>", " ", unquoted(PARSER.html(markdown))).split())
+    html = " ".join(re.sub(r"</?(?:p|ul)>", " ", percent_decode(PARSER.html(markdown))).split())
     return re.sub(r" ?(</?li>) ?", r"\1", html)
 
 
-def foreign_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
+def hand_written_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
     """Yield the lines in a block that kmgen could not have written."""
     known = {*wanted.split("\n"), *layout.head.split("\n")}
     items = list(_items(old, known))

@@ -9,7 +9,7 @@ from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
 from kmgen.git.snapshot import checksums
 from kmgen.graph.graph import Graph
-from kmgen.graph.sequences import home_folder
+from kmgen.graph.sequences import listing_folder
 from kmgen.graph.view import NoteView
 from kmgen.notes import markup
 from kmgen.notes.note import INDEX
@@ -84,7 +84,7 @@ def _notes_by_folder(graph: Graph, root: str) -> dict[str, list[NoteView]]:
     notes: dict[str, list[NoteView]] = {}
     for path, note in graph.shared_views.items():
         if note.collection == root:
-            folder = home_folder(path)
+            folder = listing_folder(path)
             notes.setdefault(folder if len(folder) >= len(root) else root, []).append(note)
     return notes
 

@@ -21,10 +21,10 @@ def rule_file_edits(graph: Graph) -> Iterator[Edit]:
     listed, in_home = graph.snapshot.listing.versions, graph.workspace.home.path
     formats = [each for name, each in FORMATS.items() if in_home(marker(name)) in listed]
     formats = [each for each in formats if each.witness in graph.snapshot.all_paths]
-    return rules_in(graph, formats) if formats else iter(())
+    return rule_edits_for(graph, formats) if formats else iter(())
 
 
-def rules_in(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
+def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
     governing = [n for n in graph.shared.values() if n.governs and graph.in_force(n)]
     excerpt = excerpts(graph, governing)
     rules = [
@@ -42,7 +42,7 @@ def rules_in(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
         yield from (_removal_edit(path, rule_format) for path in existing)
 
 
-def withdraw_all(graph: Graph, rule_format: RuleFormat) -> list[Edit]:
+def removal_edits(graph: Graph, rule_format: RuleFormat) -> list[Edit]:
     return [_removal_edit(path, rule_format) for path in _rule_paths(graph, rule_format)]
 
 

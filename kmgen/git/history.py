@@ -49,7 +49,7 @@ def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, li
     """
     if refs.commit_of(repo) is None:
         return {}
-    boundary = refs.shallow_edge(repo)
+    boundary = refs.shallow_boundary(repo)
     revisions: dict[str, list[Revision]] = {}
     # Maps an earlier path to the path at HEAD, or to None if that file no longer exists.
     current: dict[str, str | None] = {}

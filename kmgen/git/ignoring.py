@@ -8,7 +8,7 @@ from kmgen.core.files import read_if_present, write_atomically
 from kmgen.git.repo import GitError, Repo, as_bytes, as_text, find_repo
 
 
-def ignored_among(repo: Repo, wanted: Iterable[str], *, even_tracked: bool = False) -> set[str]:
+def ignored_paths(repo: Repo, wanted: Iterable[str], *, even_tracked: bool = False) -> set[str]:
     """Return the paths that git ignores. They need not exist; one behind a symlink is not."""
     # The command rejects pathspec magic, even `literal`; `./` escapes a leading colon.
     request = as_bytes("".join(f"./{path}\0" for path in wanted))
@@ -20,13 +20,13 @@ def ignored_among(repo: Repo, wanted: Iterable[str], *, even_tracked: bool = Fal
     return {path.removeprefix("./") for path in as_text(answer).split("\0")[:-1]}
 
 
-def keep_out_of_enclosing_repo(folder: str) -> None:
+def exclude_from_enclosing_repo(folder: str) -> None:
     """Exclude a folder from the repository around it, unless that tracks files in it."""
     repo = find_repo(os.path.dirname(folder))
     if repo is None:
         return
     path = os.path.relpath(folder, os.path.realpath(repo.root)).replace(os.sep, "/")
-    if repo.records("ls-files", "-z", "--", path) or ignored_among(repo, [path]):
+    if repo.records("ls-files", "-z", "--", path) or ignored_paths(repo, [path]):
         return
     exclude = os.path.join(repo.common_dir, "info", "exclude")
     old = read_if_present(exclude) or b""

@@ -40,14 +40,14 @@ def fetch_tip(repo: Repo, branch: str) -> str:
     if tip is None:
         raise GitError(f"origin has no branch {branch}.")
     if not _holds(repo, tip):
-        _fetch(repo, *(["--depth=1"] if refs.shallow_edge(repo) else []), "origin", tip)
+        _fetch(repo, *(["--depth=1"] if refs.shallow_boundary(repo) else []), "origin", tip)
     return tip
 
 
 def deepen_to(repo: Repo, head: str, ancestor: str) -> None:
     """Deepen a shallow clone until `ancestor` is reachable from `head`."""
     for option in (*(f"--deepen={commits}" for commits in _DEEPENINGS), "--unshallow"):
-        if not refs.shallow_edge(repo) or (
+        if not refs.shallow_boundary(repo) or (
             _holds(repo, ancestor)
             and repo.ask("merge-base", "--is-ancestor", ancestor, head) is not None
         ):
@@ -56,7 +56,7 @@ def deepen_to(repo: Repo, head: str, ancestor: str) -> None:
 
 
 def unshallow(repo: Repo, *commits: str) -> None:
-    if refs.shallow_edge(repo):
+    if refs.shallow_boundary(repo):
         _fetch(repo, "--unshallow", "origin", *commits)
 
 

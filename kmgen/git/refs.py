@@ -74,7 +74,7 @@ def merge_base(repo: Repo, ref: str) -> str:
     return base
 
 
-def shallow_edge(repo: Repo) -> list[str]:
+def shallow_boundary(repo: Repo) -> list[str]:
     """Return the commits whose parents a shallow clone lacks. A full clone has none."""
     return as_text(read_if_present(os.path.join(repo.common_dir, "shallow")) or b"").split()
 

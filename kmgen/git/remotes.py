@@ -87,7 +87,7 @@ def host_at(remote_url: str, branch: str) -> Host | None:
     return Host(product, f"{origin}{f':{port}' if port and on_the_web else ''}/{path}", branch)
 
 
-def remote_holding(repo: Repo, commit: str) -> str | None:
+def remote_with_commit(repo: Repo, commit: str) -> str | None:
     """Return the URL of a remote known to have the commit, preferring `origin`.
 
     The URL is returned as configured, with any credentials.

@@ -19,7 +19,7 @@ def remove_section(repo: Repo, section: str) -> bool:
     return repo.ask("config", "--local", "--remove-section", section) is not None
 
 
-def is_for_all_repos(repo: Repo, key: str) -> bool:
+def is_set_globally(repo: Repo, key: str) -> bool:
     """Return whether a key's value comes from the global or system config."""
     answer = repo.ask("config", "--show-scope", "--get", key) or ""
     return answer.startswith(("global", "system"))

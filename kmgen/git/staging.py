@@ -61,7 +61,7 @@ def as_checked_out(repo: Repo, path: str, blob: str) -> bytes:
     return repo.run("cat-file", "--filters", f"--path={path}", blob)
 
 
-def point_at(repo: Repo, blobs: Mapping[str, str | None], old: Mapping[str, Entry]) -> None:
+def update_entries(repo: Repo, blobs: Mapping[str, str | None], old: Mapping[str, Entry]) -> None:
     """Point index entries at blobs, or remove them for None. Modes and flags are kept."""
     rows = (
         f"{old[path].mode if path in old else '100644'} {blob}\t{path}"

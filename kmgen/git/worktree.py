@@ -74,7 +74,7 @@ class WorkTree(Snapshot):
         return self._scan[0]
 
     @property
-    def off_disk(self) -> Iterable[str]:
+    def sparse_paths(self) -> Iterable[str]:
         return self._scan[1]
 
     @property

@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.git import code_files, refs
-from kmgen.git.remotes import host_at, remote_holding
+from kmgen.git.remotes import host_at, remote_with_commit
 from kmgen.git.repo import find_repo
 from kmgen.workspace.workspace import Workspace
 
@@ -122,7 +122,7 @@ def _upstream_of_clone(path: str, ref: str | None) -> tuple[str, str]:
     commit = repo and refs.commit_of(repo, ref or "HEAD")
     if not (repo and commit and code_files.is_in_commit(repo, commit, "kmgen/github")):
         raise UnreachableError(f"{path} is on this machine only")
-    url = remote_holding(repo, commit)
+    url = remote_with_commit(repo, commit)
     if url is None:
         raise UnreachableError(f"commit {commit[:8]} of {repo.root} has not been pushed")
     return url, commit

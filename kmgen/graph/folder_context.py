@@ -54,5 +54,7 @@ def _with_date(note: Note, orders: set[str]) -> Note:
         f"This date could be {day_first} or {month_first}, and the folder's other dates don't "
         "show which, so the note has none. Write it as YYYY-MM-DD."
     )
-    problem = finding("invalid-field", note.path, note.date_line, message, day_first, mild=True)
+    problem = finding(
+        "invalid-field", note.path, note.date_line, message, day_first, as_warning=True
+    )
     return note._replace(findings=(*note.findings, problem))

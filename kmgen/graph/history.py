@@ -25,7 +25,7 @@ def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not workspace.repo or not head:
         return {}
-    cache = workspace.cache("history", (head, refs.shallow_edge(workspace.repo)))
+    cache = workspace.cache("history", (head, refs.shallow_boundary(workspace.repo)))
     rows = cache.get(partial(_rows, workspace.repo, workspace.dirs))
     return {path: NoteHistory(*(r and Commit(*r) for r in pair)) for path, pair in rows.items()}
 

@@ -8,10 +8,10 @@ from kmgen.notes.references import read_reference
 
 
 def find_note(graph: Graph, name: str) -> Note:
-    return find_place(graph, name)[0]
+    return find_note_or_entry(graph, name)[0]
 
 
-def find_place(graph: Graph, name: str) -> tuple[Note, ConceptEntry | None]:
+def find_note_or_entry(graph: Graph, name: str) -> tuple[Note, ConceptEntry | None]:
     """Find a note, or one entry of a concept file, named as `patterns#entry` or by its title."""
     found, anchor = _candidates(graph, name), ""
     if not found and "#" in name[1:]:

@@ -121,7 +121,7 @@ class Resolver:
             numbered = self._by_number(source, name) if "adr" in name.lower() else None
             other = numbered or self.titled(name)
             # Don't list the whole repository for words that may be plain prose.
-            if other or (may_be_path and not link.firm):
+            if other or (may_be_path and not link.definite):
                 return other
             found = _ending_in(name, self._others_by_stem)
         if len(found) > 1:

@@ -28,13 +28,15 @@ class Sequences:
         for first in (0, 1):
             starts: dict[tuple[str, str], set[str]] = {}
             for note in self.by_number.get(first, ()):
-                starts.setdefault((note.collection, note.prefix), set()).add(home_folder(note.path))
+                starts.setdefault((note.collection, note.prefix), set()).add(
+                    listing_folder(note.path)
+                )
             for key, folders in starts.items():
                 if len(folders) > 1:
                     self._separate_folders.setdefault(key, set()).update(folders)
 
     def of(self, note: Note) -> Sequence:
-        return self.at(note.collection, home_folder(note.path), note.prefix)
+        return self.at(note.collection, listing_folder(note.path), note.prefix)
 
     def at(self, collection: str, folder: str, prefix: str) -> Sequence:
         counting = self._separate_folders.get((collection, prefix), set())
@@ -67,7 +69,7 @@ class Sequences:
             exact = [n for n in found if n.prefix == prefix]
             found = exact or [n for n in found if n.prefix.endswith(f"-{prefix}")]
         if len(found) > 1 and source and source.number is not None:
-            here = self.at(source.collection, home_folder(source.path), prefix or source.prefix)
+            here = self.at(source.collection, listing_folder(source.path), prefix or source.prefix)
             found = [n for n in found if self.of(n) == here] or found
         if len(found) > 1 and all(is_one_record(found[0], n) for n in found):
             return [min(found, key=lambda n: len(n.path))]
@@ -80,7 +82,7 @@ def _addendum(note: Note) -> str:
     return found[1] if found else ""
 
 
-def home_folder(path: str) -> str:
+def listing_folder(path: str) -> str:
     """Return the folder that lists a note: one level up for a record with its own folder."""
     folder, _, name = path.rpartition("/")
     own = folder.rpartition("/")[2]
@@ -96,7 +98,7 @@ def is_one_record(note: Note, other: Note) -> bool:
     if re.sub(_LANGUAGE, "", note.path) == re.sub(_LANGUAGE, "", other.path):
         return True
     folder = paths.folder_of(note.path)
-    homes = {home_folder(note.path), home_folder(other.path)}
+    homes = {listing_folder(note.path), listing_folder(other.path)}
     return (
         note.number == other.number and folder == paths.folder_of(other.path) and homes != {folder}
     )

@@ -34,7 +34,9 @@ def _sync(workspace: Workspace) -> bool:
         graph = Graph.load(workspace, tree).without_untracked()
         stamps = stamp_edits(graph, Change.uncommitted(repo))
         edits = with_generated_edits(graph, stamps) if workspace.hooks_rebuild() else stamps
-        changed = writer.apply(workspace, (e for e in edits if e.path not in tree.off_disk), warn)
+        changed = writer.apply(
+            workspace, (e for e in edits if e.path not in tree.sparse_paths), warn
+        )
     if changed:
         report_rewritten(changed)
     return not changed

@@ -24,8 +24,8 @@ def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
         workspace, problem = _workspace(repo, data), None
     except KmgenError as error:
         workspace, problem = _salvage(repo, data or b""), str(error)
-        workspace = workspace._replace(config=workspace.config._replace(not_understood=(problem,)))
-    if workspace.config.not_understood and not workspace.stored().listing.versions:
+        workspace = workspace._replace(config=workspace.config._replace(unsupported=(problem,)))
+    if workspace.config.unsupported and not workspace.stored().listing.versions:
         # The invalid setting may be `dir` itself, so treat any Markdown file as a note.
         workspace = workspace.with_dirs("")
     return workspace, problem

@@ -24,7 +24,7 @@ def install(workspace: Workspace) -> list[str]:
     """Install everything. Return lines that say what was done and what the user must still do."""
     repo = workspace.require_repo("Installing the hooks")
     _require_configured_dir(workspace)
-    was_installed = all(ok for _, ok, _ in wiring(workspace))
+    was_installed = all(ok for _, ok, _ in installation_status(workspace))
     python = shlex.quote(sys.executable.replace(os.sep, "/"))
     try:
         for name in _SCRIPTS:
@@ -63,7 +63,7 @@ def uninstall(workspace: Workspace) -> list[str]:
     return lines or ["kmgen is not installed in this clone."]
 
 
-def wiring(workspace: Workspace) -> list[tuple[str, bool, str]]:
+def installation_status(workspace: Workspace) -> list[tuple[str, bool, str]]:
     """Return each part's name, whether it is installed, and its location or how to install it."""
     repo = workspace.repo
     if repo is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kmgen.core.edit import Content, Edit, plan
 from kmgen.generate.stamps import stamp_edits
 from kmgen.git import staging
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.git.repo import Repo
 from kmgen.git.snapshot import read_blobs
 from kmgen.graph.graph import Graph
@@ -48,6 +48,6 @@ def plan_index(repo: Repo, edits: Sequence[Edit]) -> IndexPlan:
     before = {path: data for path, data in blobs if isinstance(data, bytes)}
     skipped = entries.keys() - before.keys()
     if new := paths - entries.keys():
-        skipped |= ignored_among(repo, new)
+        skipped |= ignored_paths(repo, new)
     after = plan((edit for edit in edits if edit.path not in skipped), before, warn)
     return IndexPlan(repo, entries, before, after)

@@ -13,7 +13,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
     if steps.check and commit.breaks_config:
         say(f"error: {commit.config_error}")
         return "errors"
-    config_problems = commit.workspace.config.not_understood
+    config_problems = commit.workspace.config.unsupported
     if config_problems:
         steps = Steps(check="scan" if steps.check else None)
 

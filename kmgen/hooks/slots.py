@@ -68,7 +68,7 @@ def find_slot(repo: Repo, name: str) -> Slot:
         return Slot(name, os.path.join(os.path.dirname(folder), name), "husky")
     if "call_lefthook" in _text(file) and (lefthook := lefthook_slot(repo, name)):
         return lefthook
-    if settings.is_for_all_repos(repo, "core.hooksPath"):
+    if settings.is_set_globally(repo, "core.hooksPath"):
         return Slot(name, file, "all your repositories")
     # Both frameworks run this file first, before they stash unstaged work.
     if any(mark in _text(file) for mark in _FRAMEWORK_MARKS):

@@ -31,7 +31,7 @@ def stage(commit: Commit, plan: CommitPlan) -> dict[str, str | None]:
     writer.write(workspace, before, after, recoverable=as_staged - commit.change.touched)
     try:
         for index, new_blobs in zip(indexes, blobs, strict=True):
-            staging.point_at(index.repo, new_blobs, index.entries)
+            staging.update_entries(index.repo, new_blobs, index.entries)
     except KmgenError:
         writer.write(workspace, after, {path: before[path] for path in after})
         raise

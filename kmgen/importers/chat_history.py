@@ -12,7 +12,7 @@ from kmgen.core.edit import Edit, create, modify
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import NotTextError, Splice, decode, truncate
 from kmgen.generate import writer
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.importers.report import Report
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.front_matter_edit import editable_text, set_fields
@@ -149,7 +149,7 @@ def _in_utc(time: str) -> datetime.datetime | None:
 
 def _require_ignored(workspace: Workspace, wanted: set[str]) -> None:
     writer.apply(workspace, [ignore_private_files(workspace)])
-    if workspace.repo and (exposed := wanted - ignored_among(workspace.repo, wanted)):
+    if workspace.repo and (exposed := wanted - ignored_paths(workspace.repo, wanted)):
         raise KmgenError(
             f"{workspace.display_path(min(exposed))} was not written, since git would not "
             f"ignore it. Remove the `!` line for {FOLDER}/ from .gitignore, "

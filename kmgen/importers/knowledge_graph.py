@@ -31,7 +31,7 @@ def find_files(workspace: Workspace, given: str | None) -> list[str]:
     return found
 
 
-def graph_for(workspace: Workspace, path: str, warn: Warn) -> Workspace:
+def workspace_to_import_into(workspace: Workspace, path: str, warn: Warn) -> Workspace:
     """Return the workspace to import into. For user.json, the personal one, created if needed."""
     if os.path.basename(path) != _USER_FILE:
         return workspace

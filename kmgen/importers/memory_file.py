@@ -17,10 +17,10 @@ from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.finding import ERROR, Finding
 from kmgen.core.text import truncate
 from kmgen.generate import writer
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.memory.entries import MemoryEntry, new_entries
-from kmgen.memory.links import carry_links
+from kmgen.memory.links import rebase_links
 from kmgen.memory.origin import MemoryFile, read_memory_file
 from kmgen.notes.document import Document
 from kmgen.notes.names import slugify
@@ -104,7 +104,7 @@ def _drafts(
         yield Draft(
             "lesson",
             title,
-            body=carry_links(graph, entry.body, origin.path, folder),
+            body=rebase_links(graph, entry.body, origin.path, folder),
             fields={"draft": True, "source": f"{name}#{' '.join(entry.checksums)}"},
             folder=folder,
             stem=stem,
@@ -114,7 +114,7 @@ def _drafts(
 def _require_private_inbox(workspace: Workspace, wanted: list[str]) -> None:
     writer.apply(workspace, [ignore_private_files(workspace)])
     inbox = workspace.home.path("inbox")
-    exposed = set(wanted) - ignored_among(workspace.repo, wanted) if workspace.repo else ()
+    exposed = set(wanted) - ignored_paths(workspace.repo, wanted) if workspace.repo else ()
     if exposed or os.path.islink(workspace.absolute(inbox)):
         raise KmgenError(
             f"Git would not ignore new files in {workspace.display_path(inbox)}, so "

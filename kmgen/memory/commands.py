@@ -4,7 +4,7 @@ from kmgen.core.edit import Content, modify
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.generate.blocks import block_edit
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
 from kmgen.memory import block
@@ -25,7 +25,7 @@ def start(workspace: Workspace, warn: Warn) -> dict[str, Content]:
     with writer.writing(workspace):
         graph = Graph.load(workspace)
         if not graph.members.includes(path) or (
-            workspace.repo and ignored_among(workspace.repo, [path])
+            workspace.repo and ignored_paths(workspace.repo, [path])
         ):
             raise KmgenError(
                 f"{workspace.display_path(path)} is ignored by git or excluded in kmgen.toml, "

@@ -97,7 +97,7 @@ def _runs(passages: list[Passage]) -> list[list[Passage]]:
     """Group each item or paragraph with the code block or list that belongs to it."""
     runs: list[list[Passage]] = []
     for each in passages:
-        listed = each.kind == ITEM and runs and runs[-1][0].leads_in
+        listed = each.kind == ITEM and runs and runs[-1][0].introduces_next
         if runs and (listed or each.kind not in (ITEM, PARAGRAPH)):
             runs[-1].append(each)
         else:

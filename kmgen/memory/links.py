@@ -12,7 +12,7 @@ from kmgen.notes.links.finder import markdown_links
 _URL = r"[A-Za-z][\w+.-]+:|//"
 
 
-def carry_links(graph: Graph, body: str, origin: str | None, folder: str) -> str:
+def rebase_links(graph: Graph, body: str, origin: str | None, folder: str) -> str:
     """Make links written in `origin` relative to `folder`. Broken ones become inline code."""
     splices = []
     for reference, link in markdown_links(Document(body), origin or ""):

@@ -7,7 +7,7 @@ Lines = list[str] | None
 """A block's entries, or None where there is no block."""
 
 
-def joined_memory(base: Lines, ours: Lines, theirs: Lines, budget: int) -> str | None:
+def merge_memory(base: Lines, ours: Lines, theirs: Lines, budget: int) -> str | None:
     """Keep what either side added and drop what either removed. Over budget, ours come first."""
     if base is not None and (ours is None or theirs is None):
         return None

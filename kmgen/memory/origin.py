@@ -7,7 +7,7 @@ from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
-from kmgen.git.ignoring import ignored_among
+from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.memory import block
 from kmgen.notes.blocks import find_blocks
@@ -53,7 +53,7 @@ def _shared_path(graph: Graph, real: str) -> str | None:
         not workspace.repo or places.is_home_or_root(root)
     ):
         return None
-    ignored = workspace.repo and (path.startswith(".git/") or ignored_among(workspace.repo, [path]))
+    ignored = workspace.repo and (path.startswith(".git/") or ignored_paths(workspace.repo, [path]))
     return None if ignored or graph.members.is_private(path) else path
 
 

@@ -52,4 +52,4 @@ def _lines(data: bytes, patterns: Patterns) -> Iterator[str]:
                     words = truncate(" ".join(each.words for each in parts), _MAX_RULE_LENGTH)
                     yield f"- {link} · rule — {markup.escape(words)}"
             if passage.kind != ITEM:
-                lead = [passage] if passage.leads_in else []
+                lead = [passage] if passage.introduces_next else []

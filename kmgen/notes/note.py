@@ -42,7 +42,7 @@ class Link(NamedTuple):
     start: int
     end: int
     """The span of `target` in the file's text; both -1 when it can't be rewritten."""
-    firm: bool = True
+    definite: bool = True
     """False when it may be ordinary text, so a missing target is not an error."""
 
 

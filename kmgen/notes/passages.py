@@ -26,7 +26,7 @@ class Passage(NamedTuple):
         return plain_text(self.source, struck=False)
 
     @property
-    def leads_in(self) -> bool:
+    def introduces_next(self) -> bool:
         """Whether it ends with a colon, introducing the next passage."""
         return self.kind == PARAGRAPH and self.words.endswith((":", "："))
 

@@ -16,7 +16,7 @@ from kmgen.notes.dialects.statements import (
     Statement,
     read_statements,
 )
-from kmgen.notes.dialects.status import choose_status, live_text, read_statuses
+from kmgen.notes.dialects.status import choose_status, read_statuses, visible_text
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
@@ -181,7 +181,7 @@ class _Reader:
         # A record that names its replacement is retired, whatever its status line still says.
         if (
             successor
-            and (successor.form != "name" or successor.firm)
+            and (successor.form != "name" or successor.definite)
             and note.status in (None, "accepted", "proposed")
         ):
             note = note._replace(
@@ -248,5 +248,7 @@ def _clean(statement: Statement) -> str:
         r"[<(]?(?:mailto:)?[\w.+-]{1,64}@[\w-]+\.[\w.-]+[>)]?", "", statement.value[:500]
     )
     return (
-        value if statement.trust == FRONT_MATTER else live_text(re.sub(r"\]\([^)]*\)?", "]", value))
+        value
+        if statement.trust == FRONT_MATTER
+        else visible_text(re.sub(r"\]\([^)]*\)?", "]", value))
     )

@@ -36,7 +36,7 @@ def date_problems(document: Document, path: str, statements: list[Statement]) ->
         elif date and not date.choices:
             message = f"`{value}` is not a valid date. {fix}"
             yield finding(
-                "invalid-field", path, line, message, value, mild=each.trust != FRONT_MATTER
+                "invalid-field", path, line, message, value, as_warning=each.trust != FRONT_MATTER
             )
         elif not date and each.trust == FRONT_MATTER and _must_be_date(document, each):
             message = f"`{value}` is not a date. {fix}"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy
 
 from kmgen.core import paths
-from kmgen.core.terminal import is_fancy
+from kmgen.core.terminal import supports_color
 from kmgen.search.corpus import Corpus, Scores
 from kmgen.search.index import SearchIndex
 from kmgen.search.model import EmbeddingModel
@@ -74,7 +74,7 @@ def _keyword_weight(texts: Iterable[str]) -> float:
 
 def _with_progress(items: list[bytes]) -> Iterable[list[bytes]]:
     batches = [items[start : start + _SAVE_EVERY] for start in range(0, len(items), _SAVE_EVERY)]
-    if not (batches and is_fancy(sys.stderr)):
+    if not (batches and supports_color(sys.stderr)):
         return batches
     from rich.console import Console
     from rich.progress import track

@@ -9,7 +9,7 @@ from kmgen.core import paths
 from kmgen.generate.indexes import folder_heading, natural_order
 from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.history import NoteHistory, note_histories
-from kmgen.graph.sequences import home_folder
+from kmgen.graph.sequences import listing_folder
 from kmgen.notes.names import slugify
 from kmgen.notes.note import RETIRED, Note
 from kmgen.site.routes import Route, Routes
@@ -88,7 +88,7 @@ class SiteCatalog:
         self.selection = Selection(graph)
         self.histories = note_histories(graph.workspace)
         notes = self.selection.notes
-        homes = {path: max(home_folder(path), self.root, key=len) for path in notes}
+        homes = {path: max(listing_folder(path), self.root, key=len) for path in notes}
         self.folders = {self.root: Group("Home", routes.home, [])}
         for folder in sorted(set(homes.values())):
             self._add_folder(folder)

@@ -86,7 +86,7 @@ class Composer:
         texts = {page.route.source: page.markdown for page in pages}
         texts |= feeds.files(catalog, about)
         files |= {site_path: text.encode("utf-8", "replace") for site_path, text in texts.items()}
-        shallow = bool(self.workspace.repo and refs.shallow_edge(self.workspace.repo))
+        shallow = bool(self.workspace.repo and refs.shallow_boundary(self.workspace.repo))
         searchable = _searchable(renderer, destinations)
         language = str(settings["theme"].get("language") or "en")
         return Site(pages, files, searchable, language, len(catalog.cards), problems, shallow)

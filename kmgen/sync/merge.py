@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from kmgen.core.text import decode
 from kmgen.generate import backlinks, indexes
-from kmgen.generate.blocks import Layout, block_edit, foreign_lines
+from kmgen.generate.blocks import Layout, block_edit, hand_written_lines
 from kmgen.memory import block
-from kmgen.memory.merge import joined_memory
+from kmgen.memory.merge import merge_memory
 from kmgen.notes import markup
 from kmgen.notes.blocks import find_blocks
 
@@ -37,7 +37,7 @@ def with_merged_blocks(
     inners = [_block_text(data, block.LAYOUT) for data in versions]
     if len(set(inners)) > 1:
         base, ours, theirs = (None if i is None else _entry_lines(i, block.LAYOUT) for i in inners)
-        joined = joined_memory(base, ours, theirs, memory_budget())
+        joined = merge_memory(base, ours, theirs, memory_budget())
         versions = _replace_block(path, versions, block.LAYOUT, joined)
     return list(versions)
 
@@ -83,7 +83,7 @@ def _entries(inner: str, layout: Layout) -> dict[str, Cells]:
 
 def _entry_lines(inner: str, layout: Layout) -> list[str]:
     """Return the entries, undoing any wrapping or change of bullet by a formatter."""
-    foreign = set(foreign_lines(inner, layout))
+    foreign = set(hand_written_lines(inner, layout))
     generated = "\n".join(line for line in inner.split("\n") if line not in foreign)
     items = re.findall(r"(?m)^[-*+] +(.*)", re.sub(r"\n +(?=\S)", " ", generated))
     return [f"- {item.rstrip()}" for item in items]

@@ -28,7 +28,7 @@ def sync(
         if stamp and workspace.repo and workspace.config.stamp:
             stamps += stamp_edits(graph, Change.uncommitted(workspace.repo))
         edits = with_generated_edits(graph, stamps) if workspace.rebuilds_here() else stamps
-        on_disk = (edit for edit in edits if edit.path not in tree.off_disk)
+        on_disk = (edit for edit in edits if edit.path not in tree.sparse_paths)
         before, after = writer.prepare(workspace, on_disk, warn)
         if write:
             writer.write(workspace, before, after)

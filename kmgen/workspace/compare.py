@@ -145,7 +145,7 @@ def _read_side(given: str) -> _Side:
         path
         for path in sorted(WorkTree(folder, [""], None).listing.versions)
         if paths.name_of(path) not in _IGNORED_NAMES
-        and not (is_personal and places.is_housekeeping(path.partition("/")[0]))
+        and not (is_personal and places.is_registry_or_index(path.partition("/")[0]))
     ]
     digests = {path: _digest(os.path.join(folder, path)) for path in files}
     repo = find_repo(folder)

@@ -31,11 +31,11 @@ def entry_workspace(entry: Entry) -> Workspace:
     return with_configured_dirs(project) if is_first else workspace
 
 
-def graph_folder(path: str, start: str) -> str:
+def resolve_notes_folder(path: str, start: str) -> str:
     """Return the notes folder for a typed path, which may name the project root instead."""
     typed = os.path.join(start, os.path.expanduser(path))
     folder = os.path.realpath(typed)
-    if places.strays_into_personal(typed):
+    if places.is_symlink_into_personal(typed):
         raise KmgenError(f"{path} is a symlink into your personal notes. Give the real path.")
     if places.is_home_or_root(folder) or places.holds(places.kmgraph_folder(), folder):
         return folder
@@ -54,7 +54,7 @@ def entry_folder(entry: Entry) -> str:
         problem = "is not a folder"
     elif places.is_home_or_root(folder):
         problem = "is your home folder or the root"
-    elif entry.type != PERSONAL and places.strays_into_personal(entry.path):
+    elif entry.type != PERSONAL and places.is_symlink_into_personal(entry.path):
         # A checkout can turn a registered folder into a symlink.
         problem = "is a symlink into your personal notes"
     else:

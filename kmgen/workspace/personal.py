@@ -3,7 +3,7 @@
 import os
 
 from kmgen.core.errors import KmgenError
-from kmgen.git.ignoring import keep_out_of_enclosing_repo
+from kmgen.git.ignoring import exclude_from_enclosing_repo
 from kmgen.git.repo import find_repo
 from kmgen.workspace import places, registry
 from kmgen.workspace.collection import PERSONAL, Collection
@@ -16,7 +16,7 @@ def find_folder() -> str | None:
     """Return `~/.kmgraph` if it has notes, or else a personal folder registered by KMGraph."""
     usual = places.kmgraph_folder()
     names = os.listdir(usual) if os.path.isdir(usual) else []
-    if any(not (name.startswith(".") or places.is_housekeeping(name)) for name in names):
+    if any(not (name.startswith(".") or places.is_registry_or_index(name)) for name in names):
         return usual
     try:
         known = registry.entries()
@@ -42,7 +42,7 @@ def create() -> Workspace:
     if os.path.isfile(folder):
         raise KmgenError(f"{folder} is a file, but your personal notes need that folder. Move it.")
     os.makedirs(folder, 0o700, exist_ok=True)
-    keep_out_of_enclosing_repo(folder)
+    exclude_from_enclosing_repo(folder)
     here = sorted((each for each in known if each.folder == folder), key=lambda e: not e.is_live)
     if here:
         registry.activate(here[0].name)

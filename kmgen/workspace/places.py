@@ -13,7 +13,7 @@ def kmgraph_folder() -> str:
     return os.path.realpath(os.path.join(home(), ".kmgraph"))
 
 
-def is_housekeeping(name: str) -> bool:
+def is_registry_or_index(name: str) -> bool:
     """Return whether a name in `~/.kmgraph` is the registry or KMGraph's search index."""
     return name == "index" or name.startswith(REGISTRY_NAME)
 
@@ -24,7 +24,7 @@ def holds(folder: str, path: str) -> bool:
     return inner.startswith(outer)
 
 
-def strays_into_personal(path: str) -> bool:
+def is_symlink_into_personal(path: str) -> bool:
     """Return whether an absolute path reaches `~/.kmgraph` only through a symlink."""
     own, typed = kmgraph_folder(), os.path.normpath(path)
     spellings = (own, os.path.join(home(), ".kmgraph"), os.path.expanduser("~/.kmgraph"))

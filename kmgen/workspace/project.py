@@ -30,13 +30,13 @@ def project_workspace(dir_option: str | None = None, *, start: str) -> Workspace
 def config_in(root: str, *, shown: str | None = None) -> Config:
     """Read the kmgen.toml in `root`. Errors call it `shown`, or else by its full path."""
     path = os.path.join(root, CONFIG_FILE)
-    if os.path.islink(path) and places.strays_into_personal(path):
+    if os.path.islink(path) and places.is_symlink_into_personal(path):
         raise KmgenError(
             f"{shown or path} is a symlink into your personal notes. Make it a regular file."
         )
     config = parse_config(read_if_present(path), shown or path)
-    if config.not_understood:
-        raise KmgenError("\n".join(config.not_understood))
+    if config.unsupported:
+        raise KmgenError("\n".join(config.unsupported))
     return config
 
 

@@ -9,9 +9,9 @@ import frontmatter
 import pytest
 import yaml
 
+from kmgen.assistants.common_settings import app_settings_folder
 from kmgen.assistants.platforms import NAMES, PERSONAL
 from kmgen.assistants.settings.jsonc import parse
-from kmgen.assistants.wiring import app_settings_folder
 from tests.project import Project
 
 USER_FILES = {

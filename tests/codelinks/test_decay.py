@@ -2,7 +2,7 @@
 
 import pytest
 
-from kmgen.codelinks.stated import CITES, GOVERNS, code_map, governing_nothing
+from kmgen.codelinks.stated import CITES, GOVERNS, adrs_without_governs, code_map
 from tests.codelinks.notes import QUEUE, WORKER, adr, code, lesson
 from tests.project import Project
 
@@ -157,4 +157,4 @@ def test_the_map_of_code_and_the_decisions_that_are_not_on_it(repo, note):
     lesson(repo, "a")
     repo.write("tool.py", "# ADR-1, ADR-5\n")
     assert code_map(repo.graph()) == [(note, QUEUE[0], GOVERNS), (note, "tool.py", CITES)]
-    assert [each.path for each in governing_nothing(repo.graph())] == [silent]
+    assert [each.path for each in adrs_without_governs(repo.graph())] == [silent]

@@ -4,7 +4,7 @@ import pytest
 
 from kmgen.git import gitpython, history, refs
 from kmgen.git.name_status import parse_name_status
-from kmgen.git.remotes import host_of, remote_holding
+from kmgen.git.remotes import host_of, remote_with_commit
 from kmgen.git.repo import GitError, find_repo
 from tests.project import Project
 
@@ -37,7 +37,7 @@ def test_history_authors_and_remotes_in_every_repository_format(folder, option):
     assert history.former_names(repo) == {"old name.md": "docs/größe.MD"}
     assert history.folder_activity(repo, "", 30) == (moved.commit.date, 1)
     assert host_of(repo) == ("github", "https://github.com/acme/shop", "main")
-    assert remote_holding(repo, head) == "hub:acme/shop.git"
+    assert remote_with_commit(repo, head) == "hub:acme/shop.git"
     assert refs.current_branch(repo) == "main"
 
 

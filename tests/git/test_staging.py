@@ -9,7 +9,7 @@ from kmgen.git.repo import GitError
 
 def stage(git_repo, scratch, files):
     blobs = staging.store(git_repo, files, str(scratch))
-    staging.point_at(git_repo, blobs, staging.entries(git_repo, files))
+    staging.update_entries(git_repo, blobs, staging.entries(git_repo, files))
 
 
 def with_index(git_repo, name):

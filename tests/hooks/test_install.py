@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from kmgen.hooks.install import install, wiring
+from kmgen.hooks.install import install, installation_status
 from kmgen.workspace.project import project_workspace
 from tests.hooks.notes import (
     NEW,
@@ -28,7 +28,11 @@ LOCAL_HOOK = """repos:
 
 
 def not_installed(repo):
-    return [part for part, ok, _ in wiring(project_workspace(start=str(repo.root))) if not ok]
+    return [
+        part
+        for part, ok, _ in installation_status(project_workspace(start=str(repo.root)))
+        if not ok
+    ]
 
 
 def git_files(repo):

@@ -1,5 +1,5 @@
 from kmgen.core.tokens import count_tokens
-from kmgen.memory.merge import joined_memory
+from kmgen.memory.merge import merge_memory
 from tests.memory.notes import MEMORY, adr, block, entries, lesson, listed, set_budget
 
 
@@ -56,9 +56,9 @@ def test_two_branches_may_each_start_the_memory(repo):
 
 def test_a_note_that_both_sides_reworded_has_one_line():
     base, ours, theirs = ([f"- [{title}](a.md) · lesson"] for title in ("Base", "Ours", "Theirs"))
-    assert joined_memory(base, ours, theirs, 2000).count("a.md") == 1
-    assert "Theirs" in joined_memory(base, base, theirs, 2000)
+    assert merge_memory(base, ours, theirs, 2000).count("a.md") == 1
+    assert "Theirs" in merge_memory(base, base, theirs, 2000)
 
 
 def test_a_block_that_one_side_deleted_stays_deleted():
-    assert joined_memory([], None, ["- [A](a.md) · lesson"], 2000) is None
+    assert merge_memory([], None, ["- [A](a.md) · lesson"], 2000) is None

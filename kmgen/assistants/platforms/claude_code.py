@@ -2,10 +2,10 @@
 
 import re
 
+from kmgen.assistants.common_settings import grouped_hooks, server
 from kmgen.assistants.instructions import LAYOUT, instructions
 from kmgen.assistants.settings.additions import Addition, Block
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import grouped_hooks, server
 from kmgen.core.files import read_if_present
 from kmgen.workspace.workspace import Workspace
 

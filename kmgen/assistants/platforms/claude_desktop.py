@@ -2,8 +2,8 @@
 
 import os
 
+from kmgen.assistants.common_settings import app_settings_folder, personal_server
 from kmgen.assistants.settings.additions import Addition
-from kmgen.assistants.wiring import app_settings_folder, personal_server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = (os.path.join(app_settings_folder(), "Claude/"),)

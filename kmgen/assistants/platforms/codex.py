@@ -1,10 +1,10 @@
 """Codex has no path-scoped rules; the edit hook does their work."""
 
+from kmgen.assistants.common_settings import SERVER, grouped_hooks
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import SERVER, grouped_hooks
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("codex", "~/.codex/")

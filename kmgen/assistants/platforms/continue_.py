@@ -1,9 +1,9 @@
 """Continue, in an IDE or as `cn`."""
 
+from kmgen.assistants.common_settings import server
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("cn", "~/.continue/")

@@ -1,10 +1,10 @@
 """GitHub Copilot: in VS Code, in its CLI and as the cloud agent."""
 
+from kmgen.assistants.common_settings import flat_hooks, server
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import flat_hooks, server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("copilot", "code", "~/.copilot/")

@@ -1,9 +1,9 @@
 """Cursor. Only two of its hooks accept context, and its stop hook would start a new turn."""
 
+from kmgen.assistants.common_settings import flat_hooks, server
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import flat_hooks, server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("cursor", "cursor-agent", "~/.cursor/")

@@ -1,9 +1,9 @@
 """Gemini CLI. It takes context only after a tool, so the brief comes when a file is read."""
 
+from kmgen.assistants.common_settings import HOOK_SECONDS, grouped_hooks, server
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import HOOK_SECONDS, grouped_hooks, server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("gemini", "~/.gemini/")

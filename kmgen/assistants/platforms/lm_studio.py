@@ -2,8 +2,8 @@
 
 import os
 
+from kmgen.assistants.common_settings import personal_server
 from kmgen.assistants.settings.additions import Addition
-from kmgen.assistants.wiring import personal_server
 from kmgen.core.files import read_if_present
 from kmgen.workspace.workspace import Workspace
 

@@ -1,10 +1,10 @@
 """Windsurf, which is now Devin Desktop, and Devin's CLI."""
 
+from kmgen.assistants.common_settings import grouped_hooks, server
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.instructions import instructions
 from kmgen.assistants.settings.additions import Addition
 from kmgen.assistants.skills import skills
-from kmgen.assistants.wiring import grouped_hooks, server
 from kmgen.workspace.workspace import Workspace
 
 DETECTED_BY = ("windsurf", "devin", "~/.codeium/windsurf/", "~/.config/devin/")

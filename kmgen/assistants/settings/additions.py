@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from kmgen.assistants.settings import json_edit
 from kmgen.core.edit import Content
 from kmgen.core.text import Splice, decode
-from kmgen.generate.blocks import Layout, block_edit, foreign_lines
+from kmgen.generate.blocks import Layout, block_edit, hand_written_lines
 from kmgen.notes.blocks import find_blocks, markers
 from kmgen.notes.front_matter_edit import editable_text
 
@@ -69,7 +69,7 @@ class Block(NamedTuple):
             if block.name == self.layout.name:
                 # The expected lines distinguish a line that a formatter wrapped from a user's.
                 span, ours = (block.inner_start, block.inner_end), self.layout.render(self.lines)
-                theirs = foreign_lines(text.content[slice(*span)], self.layout, ours)
+                theirs = hand_written_lines(text.content[slice(*span)], self.layout, ours)
                 old = text.splice([Splice(*span, "".join(f"{line}\n" for line in theirs))])
         return block_edit(self.path, self.layout, None, "").change(old)
 

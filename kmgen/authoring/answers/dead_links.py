@@ -19,7 +19,7 @@ def without_dead_links(workspace: Workspace, draft: Draft) -> tuple[Draft, list[
     graph = graph.after({path: data})
     if (note := graph.documents.get(path)) is None:
         return draft, []
-    dead = [link for link in note.links if link.firm and not graph.resolve(note, link)]
+    dead = [link for link in note.links if link.definite and not graph.resolve(note, link)]
     text = data.decode()
     broken_fields = {
         key

@@ -33,7 +33,7 @@ def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
     for link in document.links:
         # A private file exists only on its owner's machine.
         if (
-            link.firm
+            link.definite
             and not graph.resolve(document, link)
             and not graph.members.is_private(link.place)
         ):
@@ -47,10 +47,12 @@ def check(context: CheckContext) -> Iterator[Finding]:
             moved_to = _moved_to(context, link)
             guess = moved_to or suggestions.likely_target(document, link)
             message = f"{_problem(link)} {_advice(context, document, link, guess)}"
-            mild = link.form == WIKI or (
+            as_warning = link.form == WIKI or (
                 moved_to is not None and not context.graph.members.is_checked(link.place)
             )
-            yield finding("broken-link", document.path, link.line, message, link.target, mild=mild)
+            yield finding(
+                "broken-link", document.path, link.line, message, link.target, as_warning=as_warning
+            )
 
 
 def _problem(link: Link) -> str:

@@ -21,7 +21,7 @@ from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
 from kmgen.codelinks.dead_globs import dead_globs
-from kmgen.codelinks.soundness import has_valid_front_matter
+from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.finding import Finding, finding
 
 

@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
 from kmgen.codelinks.citations import stored_commit
-from kmgen.codelinks.drift import Governor, drifted
+from kmgen.codelinks.drift import GoverningNote, drifted
 from kmgen.core.finding import Finding, finding
 from kmgen.git import refs
 
@@ -31,7 +31,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         return
     parent = stored_commit(graph.snapshot)
     if head := parent or refs.commit_of(repo):
-        governors = (Governor(note.path, note.governs or (), note.digest) for note in notes)
+        governors = (GoverningNote(note.path, note.governs or (), note.digest) for note in notes)
         found = drifted(graph.workspace, head, governors, "drift-before" if parent else "drift")
         for path, drift in found.items():
             message = f"{drift} Check that the note still applies, and update it."

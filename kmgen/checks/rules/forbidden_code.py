@@ -20,7 +20,7 @@ comment on the line or the line before.
 """
 
 from kmgen.checks.context import CheckContext
-from kmgen.codelinks.forbidden import RULE, all_bans, forbidden, pattern_problems
+from kmgen.codelinks.forbidden import RULE, all_forbid_rules, forbidden, pattern_problems
 from kmgen.core.finding import Finding
 
 
@@ -28,7 +28,7 @@ def check(context: CheckContext) -> list[Finding]:
     graph, change = context.graph, context.change
     if change is None:
         return []
-    findings = forbidden(graph.workspace, graph.snapshot, change, all_bans(graph))
+    findings = forbidden(graph.workspace, graph.snapshot, change, all_forbid_rules(graph))
     # If the change edited the note, `invalid-field` already reports its bad patterns.
     written = (graph.notes[f.path] for f in findings if f.rule != RULE and f.path in change.touched)
     reported = {(each.path, each.message) for each in pattern_problems(graph.workspace, written)}

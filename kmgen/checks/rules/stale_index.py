@@ -24,7 +24,7 @@ from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
-from kmgen.graph.sequences import home_folder, is_one_record
+from kmgen.graph.sequences import is_one_record, listing_folder
 from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_word, fold
 from kmgen.notes.note import INDEX, RETIRED, Note
 
@@ -38,7 +38,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
             continue
         folder = paths.folder_of(index.path)
         records = [
-            n for n in graph.shared.values() if n.kind == "adr" and home_folder(n.path) == folder
+            n for n in graph.shared.values() if n.kind == "adr" and listing_folder(n.path) == folder
         ]
         lines = decode(graph.snapshot.content(index.path) or b"").content.split("\n")
         rows = _rows(graph, index, lines, {note.path for note in records})

@@ -62,7 +62,11 @@ def add(name: str, path: str | None, yes: bool) -> None:
     Example:
       kmgen graphs add billing ~/src/billing/knowledge
     """
-    folder = _resolve_folder("project") if path is None else named.graph_folder(path, os.getcwd())
+    folder = (
+        _resolve_folder("project")
+        if path is None
+        else named.resolve_notes_folder(path, os.getcwd())
+    )
     if not os.path.isdir(folder):
         raise KmgenError(
             f"{folder} is not a folder. Specify a notes folder, or run `kmgen init` first."
@@ -113,4 +117,4 @@ def _resolve_folder(given: str) -> str:
             return named.entry_folder(known[given])
         if not os.path.exists(os.path.expanduser(given)):
             raise registry.UnknownNameError(given, list(known))
-    return named.graph_folder(given, os.getcwd())
+    return named.resolve_notes_folder(given, os.getcwd())

@@ -37,7 +37,9 @@ def command(workspace: Workspace, source: str, path: str | None) -> int:
         )
     codes = [
         _print_report(
-            knowledge_graph.import_file(knowledge_graph.graph_for(workspace, file, warn), file)
+            knowledge_graph.import_file(
+                knowledge_graph.workspace_to_import_into(workspace, file, warn), file
+            )
         )
         for file in knowledge_graph.find_files(workspace, path)
     ]

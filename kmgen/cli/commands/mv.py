@@ -29,5 +29,5 @@ def print_move(workspace: Workspace, moved: Moved) -> None:
     say(f"moved {old} to {new}" if old != new else f"updated {new}")
     if moved.others:
         print_changes(workspace, moved.others)
-    for line in moved.left_alone:
+    for line in moved.skipped_links:
         say(f"not updated: {line}")

@@ -48,7 +48,7 @@ def command(workspace: Workspace, given: tuple[str, ...], as_json: bool) -> int:
 
 
 def _files_at(workspace: Workspace, given: str) -> list[str]:
-    if places.strays_into_personal(os.path.join(workspace.start, given)):
+    if places.is_symlink_into_personal(os.path.join(workspace.start, given)):
         raise KmgenError(f"{given} is a symlink into your personal notes. Scan them with --user.")
     path = workspace.path_of(os.path.realpath(given))
     if os.path.isfile(given):

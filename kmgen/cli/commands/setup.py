@@ -3,9 +3,9 @@ import shutil
 
 import click
 
+from kmgen.assistants.common_settings import SERVER
 from kmgen.assistants.platforms import NAMES, PERSONAL, platform
-from kmgen.assistants.setup import is_detected, preview, set_up, take_back, wired_platforms
-from kmgen.assistants.wiring import SERVER
+from kmgen.assistants.setup import configured_platforms, is_detected, preview, remove_setup, set_up
 from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.errors import KmgenError, did_you_mean
@@ -51,7 +51,7 @@ def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> 
 
 def _list(workspace: Workspace) -> None:
 
-    wired = wired_platforms(workspace)
+    wired = configured_platforms(workspace)
     say(f"{'PLATFORM':16}{'DETECTED':10}SET UP")
     for name in NAMES:
         detected = "yes" if is_detected(workspace, name) else "no"
@@ -66,7 +66,7 @@ def _print(workspace: Workspace, name: str) -> None:
 
 def _change(workspace: Workspace, name: str, remove: bool) -> None:
 
-    before, after, warnings = (take_back if remove else set_up)(workspace, name)
+    before, after, warnings = (remove_setup if remove else set_up)(workspace, name)
     for path, data in sorted(after.items()):
         verb = "removed" if data is None else "created" if before[path] is None else "updated"
         say(f"{verb} {path}")

@@ -5,7 +5,7 @@ from kmgen.cli.options import json_option, note_argument, workspace_options
 from kmgen.cli.output import print_json, say
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
-from kmgen.graph.lookup import find_place
+from kmgen.graph.lookup import find_note_or_entry
 from kmgen.notes.document import Document
 from kmgen.notes.note import ConceptEntry, Note
 from kmgen.sensitive.scanner import mask
@@ -26,7 +26,7 @@ def command(workspace: Workspace, name: str, as_json: bool) -> None:
       kmgen show ADR-7
     """
     graph = Graph.load(workspace, workspace.work_tree(ignored=True))
-    note, entry = find_place(graph, name)
+    note, entry = find_note_or_entry(graph, name)
     view, described = graph.view(note), describe(graph, note)
     if as_json:
         print_json(described)

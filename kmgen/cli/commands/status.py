@@ -4,16 +4,16 @@ from collections import Counter
 
 import click
 
-from kmgen.assistants.setup import wired_platforms
+from kmgen.assistants.setup import configured_platforms
 from kmgen.checks import engine, report
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say
-from kmgen.codelinks.stated import governing_nothing
+from kmgen.codelinks.stated import adrs_without_governs
 from kmgen.core.config import CONFIG_FILE, KINDS
 from kmgen.core.terminal import paint, plain, pluralize
 from kmgen.github.workflows import CHECK, PAGES
 from kmgen.graph.graph import Graph
-from kmgen.hooks.install import wiring
+from kmgen.hooks.install import installation_status
 from kmgen.memory import block
 from kmgen.workspace.workspace import Workspace
 
@@ -57,7 +57,7 @@ def _health(graph: Graph) -> list[str]:
     if proposed := sum(note.kind == "adr" and note.status == "proposed" for note in notes):
         advice = "Accept or reject with `kmgen mark`."
         lines.append(f"{pluralize(proposed, 'decision')} proposed. {advice}")
-    if graph.workspace.home.name == "project" and (unlinked := len(governing_nothing(graph))):
+    if graph.workspace.home.name == "project" and (unlinked := len(adrs_without_governs(graph))):
         verb = "governs" if unlinked == 1 else "govern"
         advice = "`kmgen govern NOTE` suggests globs."
         lines.append(f"{pluralize(unlinked, 'decision')} in force {verb} nothing. {advice}")
@@ -72,10 +72,10 @@ def _setup_items(graph: Graph) -> list[SetupItem]:
         present = os.path.exists(workspace.absolute(path))
         return name, present, path if present else f"Run `kmgen {how}`."
 
-    assistants = ", ".join(wired_platforms(workspace))
+    assistants = ", ".join(configured_platforms(workspace))
     return [
         file_item("config", CONFIG_FILE, "init"),
-        *wiring(workspace),
+        *installation_status(workspace),
         file_item("pull-request check", CHECK, "init"),
         file_item("published site", PAGES, "init --publish"),
         file_item("memory file", workspace.home.path(block.FILE), "memory init"),

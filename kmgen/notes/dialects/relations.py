@@ -40,7 +40,7 @@ def read_links(document: Document, path: str, statements: list[Statement]) -> tu
             for index in range(first, last):
                 links[index] = links[index]._replace(relation=relation)
             if first == last:
-                links += links_in_value(document, path, value, start, relation, firm=False)
+                links += links_in_value(document, path, value, start, relation, definite=False)
     return tuple(dict.fromkeys([*_front_matter_links(document, path), *links]))
 
 
@@ -98,7 +98,7 @@ def _front_matter_links(document: Document, path: str) -> Iterator[Link]:
         relation = VERBS.get(fold(uncamel(key))) or _NOTE_KEYS.get(name)
         if relation or name in _FREE_FORM_KEYS:
             yield from _from_node(
-                document, path, node, relation or _FREE_FORM_KEYS[name], firm=bool(relation)
+                document, path, node, relation or _FREE_FORM_KEYS[name], definite=bool(relation)
             )
         elif name in ("relations", "links"):
             for item in node.items:
@@ -107,32 +107,34 @@ def _front_matter_links(document: Document, path: str) -> Iterator[Link]:
                 relation = VERBS.get(relation.replace("-", " "), relation or RELATED)
                 if target or item.text:
                     yield from _from_node(
-                        document, path, target or item, relation, firm=name == "relations"
+                        document, path, target or item, relation, definite=name == "relations"
                     )
         elif name not in _NOT_LINKS:
             for item in node.items:
                 if item.text.startswith("[["):
-                    yield from _from_node(document, path, item, RELATED, firm=False)
+                    yield from _from_node(document, path, item, RELATED, definite=False)
 
 
 def _from_node(
-    document: Document, path: str, node: FieldNode, relation: str, *, firm: bool
+    document: Document, path: str, node: FieldNode, relation: str, *, definite: bool
 ) -> Iterator[Link]:
     if isinstance(node.value, dict):
         for key in ("adrs", "lessons", "kg_entries"):
             if inner := node.get(key):
-                yield from _from_node(document, path, inner, relation, firm=key != "kg_entries")
+                yield from _from_node(document, path, inner, relation, definite=key != "kg_entries")
     elif isinstance(node.value, list):
         source = document.text[max(node.start, 0) : max(node.end, 0)]
         # Without quotes, YAML parses `[[Note]]` as a nested list.
         if re.fullmatch(r"\[\[[^\[\]]+\]\]", source):
-            yield from links_in_value(document, path, source, node.start, relation, firm=firm)
+            yield from links_in_value(
+                document, path, source, node.start, relation, definite=definite
+            )
         else:
             for item in node.value:
-                yield from _from_node(document, path, item, relation, firm=firm)
+                yield from _from_node(document, path, item, relation, definite=definite)
     elif node.text:
         at = document.text.find(node.text, max(node.start, 0), max(node.end, 0))
         for link in links_in_value(
-            document, path, node.text, max(at, node.start, 0), relation, firm=firm
+            document, path, node.text, max(at, node.start, 0), relation, definite=definite
         ):
             yield link if at >= 0 else link._replace(start=-1, end=-1)

@@ -28,7 +28,7 @@ class StatedStatus(NamedTuple):
     statement: Statement
 
 
-def live_text(value: str) -> str:
+def visible_text(value: str) -> str:
     """Return a statement's text without markup or strikethrough."""
     value = re.sub(r"~~[^~]*~+|<(s|del|strike)>.*?</\1>", " ", value[:500]).replace("~", "")
     value = re.sub(r"^[-*+>\s]*\s(\[[xX]\])?|^#+ ", "", value)
@@ -39,7 +39,7 @@ def live_text(value: str) -> str:
 
 def is_unfilled(value: str) -> bool:
     """Whether the value is a template's placeholder or list of choices."""
-    text = live_text(value)
+    text = visible_text(value)
     if _lists_choices(text[:120]) or re.fullmatch(r"(?:`[^`\d]+`[ ,]*){3,}", value[:200]):
         return True
     if text.count(",") > 3 and _is_every_status(text.split(",")):
@@ -117,7 +117,7 @@ def _from_changelog(statements: list[Statement]) -> list[StatedStatus]:
     steps = []
     for each in statements:
         if each.field == "changelog" and each.value.lstrip("-*+ [")[:1].isalpha():
-            word = without_dates(live_text(each.value)).strip(" ():,-")
+            word = without_dates(visible_text(each.value)).strip(" ():,-")
             if (status := STATUS_WORDS.get(fold(word), "other")) != "other":
                 steps.append(StatedStatus(status, word, each))
     return sorted(steps, key=lambda step: _STAGE[step.value])[-1:]
@@ -125,7 +125,7 @@ def _from_changelog(statements: list[Statement]) -> list[StatedStatus]:
 
 def _from_notice(notice: Statement) -> StatedStatus:
     claim = read_claims(notice.value, is_status=False)[0]
-    return StatedStatus(claim.status, live_text(notice.value).strip('"'), notice)
+    return StatedStatus(claim.status, visible_text(notice.value).strip('"'), notice)
 
 
 def _latest_status(lines: list[Statement]) -> list[StatedStatus]:
@@ -164,7 +164,7 @@ def _read(statement: Statement) -> StatedStatus | None:
         return None
     if is_unfilled(value):
         return _chosen(statement)
-    text = live_text(value)
+    text = visible_text(value)
     words = fold(text)
     if not words or words in EMPTY_VALUES:
         return None

@@ -12,7 +12,7 @@ from kmgen.notes.references import MENTION, read_reference
 
 
 def links_in_value(
-    document: Document, path: str, value: str, start: int, relation: str, *, firm: bool
+    document: Document, path: str, value: str, start: int, relation: str, *, definite: bool
 ) -> list[Link]:
     """Return the links in a value: wikilinks, links, numbers, paths, stems or titles."""
     links: list[Link | None] = [
@@ -25,7 +25,7 @@ def links_in_value(
             path_link(document, path, found[1], PATH, *span) or _by_url(document, found[1], start)
         )
     if not links:
-        links = list(_plain_links(document, value, start, firm=firm))
+        links = list(_plain_links(document, value, start, definite=definite))
     return [link._replace(relation=relation) for link in links if link]
 
 
@@ -33,16 +33,18 @@ def _by_url(document: Document, url: str, start: int) -> Link | None:
     """Link by file name, since a full URL may point back into this repository."""
     name = url.partition("#")[0].rpartition("/")[2]
     line = document.line_of(start)
-    return Link(NAME, name, "", "", "", line, -1, -1, firm=False) if is_markdown(name) else None
+    return Link(NAME, name, "", "", "", line, -1, -1, definite=False) if is_markdown(name) else None
 
 
 def _plain_links(
-    document: Document, value: str, start: int, *, firm: bool
+    document: Document, value: str, start: int, *, definite: bool
 ) -> Iterator[Link | None]:
-    def link(form: str, text: str, offset: int, firm: bool) -> Link:
+    def link(form: str, text: str, offset: int, definite: bool) -> Link:
         target, _, anchor = text.partition("#") if form == NAME else (text, "", "")
         at = start + offset
-        return Link(form, target, anchor, "", "", document.line_of(at), at, at + len(target), firm)
+        return Link(
+            form, target, anchor, "", "", document.line_of(at), at, at + len(target), definite
+        )
 
     text = value.strip(" `*_.") if not value.startswith(".") else value.strip()
     offset = value.find(text)
@@ -55,8 +57,8 @@ def _plain_links(
         for part in parts:
             # `JIRA-12` has the shape of a record's number, but may be a ticket.
             ours = "adr" in part[0].lower() or part[0].isdigit()
-            yield link(NUMBER, part[0], offset + part.start(), firm and ours)
+            yield link(NUMBER, part[0], offset + part.start(), definite and ours)
     elif " " in text and not is_markdown(text) and (mentions := list(re.finditer(MENTION, text))):
-        yield from (link(NUMBER, found[0], offset + found.start(), firm) for found in mentions)
+        yield from (link(NUMBER, found[0], offset + found.start(), definite) for found in mentions)
     else:
-        yield link(NAME, text, offset, firm and (" " not in text or is_markdown(text)))
+        yield link(NAME, text, offset, definite and (" " not in text or is_markdown(text)))

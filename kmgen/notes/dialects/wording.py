@@ -99,7 +99,7 @@ def _fit(wording: Wording, sample: str) -> int:
     return sum(word in (sample if word[0] > "\u2e7f" else words) for word in known)
 
 
-def in_case_of(model: str, word: str) -> str:
+def match_case(model: str, word: str) -> str:
     """Give `word` the letter case of `model`, unless that is an acronym like `TBD`."""
     is_uppercase = model.isupper() and model.isascii() and len(model) > 3
     return word.lower() if model.islower() else word.upper() if is_uppercase else word

@@ -21,12 +21,12 @@ def path_link(
     if not url or _EXTERNAL.match(url):
         return None
     address, _, anchor = url.partition("#")
-    target = unquoted(address.partition("?")[0])
+    target = percent_decode(address.partition("?")[0])
     place = paths.join("" if target[:1] == "/" else paths.folder_of(path), target.lstrip("/"))
     line = document.line_of(start)
     written = re.split("[#?]", document.text[start:end], maxsplit=1)[0]
     span = (start, start + len(written)) if end > start else (-1, -1)
-    return Link(form, target, unquoted(anchor), place if target else path, "", line, *span)
+    return Link(form, target, percent_decode(anchor), place if target else path, "", line, *span)
 
 
 def wiki_link(document: Document, name: str, start: int) -> Link:
@@ -117,10 +117,13 @@ def _mentions(document: Document) -> Iterator[tuple[int, Link]]:
     for line in sorted(lines):
         end = line_starts[line] if line < len(line_starts) else len(text)
         for found in re.compile(MENTION).finditer(text, line_starts[line - 1], end):
-            yield found.start(), Link(NUMBER, found[0], "", "", "", line, *found.span(), firm=False)
+            yield (
+                found.start(),
+                Link(NUMBER, found[0], "", "", "", line, *found.span(), definite=False),
+            )
 
 
-def unquoted(address: str) -> str:
+def percent_decode(address: str) -> str:
     if "%" not in address:
         return address
     from urllib.parse import unquote  # Slow to import, and seldom needed.

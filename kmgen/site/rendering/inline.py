@@ -7,7 +7,7 @@ from typing import Any
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.notes.references import MENTION
 from kmgen.site.rendering.prose import bare_urls, with_emoji
-from kmgen.site.rendering.targets import Destination, Targets, by_address, seen_from
+from kmgen.site.rendering.targets import Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
 TAG = re.compile(r"<[^<>]*>")
@@ -70,7 +70,7 @@ class Inline:
             return value
         found = by_address(self._targets, value)
         usable = found and (attribute == "href" or found.is_image)
-        return seen_from(self._up, found.url) if found and usable else None
+        return relative_url(self._up, found.url) if found and usable else None
 
     def _destination(self, link: dict[str, Any]) -> Destination | None:
         if _is_wikilink(link):
@@ -79,7 +79,7 @@ class Inline:
         return by_address(self._targets, scheme + link["dest_url"])
 
     def _trusted_url(self, destination: Destination) -> str:
-        url = seen_from(self._up, destination.url)
+        url = relative_url(self._up, destination.url)
         self._trusted.add(url)
         return escape(url)
 

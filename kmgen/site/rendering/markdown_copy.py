@@ -10,7 +10,7 @@ from kmgen.notes.links.finder import body_links
 from kmgen.notes.markdown import Reference
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.site.rendering.inline import wiki_destination
-from kmgen.site.rendering.targets import Targets, key_of, seen_from
+from kmgen.site.rendering.targets import Targets, key_of, relative_url
 
 
 def markdown_copy(document: Document, path: str, targets: Targets, up: str) -> str:
@@ -33,7 +33,7 @@ def _links(document: Document, path: str, targets: Targets, up: str) -> Iterator
         elif link.form == NUMBER or (destination and not link.target):
             continue
         elif destination and link.start >= 0:
-            yield rewriter.set_address(link, seen_from(up, destination.copy).partition("#")[0])
+            yield rewriter.set_address(link, relative_url(up, destination.copy).partition("#")[0])
         elif reference:
             yield from rewriter.unlink(document.text, reference, link)
         elif link.start >= 0:
@@ -45,5 +45,5 @@ def _wikilink(document: Document, reference: Reference, targets: Targets, up: st
     text = markup.escape(written.rpartition("|")[2])
     if destination := wiki_destination(targets, reference.url):
         mark = "!" if reference.is_image and destination.is_image else ""
-        text = f"{mark}[{text}]({seen_from(up, destination.copy)})"
+        text = f"{mark}[{text}]({relative_url(up, destination.copy)})"
     return rewriter.replace(reference, text)

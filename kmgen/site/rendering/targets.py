@@ -35,5 +35,5 @@ def by_address(targets: Targets, url: str) -> Destination | None:
     return targets.get((PATH, unquote(address.partition("?")[0]), unquote(anchor)))
 
 
-def seen_from(up: str, url: str) -> str:
+def relative_url(up: str, url: str) -> str:
     return url if url.startswith("#") or _WEB.match(url) else up + url
