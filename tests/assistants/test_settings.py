@@ -106,3 +106,8 @@ def test_a_skill_from_the_first_release_is_removed_unless_it_was_edited():
     assert released != skill.text and skill.remove(released.encode()) is None
     edited = f"{released}4. Ask first.\n".encode()
     assert skill.remove(edited) == edited
+
+
+def test_removal_keeps_the_line_break_after_a_comment():
+    text = b'{ // ours\n"k": 1, "b": 2}'
+    assert parse(JsonEntry("f", ("k",), 1).remove(text).decode()).value == {"b": 2}

@@ -257,3 +257,15 @@ def test_skills_are_valid_and_call_only_commands_and_flags_that_exist(team):
         command, *words = shlex.split(call)
         usage = team.kmgen(command, "--help").out
         assert all(word in usage for word in words if word.startswith("--")), call
+
+
+def test_broken_user_settings_are_reported_and_kept(team, home):
+    Project(home).write(".lmstudio/mcp.json", "{")
+    assert configured(team) == []
+    assert "not valid JSON" in team.kmgen("setup", "lm-studio", code=2).err
+    assert (home / ".lmstudio/mcp.json").read_text() == "{"
+
+
+def test_an_ignored_rules_folder_is_reported(team):
+    team.write(".gitignore", ".cursor/\n")
+    assert "no path-scoped rules" in team.kmgen("setup", "cursor").err
