@@ -30,7 +30,7 @@ _NAMED_NOTES = 5
 def context_for(trigger: str, hook_input: HookInput) -> str:
     """Return the text to give the assistant, or nothing."""
     workspace = project_workspace(start=hook_input.folder)
-    if not os.path.isdir(workspace.absolute(workspace.home.dir)):
+    if not any(os.path.isdir(workspace.absolute(each)) for each in workspace.dirs):
         return ""
     text = _HANDLERS[trigger](workspace, hook_input, SessionState(workspace, hook_input.session))
     return truncate(text, _MAX_CHARACTERS)
@@ -99,7 +99,7 @@ def _at_stop(workspace: Workspace, hook_input: HookInput, session: SessionState)
         and os.path.lexists(workspace.absolute(path))
         and not members.is_private(path)
         and paths.stem_of(path).lower() not in ("readme", "index", "memory")
-        and not paths.is_within(path, workspace.home.path("templates"))
+        and not paths.is_within(path, workspace.collection_of(path).path("templates"))
     ]
     if not (notes and session.claim(f"uncommitted {path}" for path in notes)):
         return ""

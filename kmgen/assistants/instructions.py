@@ -18,7 +18,7 @@ def instruction_lines(workspace: Workspace) -> tuple[str, ...]:
     rules, me, memory = (
         code(workspace.home.path(name)) for name in ("rules.md", "me.md", "MEMORY.md")
     )
-    folder = code(f"{workspace.home.dir or '.'}/")
+    folder = ", ".join(code(f"{each or '.'}/") for each in workspace.dirs)
     return (
         f"- Notes: this team's decisions and lessons are Markdown in {folder}.",
         f"- Read first: {rules} (conventions), {me} (the user) and {memory}, where they exist.",

@@ -106,7 +106,7 @@ def _merged(basic: Mapping[str, Value], more: Mapping[str, Value]) -> dict[str, 
 
 def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Value]:
     fields: dict[str, Value] = {}
-    if read_note(path, data, graph.workspace.home.dir).kind != draft.kind:
+    if read_note(path, data, graph.workspace.collection_of(path).dir).kind != draft.kind:
         fields["kind"] = draft.kind
     if tags := list(dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in draft.tags)))):
         fields["tags"] = tags
@@ -118,7 +118,7 @@ def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Val
 def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
     """Return the note's path, with a suffix if it would be taken for an index or a template."""
     path = paths.join(folder, file)
-    role = read_note(path, data, graph.workspace.home.dir).role
+    role = read_note(path, data, graph.workspace.collection_of(path).dir).role
     reserved = role not in (NOTE, NOTE_OR_GUIDE) or stem.lower() in ("readme", "index")
     return paths.join(folder, f"{stem}-notes.md") if reserved else path
 

@@ -83,12 +83,11 @@ def require_editable(note: Note) -> None:
 
 
 def paths_on_branches(workspace: Workspace) -> set[str]:
-    """Return the notes folder's Markdown files on all local and remote-tracking branches."""
+    """Return the collections' Markdown files on all local and remote-tracking branches."""
     if workspace.repo is None:
         return set()
-    return set(
-        filter(paths.is_markdown, refs.files_on_branches(workspace.repo, workspace.home.dir))
-    )
+    found = (refs.files_on_branches(workspace.repo, folder) for folder in workspace.dirs)
+    return {path for files in found for path in files if paths.is_markdown(path)}
 
 
 def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:

@@ -40,7 +40,10 @@ def create_from_template(
 def _template(graph: Graph, name: str, output: str) -> str:
     """Return a template's text, given its path, its kind or KMGraph's name for it."""
     workspace, portable = graph.workspace, name.replace("\\", "/")
-    given = [workspace.home.path(f"templates/{portable}"), workspace.home.path(portable)]
+    collections = workspace.collection_of(output), workspace.home
+    given = [
+        each.path(inner) for each in collections for inner in (f"templates/{portable}", portable)
+    ]
     for path in (*given, workspace.path_of(os.path.join(workspace.root, name.replace("\0", "")))):
         if path in graph.documents and graph.documents[path].role == TEMPLATE:
             return editable_text(graph.snapshot.content(path) or b"").content
@@ -48,9 +51,7 @@ def _template(graph: Graph, name: str, output: str) -> str:
     kind = stem.removesuffix(" template")
     if kind not in FOLDERS or os.path.isabs(name) or ".." in portable:
         own = [
-            paths.below(p, workspace.home.dir)
-            for p, n in graph.documents.items()
-            if n.role == TEMPLATE
+            paths.below(p, n.collection) for p, n in graph.documents.items() if n.role == TEMPLATE
         ]
         raise KmgenError(f"There is no template {name}. Use one of: {', '.join([*FOLDERS, *own])}.")
     return templating.template_for(graph, kind, paths.folder_of(output), None)

@@ -151,7 +151,7 @@ def _unlinked(graph: Graph, path: str, data: bytes, target: Note, relation: str)
     """Remove each front matter item that holds this link and no other."""
 
     def links(of: bytes) -> tuple[list[Link], int]:
-        note = read_note(path, of, graph.workspace.home.dir)
+        note = read_note(path, of, graph.workspace.collection_of(path).dir)
         edges = graph.edges_from(note)
         meant = [e.link for e in edges if (e.target, e.link.relation) == (target.path, relation)]
         return meant, len(note.links) - len(meant)

@@ -34,8 +34,33 @@ class Globs:
         return None
 
 
+class Exclusions:
+    """The lines of a .gitignore. Unlike in `Globs`, `!glob` applies at one level at a time."""
+
+    def __init__(self, globs: Iterable[str]) -> None:
+        lines = [line for line in map(str.strip, globs) if line and not line.startswith("#")]
+        self._rules = [_compile(line, whole=True) for line in reversed(lines)]
+        self._folders = {"": False}
+
+    def __bool__(self) -> bool:
+        return bool(self._rules)
+
+    def matches(self, path: str) -> bool:
+        return bool(self._rules and self.verdict(path))
+
+    def verdict(self, path: str) -> bool | None:
+        """Return whether a file is excluded, or None if no line decides it."""
+        folder = path.removesuffix("/").rpartition("/")[0]
+        if folder not in self._folders:
+            self._folders[folder] = self.matches(f"{folder}/")
+        if self._folders[folder]:
+            return True
+        matching = (glob for glob, pattern in self._rules if pattern.fullmatch(path))
+        return next((not glob.startswith("!") for glob in matching), None)
+
+
 @functools.cache
-def _compile(glob: str) -> tuple[str, re.Pattern[str]]:
+def _compile(glob: str, *, whole: bool = False) -> tuple[str, re.Pattern[str]]:
     body = glob.removeprefix("!")
     ending = "/" if body.endswith("/") else r"(?:/|\Z)"
     body = body.rstrip("/")
@@ -48,6 +73,8 @@ def _compile(glob: str) -> tuple[str, re.Pattern[str]]:
             source += _segment(segment) + "/"
         elif not source.endswith("(?:[^/]+/)*"):
             source += "(?:[^/]+/)*"
+    if whole and segments[-1] == "**" and not source.endswith("(?:[^/]+/)*"):
+        source += "(?:[^/]+/)*"
     return glob, re.compile(source + _segment(segments[-1]) + ending, re.DOTALL)
 
 

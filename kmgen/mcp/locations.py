@@ -28,7 +28,7 @@ def locate(call: ToolCall, args: Parameters, given: str, near: Workspace) -> tup
     workspace = _workspace_holding(call, args, path, near)
     if workspace is None or ".git" in workspace.path_of(path).lower().split("/"):
         raise KmgenError(
-            f"{given} is outside the notes folder ({near.display_path(near.home.dir) or '.'}) "
+            f"{given} is outside the notes folder ({near.display_dirs()}) "
             "and outside every registered one that this server may reach. Give a path inside one."
         )
     return graphs.authorize(call, args, workspace), workspace.path_of(path)
@@ -37,8 +37,8 @@ def locate(call: ToolCall, args: Parameters, given: str, near: Workspace) -> tup
 def _workspace_holding(
     call: ToolCall, args: Parameters, path: str, near: Workspace
 ) -> Workspace | None:
-    own = graphs.folder_of(near)
-    is_own = places.holds(own, path) and not places.is_home_or_root(own)
+    own = map(near.absolute, near.dirs)
+    is_own = any(places.holds(each, path) and not places.is_home_or_root(each) for each in own)
     if call.state.is_shared:
         return near if is_own else None
     personal = personal_workspace()

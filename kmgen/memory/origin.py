@@ -3,7 +3,6 @@
 import os
 from typing import NamedTuple
 
-from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
@@ -49,9 +48,7 @@ def _shared_path(graph: Graph, real: str) -> str | None:
         return None
     path = workspace.path_of(real)
     # With no repo, or the home folder as one, only the notes folder is known to be shared.
-    if not paths.is_within(path, workspace.home.dir) and (
-        not workspace.repo or places.is_home_or_root(root)
-    ):
+    if not workspace.holds(path) and (not workspace.repo or places.is_home_or_root(root)):
         return None
     ignored = workspace.repo and (path.startswith(".git/") or ignored_paths(workspace.repo, [path]))
     return None if ignored or graph.members.is_private(path) else path

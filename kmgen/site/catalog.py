@@ -14,6 +14,7 @@ from kmgen.notes.names import slugify
 from kmgen.notes.note import RETIRED, Note
 from kmgen.site.routes import Route, Routes
 from kmgen.site.selection import Selection
+from kmgen.workspace.nearest import short_name
 
 KIND_NAMES = {
     "adr": "Decision",
@@ -22,6 +23,8 @@ KIND_NAMES = {
     "session": "Session",
     "note": "Note",
 }
+_ABOVE_COLLECTIONS = "/"
+"""The root of a site with several collections, each of which is a section. No folder has it."""
 
 
 class Card(NamedTuple):
@@ -84,11 +87,14 @@ class FolderSummary(NamedTuple):
 
 class SiteCatalog:
     def __init__(self, graph: Graph, routes: Routes) -> None:
-        self.graph, self.routes, self.root = graph, routes, graph.workspace.home.dir
+        self.graph, self.routes, self._dirs = graph, routes, graph.workspace.dirs
+        self.root = self._dirs[0] if len(self._dirs) == 1 else _ABOVE_COLLECTIONS
         self.selection = Selection(graph)
         self.histories = note_histories(graph.workspace)
         notes = self.selection.notes
-        homes = {path: max(listing_folder(path), self.root, key=len) for path in notes}
+        homes = {
+            path: max(listing_folder(path), n.collection, key=len) for path, n in notes.items()
+        }
         self.folders = {self.root: Group("Home", routes.home, [])}
         for folder in sorted(set(homes.values())):
             self._add_folder(folder)
@@ -106,19 +112,26 @@ class SiteCatalog:
 
     def ancestors(self, folder: str) -> list[str]:
         """Return the folders from the notes folder down to this one."""
-        return (
-            [*self.ancestors(paths.folder_of(folder)), folder] if folder != self.root else [folder]
-        )
+        return [*self.ancestors(self.parent(folder)), folder] if folder != self.root else [folder]
+
+    def parent(self, folder: str) -> str:
+        return self.root if folder in self._dirs else paths.folder_of(folder)
+
+    def site_path(self, path: str) -> str:
+        """Return a file's or folder's place in the site. Several collections keep their paths."""
+        if self.root != _ABOVE_COLLECTIONS:
+            return paths.below(path, self.root)
+        return re.sub(r"(?<![^/])\.", "", path) or "notes"
 
     def page_for(self, path: str) -> Route:
-        inner = paths.below(path, self.root)
+        inner = self.site_path(path)
         return self.routes.page(paths.join(paths.folder_of(inner), paths.stem_of(inner) or "-"))
 
     @cached_property
     def subfolders(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {folder: [] for folder in self.folders}
         for folder in sorted(self.folders.keys() - {self.root}, key=natural_order):
-            found[paths.folder_of(folder)].append(folder)
+            found[self.parent(folder)].append(folder)
         return found
 
     @cached_property
@@ -168,8 +181,11 @@ class SiteCatalog:
     def _add_folder(self, folder: str) -> None:
         for each in self.ancestors(folder):
             if each not in self.folders:
-                route = self.routes.section(paths.below(each, self.root))
-                self.folders[each] = Group(folder_heading(each), route, [])
+                route = self.routes.section(self.site_path(each))
+                name = short_name(self._dirs, each) if each in self._dirs else each
+                # A collection with no name of its own, such as `docs/adr`, shows its path.
+                is_path = each in self._dirs and "/" in name
+                self.folders[each] = Group(name if is_path else folder_heading(name), route, [])
 
     def _card(self, note: Note, folder: str) -> Card:
         view, landed = self.graph.view(note), self.history(note.path).landed

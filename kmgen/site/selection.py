@@ -3,7 +3,6 @@
 import re
 from functools import cache, cached_property
 
-from kmgen.core import paths
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
@@ -31,7 +30,7 @@ class Selection:
             return path in self.notes or self.is_supporting_page(path)
         if path and graph.snapshot.leaves_repo(path):
             return False
-        if paths.is_within(path, graph.workspace.home.dir) and (
+        if graph.workspace.holds(path) and (
             not graph.members.includes(path) or self._is_private(path)
         ):
             return False
@@ -56,13 +55,12 @@ class Selection:
         graph = self._graph
         if graph.members.is_private(path) or graph.members.is_private(f"{path}/"):
             return True
-        inner = paths.below(path, graph.workspace.home.dir)
+        collection = graph.workspace.collection_of(path)
+        inner = collection.relative(path)
         in_sessions = any(map(_is_for_sessions, inner.split("/")[:-1]))
         if in_sessions and not graph.config.site_sessions:
             return True
-        return (
-            path not in graph.documents and role_by_name(path, graph.workspace.home.dir) == TEMPLATE
-        )
+        return path not in graph.documents and role_by_name(path, collection.dir) == TEMPLATE
 
     def has_harmless_yaml_error(self, document: Note) -> bool:
         """Return whether the front matter is invalid but can't be marking the note as private."""

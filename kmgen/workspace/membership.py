@@ -2,7 +2,7 @@
 
 from kmgen.core import paths
 from kmgen.core.files import TEMPORARY_SUFFIX
-from kmgen.core.globs import Globs
+from kmgen.core.globs import Exclusions
 from kmgen.workspace.workspace import Workspace
 
 PRIVATE_NAMES = ("me.md", "chat-history/", "inbox/")
@@ -12,7 +12,7 @@ _EXCLUDED_AT_ROOT = ("site/", ".kmgen/", ".kmgraph/")
 
 class Membership:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._excluded = workspace, Globs(workspace.config.exclude)
+        self._workspace, self._excluded = workspace, Exclusions(workspace.config.exclude)
 
     def includes(self, path: str) -> bool:
         """Return whether a file of any type is in a collection and not excluded."""
@@ -23,7 +23,8 @@ class Membership:
         if not collection.dir and inner.startswith(_EXCLUDED_AT_ROOT):
             return False
         # People write `exclude` from the repository's root, and from the notes folder too.
-        return not (self._excluded and any(map(self._excluded.matches, (path, inner))))
+        excluded = self._excluded.verdict(path) if self._excluded else False
+        return not (self._excluded.matches(inner) if excluded is None else excluded)
 
     def is_document(self, path: str) -> bool:
         """Return whether a file is read as a note, an index, a template or a guide."""

@@ -55,6 +55,13 @@ class Workspace(NamedTuple):
         """Return a path for output, which is absolute outside the current project."""
         return path if self.home.name == PROJECT else self.absolute(path).replace(os.sep, "/")
 
+    def display_dirs(self) -> str:
+        return ", ".join(self.display_path(each) or "." for each in self.dirs)
+
+    def holds(self, path: str) -> bool:
+        """Return whether a path is in one of the collections."""
+        return self.collection_of(path).contains(path)
+
     def path_of(self, given: str) -> str:
         """Convert a path typed by the user, relative to `start`, to a workspace path."""
         folder, name = os.path.split(os.path.normpath(os.path.join(self.root, self.start, given)))

@@ -31,7 +31,7 @@ def command(workspace: Workspace) -> None:
       kmgen status
     """
     graph = Graph.load(workspace)
-    say(f"Notes in {workspace.display_path(workspace.home.dir) or '.'}")
+    say(f"Notes in {workspace.display_dirs()}")
     for line in _health(graph):
         say(f"  {line}")
     if workspace.home.name == "project":

@@ -125,7 +125,7 @@ def _saved(status: str, workspace: Workspace, path: str) -> Reply:
     return {
         "status": status,
         "filePath": workspace.absolute(path),
-        "relativePath": path.removeprefix(f"{workspace.home.dir}/"),
+        "relativePath": path.removeprefix(f"{workspace.collection_of(path).dir}/"),
         "path": workspace.display_path(path),
         "indexResult": "searchable",
     }

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from kmgen.core import paths
 from kmgen.notes import markup
 from kmgen.site.catalog import Group, newest_first
 from kmgen.site.pages.page import Crumb, Page, PageRenderer, markdown_list
@@ -40,7 +39,7 @@ def _folder(renderer: PageRenderer, folder: str, views: list[Crumb]) -> Page:
     group = renderer.catalog.folders[folder]
     if len(group.cards) > _MAX_LISTED and not views:
         group = group._replace(cards=[card for card in group.cards if card.folder == folder])
-    crumbs = renderer.crumbs(paths.folder_of(folder))
+    crumbs = renderer.crumbs(renderer.catalog.parent(folder))
     page = _list(renderer, group, crumbs, views=views, folder=folder)
     return page._replace(folder=folder, menu="log" if views else "")
 

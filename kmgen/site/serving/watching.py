@@ -10,7 +10,6 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
-from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.site import mkdocs_file
 from kmgen.workspace.membership import Membership
@@ -37,7 +36,7 @@ class _Handler(FileSystemEventHandler):
         path = self._workspace.path_of(file)
         if path in _SETTINGS:
             return True
-        inner = paths.below(path, self._workspace.home.dir).split("/")
+        inner = self._workspace.collection_of(path).relative(path).split("/")
         return self._members.includes(path) and _NEVER_NOTES.isdisjoint(inner)
 
 
@@ -60,8 +59,9 @@ def _started(
     kind: Callable[[], BaseObserver], handler: _Handler, workspace: Workspace
 ) -> BaseObserver:
     observer = kind()
-    observer.schedule(handler, workspace.absolute(workspace.home.dir), recursive=True)
-    if workspace.home.dir:
+    for folder in filter(os.path.isdir, map(workspace.absolute, workspace.dirs)):
+        observer.schedule(handler, folder, recursive=True)
+    if "" not in workspace.dirs:
         observer.schedule(handler, workspace.root)
     observer.start()
     return observer
