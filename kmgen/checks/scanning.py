@@ -5,11 +5,13 @@ from typing import Any
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
-from kmgen.core.finding import Finding, finding
+from kmgen.core.finding import Finding, finding, unchecked
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.code_files import last_commit
-from kmgen.git.snapshot import Snapshot, Unreadable
+from kmgen.git.content import Unreadable
+from kmgen.git.snapshot import Snapshot
 from kmgen.notes.allow import allowed_lines
+from kmgen.notes.note import UNREAD
 from kmgen.sensitive.scanner import Match, Patterns, find_sensitive
 from kmgen.workspace.workspace import Workspace
 
@@ -25,24 +27,30 @@ def is_binary(path: str) -> bool:
 
 
 def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) -> list[Finding]:
-    """Return the `secret`, `personal-data` and `unreadable-file` findings not allowed."""
+    """Return the `secret`, `personal-data`, `unreadable-file` and `unchecked` findings."""
     wanted = [path for path in wanted if not is_binary(path)]
     if not wanted:
         return []
     versions, cache = snapshot.listing.versions, workspace.cache("scans", workspace.config.patterns)
-    known: dict[str, list[tuple[Any, ...]]] = cache.rows
-    rows = {path: known[versions[path]] for path in wanted if versions.get(path) in known}
+    known: dict[object, list[tuple[Any, ...]]] = cache.rows
+    # Markdown must be text, while the same bytes under another name are scanned as they are.
+    keys = {p: (versions[p], paths.is_markdown(p)) for p in wanted if p in versions}
+    rows = {path: known[key] for path, key in keys.items() if key in known}
     findings, new = [], {}
     for path, data in snapshot.read([path for path in wanted if path not in rows]):
+        if isinstance(data, Unreadable) and data.skipped:
+            findings.append(unchecked(path, data.reason, subject=UNREAD))
+            continue
         try:
             rows[path] = [tuple(match) for match in _matches(path, data, workspace.config.patterns)]
         except NotTextError as error:
             findings.append(finding("unreadable-file", path, 1, str(error)))
         else:
-            if path in versions:
-                new[versions[path]] = rows[path]
+            if path in keys:
+                new[keys[path]] = rows[path]
     if new:
-        cache.update(new, set(versions.values()).__contains__)
+        in_use = set(versions.values())
+        cache.update(new, lambda key: key[0] in in_use)
     hits = {path: [Match(*row) for row in found] for path, found in rows.items() if found}
     hits.update(_apply_baseline(workspace, snapshot, hits))
     return findings + [describe(path, match) for path, found in hits.items() for match in found]

@@ -100,9 +100,16 @@ _APPEND = os.O_WRONLY | os.O_APPEND | getattr(os, "O_BINARY", 0)
 
 @functools.cache
 def build_id() -> str:
-    """Identify this copy of the code. Installs from git share a version, but not file times."""
+    """Identify this code and its dependencies. Installs from git differ only in file times."""
     times = sum(_source_times(os.path.dirname(kmgen.__file__)))
-    return f"{kmgen.__version__} {times} {sys.hexversion}"
+    return f"{kmgen.__version__} {times} {sys.hexversion} {sorted(_installed_packages())}"
+
+
+def _installed_packages() -> Iterator[str]:
+    """Yield the name and version of each package, far faster than `importlib.metadata` would."""
+    for folder in filter(None, sys.path):
+        with contextlib.suppress(OSError):
+            yield from (name for name in os.listdir(folder) if name.endswith(".dist-info"))
 
 
 def _source_times(folder: str) -> Iterator[int]:

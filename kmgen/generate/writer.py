@@ -9,6 +9,7 @@ from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, plan
 from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.core.files import locked, read_if_present, write_atomically
+from kmgen.git.filters import UNCONVERTED, Filters
 from kmgen.workspace.workspace import Workspace
 
 _held = threading.local()
@@ -41,16 +42,20 @@ def apply(
 
 
 def prepare(
-    workspace: Workspace, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
+    workspace: Workspace,
+    edits: Iterable[Edit],
+    on_refusal: Callable[[str], None] | None = None,
+    filters: Filters | None = None,
 ) -> tuple[dict[str, Content], dict[str, Content]]:
     """Return the current content of the edited files, and the new content of those that change."""
     before: dict[str, Content] = {}
-    checked = []
+    checked, edits = [], list(edits)
+    converted = (filters or Filters(workspace.repo)).of({edit.path for edit in edits})
     for edit in edits:
         try:
             if edit.path not in before:
                 before[edit.path] = _read_for_writing(workspace, edit.path)
-            checked.append(edit)
+            checked.append(converted.get(edit.path, UNCONVERTED).on_working_file(edit))
         except UnsafeEditError as error:
             checked.append(Edit(edit.path, _refuse(error)))
     return before, plan(checked, before, on_refusal)

@@ -85,15 +85,18 @@ class Change:
     def _bases(self) -> tuple[str, ...]:
         return self.parents or (refs.empty_tree(self.repo),)
 
-    def _diff(self, base: str, *options: str) -> tuple[str, ...]:
+    def _diff(
+        self, base: str, *options: str, pathspec: Iterable[str] = (), env: dict[str, str] | None = None
+    ) -> bytes:
         # Unlike `diff-index`, `diff` does not list a file whose timestamp alone changed.
         command = (
             ("diff-index", "--cached", "--ita-invisible-in-index") if self.staged else ("diff",)
         )
-        return (*command, *_PLAIN_DIFF, "-M", *options, base, "--")
+        rest = (*_PLAIN_DIFF, *options, base, "--", *pathspec)
+        return self.repo.find_renames(lambda find: self.repo.run(*command, find, *rest, env=env))
 
     def _difference(self, base: str) -> Difference:
-        records = self.repo.records(*self._diff(base, "-z", "--name-status"))
+        records = as_text(self._diff(base, "-z", "--name-status")).split("\0")[:-1]
         by_status: dict[str, set[str]] = {"A": set(self._untracked), "M": set(), "D": set()}
         renamed = {}
         for status, path, new_path, _ in parse_name_status(records):
@@ -122,8 +125,8 @@ class Change:
             names = "\0".join(p for p in self._untracked if not p.endswith("/"))
             add = ("add", "-N", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
             self.repo.run(*add, stdin=as_bytes(names), env=env)
-            query = self._diff(base, "-z", "--name-status", "--diff-filter=R")
-            records = as_text(self.repo.run(*query, env=env)).split("\0")
+            moves = self._diff(base, "-z", "--name-status", "--diff-filter=R", env=env)
+            records = as_text(moves).split("\0")
         return {each.new: each.old for each in parse_name_status(records) if each.old in deleted}
 
     @cached_property
@@ -143,7 +146,7 @@ class Change:
         # Past a few hundred names, the command line may be too long on Windows.
         pathspec = sorted(tracked | old_names) if len(tracked) < 200 else []
         options = ("-p", "-U0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/")
-        patch = self.repo.run(*self._diff(base, *options), *pathspec)
+        patch = self._diff(base, *options, pathspec=pathspec)
         yield from (line for line in _parse_patch(patch) if line.path in tracked)
 
     def _untracked_lines(

@@ -4,13 +4,20 @@ from collections.abc import Iterable
 
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.status import as_pathspec
 
 
 def contents_at(repo: Repo, commit: str, wanted: Iterable[str]) -> dict[str, bytes]:
     """Read some files of a commit without listing its tree."""
     names = [path for path in wanted if "\n" not in path]
-    blobs = repo.read_blobs((f"{commit}:{path}" for path in names), MAX_FILE_BYTES)
-    return {path: data for path, data in zip(names, blobs, strict=True) if isinstance(data, bytes)}
+    ids = {path: f"{commit}:{path}" for path in names}
+    if repo.fetched_packs:
+        # Only an object id can be tested for presence without fetching it.
+        listed = repo.records("ls-tree", "-rz", commit, "--", *as_pathspec(names)) if names else []
+        rows = (row.split("\t", 1) for row in listed)
+        ids = {path: info.split()[2] for info, path in rows if path in ids and info[:3] != "160"}
+    blobs = repo.read_blobs(ids.values(), MAX_FILE_BYTES)
+    return {path: data for path, data in zip(ids, blobs, strict=True) if isinstance(data, bytes)}
 
 
 def vendored_or_generated(repo: Repo, candidates: Iterable[str]) -> set[str]:

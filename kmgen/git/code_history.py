@@ -44,8 +44,8 @@ def steps_between(repo: Repo, old: str, new: str) -> list[Step] | None:
 
 def _steps(repo: Repo, revisions: str) -> list[Step]:
     walk = ("--first-parent", "--diff-merges=first-parent", "--root", "--no-show-signature")
-    shown = ("-M", "--name-status", "--format=%x01%H %P")
-    log, steps = as_text(repo.run("log", *walk, *shown, *_PLAIN, revisions, "--")), []
+    query = (*walk, "--name-status", "--format=%x01%H %P", *_PLAIN, revisions, "--")
+    log, steps = as_text(repo.find_renames(lambda find: repo.run("log", find, *query))), []
     for entry in log.split("\x01")[1:]:
         head, *fields = entry.split("\0")
         commit, parent = head.split(" ")[:2]
@@ -55,8 +55,9 @@ def _steps(repo: Repo, revisions: str) -> list[Step]:
 
 def renames(repo: Repo, old: str, new: str) -> dict[str, str]:
     """Map each path renamed between two commits to its new path."""
-    query = ("diff-tree", "-r", "-M", "--name-status", "--diff-filter=R", *_PLAIN, old, new)
-    return {change.old: change.new for change in parse_name_status(repo.records(*query))}
+    query = ("-r", "--name-status", "--diff-filter=R", *_PLAIN, old, new)
+    found = as_text(repo.find_renames(lambda find: repo.run("diff-tree", find, *query)))
+    return {change.old: change.new for change in parse_name_status(found.split("\0"))}
 
 
 def line_changes(repo: Repo, old: str | None, new: str, under: Sequence[str]) -> list[LineChange]:

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Mapping
 
 from kmgen.core.edit import Content
+from kmgen.git.filters import Filters
 from kmgen.git.repo import Repo, as_bytes, as_text
 
 _FILE_MODES = ("100644", "100755")
@@ -31,10 +32,11 @@ def commit_files(
 
 def _entries(repo: Repo, parent: str, files: Mapping[str, Content]) -> bytes:
     modes = {each.partition("\t")[2]: each[:6] for each in repo.records("ls-tree", "-rz", parent)}
-    entries = []
+    entries, filters = [], Filters(repo)
+    filters.of(files)
     for path, data in files.items():
         mode = modes.get(path, _FILE_MODES[0])
         if mode in _FILE_MODES:
-            blob = as_text(repo.run("hash-object", "-w", "--stdin", stdin=data or b"")).strip()
+            blob = filters.store(path, data or b"")
             entries.append(f"{'0' if data is None else mode} {blob}\t{path}\0")
     return as_bytes("".join(entries))

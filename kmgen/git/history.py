@@ -1,6 +1,5 @@
 """The history of notes: their revisions and authors, and the activity in a folder."""
 
-import os
 import re
 from typing import NamedTuple
 
@@ -77,10 +76,8 @@ def former_names(repo: Repo) -> dict[str, str | None]:
     current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
     current.update({old: new for new, old in uncommitted.renamed.items()})
     if refs.commit_of(repo):
-        with gitpython.client(repo) as git:
-            options = ("-z", "-M", "--diff-filter=DR", "--name-status", "--no-show-signature")
-            log = git.log(*options, "--format=", "HEAD", "--", stdout_as_string=False)
-        for status, old, new, _ in parse_name_status(as_text(log).split("\0")):
+        log = _log_with_renames(repo, "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--")
+        for status, old, new, _ in parse_name_status(log.split("\0")):
             current.setdefault(old, current.get(new, new) if status == "R" else None)
     return current
 
@@ -130,15 +127,18 @@ def _markdown_log(repo: Repo, first_parent: bool) -> str:
     order = ["--first-parent", "--diff-merges=first-parent"] if first_parent else ["--topo-order"]
     # Read the whole repository, so that a note moved into the notes folder keeps its history.
     pathspec = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
-    # In a partial clone, git can only follow renames by fetching the old blobs.
-    no_fetch = os.environ.get("GIT_NO_LAZY_FETCH", "0")
-    with gitpython.client(repo) as git:
-        output = git.log(
-            *order,
-            *("--root", "-M", "--raw", "-z", "--no-abbrev", "--no-follow", "--no-show-signature"),
-            *("HEAD", "--", *pathspec),
-            format="%x01%H%x02%P%x02%aN%x02%aI%x02%s",
-            env={"GIT_LITERAL_PATHSPECS": "0", "GIT_NO_LAZY_FETCH": no_fetch},
-            stdout_as_string=False,
-        )
-    return as_text(output)
+    shown = ("--root", "--raw", "--no-abbrev", "--format=%x01%H%x02%P%x02%aN%x02%aI%x02%s")
+    return _log_with_renames(repo, *order, *shown, "--no-follow", "HEAD", "--", *pathspec)
+
+
+def _log_with_renames(repo: Repo, *arguments: str) -> str:
+    def log(find: str) -> bytes:
+        with gitpython.client(repo) as git:
+            output: bytes = git.log(
+                *(find, "-z", "--no-show-signature", *arguments),
+                env={"GIT_LITERAL_PATHSPECS": "0"},
+                stdout_as_string=False,
+            )
+        return output
+
+    return as_text(repo.find_renames(log))

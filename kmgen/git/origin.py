@@ -14,7 +14,7 @@ def online(repo: Repo, server: str, token: str) -> Repo:
     It is passed in the environment, so it appears in no file or command line. Credentials
     stored by the checkout take precedence, because they may have push access.
     """
-    environment = {**repo.environment, "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "0"}
+    environment = {**repo.fetching().environment, "GIT_TERMINAL_PROMPT": "0"}
     if token and not repo.ask("config", "--get-urlmatch", "http.extraheader", f"{server}/"):
         login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
         count = int(environment.get("GIT_CONFIG_COUNT") or 0)

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
@@ -11,6 +11,13 @@ from kmgen.core.errors import KmgenError
 _BATCH_SIZE = 20  # Few enough object ids to fit in any pipe buffer.
 # Set by git for its hooks. They describe the repository being committed to, and no other.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+# Older versions of git ignore the first, but can't fetch when no protocol is allowed.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# The command that git itself runs for a missing object.
+_FETCH_OBJECTS = (
+    *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head"),
+    *("--recurse-submodules=no", "--filter=blob:none", "--stdin"),
+)
 
 
 class GitError(KmgenError):
@@ -24,6 +31,26 @@ class Repo(NamedTuple):
     common_dir: str
     hash_name: str
     environment: Mapping[str, str]
+
+    @property
+    def fetched_packs(self) -> list[str]:
+        """The packs that a partial clone has fetched so far. Empty for any other clone."""
+        try:
+            names = os.listdir(os.path.join(self.common_dir, "objects", "pack"))
+        except OSError:
+            return []
+        return sorted(name for name in names if name.endswith(".promisor"))
+
+    @property
+    def may_fetch(self) -> bool:
+        return self.environment.get("GIT_NO_LAZY_FETCH") != "1"
+
+    def fetching(self) -> "Repo":
+        """Return this repository with a partial clone allowed to fetch what it lacks."""
+        environment = {k: v for k, v in self.environment.items() if k not in _OFFLINE}
+        return self._replace(
+            environment=environment | {k: os.environ[k] for k in _OFFLINE if k in os.environ}
+        )
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         result = _git(self.root, args, stdin, {**self.environment, **(env or {})})
@@ -39,6 +66,19 @@ class Repo(NamedTuple):
     def records(self, *args: str) -> list[str]:
         """Return the NUL-separated output of a command run with `-z`."""
         return as_text(self.run(*args)).split("\0")[:-1]
+
+    def find_renames(self, command: Callable[[str], bytes]) -> bytes:
+        """Call `command` with git's option for finding renames.
+
+        Finding a rename with an edit takes both blobs. A partial clone that lacks one still finds
+        exact renames.
+        """
+        try:
+            return command("-M")
+        except GitError:
+            if not self.fetched_packs:
+                raise
+            return command("-M100%")
 
     @contextlib.contextmanager
     def run_in_background(self, *args: str, stdin: bytes) -> Iterator[None]:
@@ -65,7 +105,32 @@ class Repo(NamedTuple):
 
     def read_blobs(self, ids: Iterable[str], limit: int) -> Iterator[bytes | int | None]:
         """Yield each blob's bytes, its size if that exceeds `limit`, or None if it is missing."""
-        pending = list(ids)
+        ids = list(ids)
+        # Git stops at the first object that a partial clone lacks, so it is never asked for one.
+        lacking = self._lacking(ids) if ids and self.fetched_packs else set()
+        present = self._read_present([each for each in ids if each not in lacking], limit)
+        for each in ids:
+            yield None if each in lacking else next(present)
+        next(present, None)
+
+    def _lacking(self, ids: list[str]) -> set[str]:
+        """Return the objects that a partial clone lacks, after fetching them if it may."""
+        lacking = self._not_present(ids)
+        if lacking and self.may_fetch:
+            remote = self.ask("config", "--get-regexp", r"^remote\..*\.promisor$") or ""
+            name = remote.partition(".")[2].partition(".promisor")[0] or "origin"
+            request = as_bytes("".join(f"{each}\n" for each in lacking))
+            with contextlib.suppress(GitError):
+                self.run(*_FETCH_OBJECTS, "--", name, stdin=request)
+                return self._not_present(ids)
+        return lacking
+
+    def _not_present(self, ids: list[str]) -> set[str]:
+        query = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any")
+        request = as_bytes("".join(f"{each}\n" for each in ids))
+        return set(ids) - set(as_text(self.run("rev-list", *query, "--stdin", stdin=request)).split())
+
+    def _read_present(self, pending: list[str], limit: int) -> Iterator[bytes | int | None]:
         while pending:
             answered = 0
             for answer in self._read_until_too_large(pending, limit):
@@ -120,7 +185,8 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
     root, git_dir, common_dir, hash_name = as_text(result.stdout).splitlines()
     common_dir = os.path.join(os.path.realpath(folder), common_dir)
     root, git_dir, common_dir = map(os.path.normpath, (root, git_dir, common_dir))
-    return Repo(root, git_dir, common_dir, hash_name, environment)
+    repo = Repo(root, git_dir, common_dir, hash_name, environment)
+    return repo._replace(environment=environment | _OFFLINE) if repo.fetched_packs else repo
 
 
 def as_text(output: bytes) -> str:

@@ -10,23 +10,14 @@ from typing import NamedTuple
 from kmgen.core import paths
 from kmgen.core.edit import Content
 from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.git.content import TOO_LARGE, Unreadable
+from kmgen.git.filters import Conversion, Filters
 from kmgen.git.repo import Repo, as_bytes, as_text
 
 SYMLINK_MODE = "120000"
 SUBMODULE_MODE = "160000"
 _MAX_CACHED_FILES = 12
 _EMPTY_MARKDOWN = rb"100644 (?:e69de29bb2d1d643|473a0f4c3be8a936)[^\0]*\.(?i:md|markdown|mdx)\0"
-
-
-class Unreadable(NamedTuple):
-    reason: str
-    """The cause and the fix."""
-
-
-TOO_LARGE = Unreadable(
-    f"It is over the limit of {MAX_FILE_BYTES >> 20} MB. "
-    "Split it, or add it to `exclude` in kmgen.toml."
-)
 
 
 class Listing(NamedTuple):
@@ -37,10 +28,16 @@ class Listing(NamedTuple):
     symlinks: frozenset[str] = frozenset()
     untracked: frozenset[str] = frozenset()
     ignored: frozenset[str] = frozenset()
+    submodules: frozenset[str] = frozenset()
+    """Submodules and other nested repositories, whose files are not listed."""
+    converted: Mapping[str, Conversion] = {}
+    """The files that git converts on checkout."""
 
 
 class Snapshot(abc.ABC):
     """A view of the repository. The notes folders are listed, but any file can be read."""
+
+    filters: Filters
 
     @property
     @abc.abstractmethod
@@ -79,6 +76,7 @@ class StoredSnapshot(Snapshot):
 
     def __init__(self, repo: Repo, folders: Sequence[str], commit: str | None = None) -> None:
         self._repo, self._dirs, self._commit = repo, folders, commit
+        self.filters = Filters(repo)
         self._recently_read: dict[str, bytes | Unreadable] = {}
 
     def _list(self, *pathspec: str) -> bytes:
@@ -121,11 +119,25 @@ class StoredSnapshot(Snapshot):
         entries = self._in_folder
         versions = {path: entry[7:] for path, entry in entries.items() if entry[1] == "0"}
         others = entries.keys() - versions.keys() if len(versions) < len(entries) else ()
-        return Listing(versions, frozenset(p for p in others if entries[p][:6] == SYMLINK_MODE))
+        symlinks, submodules = (
+            frozenset(path for path in others if entries[path][:6] == mode)
+            for mode in (SYMLINK_MODE, SUBMODULE_MODE)
+        )
+        # Ask in the same process about the indexes that a commit may create.
+        folders = {path.rpartition("/")[0] for path in versions}
+        self.filters.of([*versions, *(paths.join(each, "README.md") for each in folders)])
+        converted = self.filters.of(versions)
+        versions |= self.filters.versions(versions, converted)
+        return Listing(versions, symlinks, submodules=submodules, converted=converted)
 
     @property
     def fingerprint(self) -> tuple[int, int]:
-        return checksums(self._folder_rows)
+        return checksums(self._folder_rows + "".join(self._repo.fetched_packs).encode())
+
+    def has_files_in(self, folder: str) -> bool:
+        """Return whether a notes folder holds anything. Unlike `listing`, it starts no process."""
+        name = as_bytes(f"\t{folder}")
+        return not folder or any(name + end in self._folder_rows for end in (b"/", b"\0"))
 
     def after_staging(self, blobs: Mapping[str, str | None]) -> "StoredSnapshot":
         """Return the index after staging these blobs, without running git for a few edits."""
@@ -152,11 +164,13 @@ class StoredSnapshot(Snapshot):
 
     def read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
         blobs = {path: entry[7:] for path in wanted if (entry := self._entry(path))[:3] == "100"}
+        listed = any(paths.is_within_any(path, self._dirs) for path in blobs)
+        converted = self.listing.converted if listed else {}
         if len(blobs) > _MAX_CACHED_FILES:
-            return read_blobs(self._repo, blobs)
+            return self.filters.read(blobs, converted)
         # A commit reads the same few files to parse, scan and stamp them, so keep them.
         kept = self._recently_read if len(self._recently_read) <= _MAX_CACHED_FILES else {}
-        kept.update(read_blobs(self._repo, {p: blob for p, blob in blobs.items() if p not in kept}))
+        kept.update(self.filters.read({p: b for p, b in blobs.items() if p not in kept}, converted))
         self._recently_read = kept
         return ((path, kept[path]) for path in blobs)
 
@@ -187,7 +201,8 @@ class StoredSnapshot(Snapshot):
         return folders_of(self._everywhere)
 
     def leaves_repo(self, symlink: str) -> bool:
-        target = as_text(self._repo.run("cat-file", "blob", self._entry(symlink)[7:]))
+        [data] = self._repo.read_blobs([self._entry(symlink)[7:]], MAX_FILE_BYTES)
+        target = as_text(data) if isinstance(data, bytes) else ""
         if target.startswith(("/", "\\")) or target[1:2] == ":":
             return True
         return not paths.is_within(paths.join(paths.folder_of(symlink), target), "")
@@ -200,6 +215,7 @@ class Overlay(Snapshot):
         self, base: Snapshot, folders: Sequence[str], changes: Mapping[str, Content]
     ) -> None:
         self._base, self._dirs, self._changes = base, folders, changes
+        self.filters = base.filters
 
     @cached_property
     def listing(self) -> Listing:
@@ -232,14 +248,6 @@ class Overlay(Snapshot):
 
     def leaves_repo(self, symlink: str) -> bool:
         return self._base.leaves_repo(symlink)
-
-
-def read_blobs(repo: Repo, blobs: Mapping[str, str]) -> Iterator[tuple[str, bytes | Unreadable]]:
-    for path, data in zip(blobs, repo.read_blobs(blobs.values(), MAX_FILE_BYTES), strict=True):
-        if data is None:
-            yield path, Unreadable("Its git object is missing. Fetch it, or add the file again.")
-        else:
-            yield path, data if isinstance(data, bytes) else TOO_LARGE
 
 
 def _without_intent_to_add(repo: Repo, entries: dict[str, str]) -> dict[str, str]:

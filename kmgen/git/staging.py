@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from kmgen.core.edit import Content
+from kmgen.git.filters import Filters
 from kmgen.git.repo import GitError, Repo, as_bytes, as_text
 
 _LOCK_TRIES = 40
@@ -39,9 +40,12 @@ def real_index_during_partial_commit(repo: Repo) -> Repo | None:
     return None
 
 
-def store(repo: Repo, files: Mapping[str, Content], scratch: str) -> dict[str, str | None]:
-    """Write blobs and return their ids. Files in `scratch` let one git process write them all."""
+def store(
+    repo: Repo, files: Mapping[str, Content], scratch: str, filters: Filters
+) -> dict[str, str | None]:
+    """Write blobs and return their ids. Files in `scratch` let one git process write most."""
     kept = {path: data for path, data in files.items() if data is not None}
+    filtered = {path: filters.store(path, kept.pop(path)) for path in filters.of(kept)}
     names = [os.path.join(scratch, f"blob-{number}") for number in range(len(kept))]
     try:
         for name, data in zip(names, kept.values(), strict=True):
@@ -53,11 +57,11 @@ def store(repo: Repo, files: Mapping[str, Content], scratch: str) -> dict[str, s
         for name in names:
             with contextlib.suppress(OSError):
                 os.unlink(name)
-    return {**dict.fromkeys(files), **dict(zip(kept, as_text(ids).split(), strict=True))}
+    return {**dict.fromkeys(files), **filtered, **dict(zip(kept, as_text(ids).split(), strict=True))}
 
 
 def as_checked_out(repo: Repo, path: str, blob: str) -> bytes:
-    """Return a blob with the line endings and encoding that a checkout would give it."""
+    """Return a blob as a checkout would write it."""
     return repo.run("cat-file", "--filters", f"--path={path}", blob)
 
 

@@ -1,6 +1,7 @@
 """The files on disk, as a snapshot. Works with or without a repository."""
 
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -8,16 +9,16 @@ from functools import cached_property
 from kmgen.core import paths
 from kmgen.core.files import changed_within
 from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.git.content import TOO_LARGE, Unreadable
+from kmgen.git.filters import UNCONVERTED, Filters
 from kmgen.git.repo import Repo, as_text
 from kmgen.git.snapshot import (
-    TOO_LARGE,
+    SUBMODULE_MODE,
     Listing,
     Snapshot,
-    Unreadable,
     checksums,
     content_version,
     folders_of,
-    read_blobs,
 )
 
 _SKIPPED_FOLDERS = (".git", ".kmgen", "node_modules", ".venv")
@@ -31,6 +32,7 @@ class WorkTree(Snapshot):
         """With `ignored`, files that git ignores are listed too."""
         self._root, self._dirs, self._repo, self._with_ignored = root, folders, repo, ignored
         self._pathspec = [folder or "." for folder in folders]
+        self.filters = Filters(repo)
 
     @cached_property
     def _rows(self) -> bytes:
@@ -45,7 +47,7 @@ class WorkTree(Snapshot):
         """The listing, and the blob ids of files that a sparse checkout omits."""
         versions: dict[str, str] = {}
         sparse: dict[str, str] = {}
-        untracked, unsure = set(), set()
+        untracked, unsure, submodules = set(), set(), set()
         for row in as_text(self._rows).split("\0")[:-1]:
             if row[0] == "?":
                 untracked.add(row[2:])
@@ -55,19 +57,27 @@ class WorkTree(Snapshot):
                 versions[path] = info[9:-2]
             elif info.startswith("S 100") and not os.path.lexists(self.absolute(path)):
                 versions[path] = sparse[path] = info[9:-2]
+            elif info.startswith(SUBMODULE_MODE, 2):
+                submodules.add(path)
             else:
                 unsure.add(path)
+        submodules.update(path[:-1] for path in untracked if path.endswith("/"))
         ignored = self._ignored()
+        converted = self.filters.of([*versions, *unsure, *untracked, *ignored])
+        # A blob's id does not name the bytes of a file that git converted.
+        unsure |= converted.keys() - sparse.keys()
+        versions |= self.filters.versions(sparse, converted)
         symlinks = set()
         for path in sorted(unsure | untracked | ignored) if self._repo else self._walk():
             version = self._version(path)
             if version:
-                versions[path] = version
+                versions[path] = f"{version}{converted.get(path, '')}"
             else:
                 versions.pop(path, None)
                 if os.path.islink(self.absolute(path)):
                     symlinks.add(path)
-        return Listing(versions, frozenset(symlinks), frozenset(untracked), ignored), sparse
+        listing = Listing(versions, frozenset(symlinks), frozenset(untracked), ignored)
+        return listing._replace(submodules=frozenset(submodules), converted=converted), sparse
 
     @property
     def listing(self) -> Listing:
@@ -84,8 +94,12 @@ class WorkTree(Snapshot):
             self._repo
             and not self._with_ignored
             and rows.count(b"\0H 100") == rows.count(b"\0") - 1
+            and not self.filters.of(re.findall("\t([^\0]*)", as_text(rows)))
         )
-        return checksums(rows) if clean else super().fingerprint
+        if clean:
+            return checksums(rows)
+        packs = self._repo and self._repo.fetched_packs
+        return checksums(repr((self.listing.versions, packs)).encode())
 
     def _ignored(self) -> frozenset[str]:
         if not (self._repo and self._with_ignored):
@@ -130,16 +144,19 @@ class WorkTree(Snapshot):
         return frozenset(row[2:] for row in listed) - deleted
 
     def read(self, wanted: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
-        absent = []
+        absent, wanted = [], list(wanted)
+        converted = self.filters.of([p for p in wanted if paths.is_within_any(p, self._dirs)])
         for path in wanted:
             data = self._read_file(path)
             if data is None:
                 absent.append(path)
+            elif isinstance(data, bytes):
+                yield path, converted.get(path, UNCONVERTED).read(data)
             else:
                 yield path, data
         if absent and self._repo:
             sparse = self._scan[1]
-            yield from read_blobs(self._repo, {p: sparse[p] for p in absent if p in sparse})
+            yield from self.filters.read({p: sparse[p] for p in absent if p in sparse}, converted)
 
     def _read_file(self, path: str) -> bytes | Unreadable | None:
         absolute = self.absolute(path)

@@ -25,8 +25,10 @@ def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not workspace.repo or not head:
         return {}
-    cache = workspace.cache("history", (head, refs.shallow_boundary(workspace.repo)))
-    rows = cache.get(partial(_rows, workspace.repo, workspace.dirs))
+    repo = workspace.repo
+    # What a partial clone knows depends on what it has fetched, and may fetch.
+    reach = (refs.shallow_boundary(repo), (packs := repo.fetched_packs) and (packs, repo.may_fetch))
+    rows = workspace.cache("history", (head, reach)).get(partial(_rows, repo, workspace.dirs))
     return {path: NoteHistory(*(r and Commit(*r) for r in pair)) for path, pair in rows.items()}
 
 

@@ -1,14 +1,20 @@
 """Parsed notes, cached by path and version, so that a run parses only what changed."""
 
 import marshal
+import re
 from collections.abc import Mapping
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.finding import unchecked
 from kmgen.core.limits import MAX_NOTES
-from kmgen.git.snapshot import Snapshot, Unreadable
-from kmgen.notes.note import Note, from_row, to_row
+from kmgen.git import content
+from kmgen.git.content import Unreadable
+from kmgen.git.snapshot import Snapshot
+from kmgen.notes.note import UNREAD, Note, from_row, to_row
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
+
+_NOT_ENFORCED = "Its `forbid` patterns are not enforced, because it is encrypted. Move them."
 
 
 class NoteStore:
@@ -18,6 +24,8 @@ class NoteStore:
             "notes", (workspace.config.patterns, workspace.config.exclude)
         )
         self._in_use: set[str] = set()
+        self._encrypted: set[str] = set()
+        self._with_ident: set[str] = set()
 
     def documents(self, snapshot: Snapshot) -> dict[str, Note]:
         """Return every Markdown document in the snapshot, in order of path."""
@@ -29,32 +37,53 @@ class NoteStore:
         rows = self._cache.rows
         missing = [p for p, key in keys.items() if key not in rows and self._members.is_document(p)]
         unreadable = self._parse(snapshot, missing, keys) if missing else {}
-        return {
+        documents = {
             path: from_row(marshal.loads(row)) if row else unreadable[path]
             for path, key in keys.items()
             if (row := rows.get(key)) or path in unreadable
         }
+        converted = {p: each for p, each in snapshot.listing.converted.items() if p in documents}
+        self._encrypted |= snapshot.filters.encrypted(converted)
+        self._with_ident |= {path for path, each in converted.items() if each.ident}
+        return documents | {path: self._as_stored(documents[path]) for path in converted}
 
     def read(self, path: str, data: bytes) -> Note:
+        return self._as_stored(self._read(path, content.stand_in(data) or data))
+
+    def _as_stored(self, note: Note) -> Note:
+        """Keep what only a checkout shows out of the text that other files quote."""
+        if note.path in self._encrypted:
+            skipped = [unchecked(note.path, _NOT_ENFORCED)] if note.forbid else []
+            return note._replace(draft=True, findings=(*note.findings, *skipped))
+        if note.path in self._with_ident:
+            label, summary = (
+                re.sub(r"\$Id: \w+ \$", "$Id$", text) for text in (note.label, note.summary)
+            )
+            return note._replace(label=label, summary=summary)
+        return note
+
+    def _read(self, path: str, data: bytes | Unreadable) -> Note:
         # With a warm cache, commands that only read notes never import the Markdown parser.
-        from kmgen.notes.reader import read_note
+        from kmgen.notes.reader import read_note, unreadable_note
 
         folder = self._workspace.collection_of(path).dir
-        return read_note(path, data, folder, self._workspace.config.patterns)
+        if isinstance(data, bytes):
+            return read_note(path, data, folder, self._workspace.config.patterns)
+        note = unreadable_note(path, data.reason, folder)
+        if data.skipped:
+            return note._replace(findings=(unchecked(path, data.reason, subject=UNREAD),))
+        return note
 
     def _parse(
         self, snapshot: Snapshot, wanted: list[str], keys: Mapping[str, str]
     ) -> dict[str, Note]:
         """Cache these files. Return the unreadable ones, which may be readable next time."""
-        from kmgen.notes.reader import unreadable_note
-
         unreadable, parsed = {}, {}
         for path, data in snapshot.read(wanted):
             if isinstance(data, Unreadable):
-                folder = self._workspace.collection_of(path).dir
-                unreadable[path] = unreadable_note(path, data.reason, folder)
+                unreadable[path] = self._read(path, data)
             else:
-                parsed[keys[path]] = marshal.dumps(to_row(self.read(path, data)))
+                parsed[keys[path]] = marshal.dumps(to_row(self._read(path, data)))
         self._cache.update(parsed, self._in_use.__contains__)
         return unreadable
 

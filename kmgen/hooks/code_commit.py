@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 from kmgen.codelinks.forbidden import forbidden_in_commit
 from kmgen.core import paths
-from kmgen.core.finding import Finding
+from kmgen.core.finding import WARNING, Finding, unchecked
+from kmgen.core.terminal import pluralize
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.derived import derived, load_graph
 from kmgen.hooks.commit import Commit
 from kmgen.notes.note import IMAGE
+from kmgen.workspace.absent import gone_folders
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -28,6 +30,26 @@ def check_code(commit: Commit) -> list[Finding]:
     if breaks_links:
         findings += engine.check_commit(load_graph(workspace, snapshot), change, ["broken-link"])
     return findings
+
+
+def unchecked_notes(commit: Commit) -> list[Finding]:
+    """Report a notes folder that is gone, and notes whose rules a partial clone can't enforce."""
+    workspace, snapshot = commit.workspace, commit.snapshot
+    empty = [folder for folder in workspace.dirs if not snapshot.has_files_in(folder)]
+    has_markdown = any(map(paths.is_markdown, commit.change.touched))
+    findings = list(gone_folders(workspace, empty, search_history=has_markdown))
+    if commit.repo.fetched_packs and (unread := derived(workspace, snapshot, "unread", _unread)):
+        message = (
+            f"The rules of {pluralize(len(unread), 'note')} were not enforced, because this "
+            "clone lacks their text. Run `kmgen check` to see which."
+        )
+        findings.append(unchecked(workspace.collection_of(unread[0]).dir or ".", message))
+    severity = workspace.config.rules.get("unchecked", WARNING)
+    return [each._replace(severity=severity) for each in findings if severity != "off"]
+
+
+def _unread(graph: "Graph") -> list[str]:
+    return [path for path, note in graph.notes.items() if note.is_unread]
 
 
 def linked_files(commit: Commit) -> dict[str, bool]:

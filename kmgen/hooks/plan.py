@@ -1,18 +1,20 @@
 """Working out which stamps and generated text a commit lacks. Nothing is written."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit, plan
+from kmgen.core.files import read_if_present
 from kmgen.generate.stamps import stamp_edits
 from kmgen.git import staging
+from kmgen.git.filters import Conversion, Filters
 from kmgen.git.ignoring import ignored_paths
 from kmgen.git.repo import Repo
-from kmgen.git.snapshot import read_blobs
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit
 from kmgen.hooks.output import warn
-from kmgen.sync.generated import with_generated_edits
+from kmgen.sync.generated import warn_if_incomplete, with_generated_edits
 
 
 class IndexPlan(NamedTuple):
@@ -34,20 +36,37 @@ class CommitPlan(NamedTuple):
 
 def plan_commit(commit: Commit, graph: Graph) -> CommitPlan:
     stamps = stamp_edits(graph, commit.change)
-    edits = with_generated_edits(graph, stamps) if commit.workspace.hooks_rebuild() else stamps
-    index = plan_index(commit.repo, edits)
+    edits = stamps
+    if commit.workspace.hooks_rebuild():
+        warn_if_incomplete(graph, warn)
+        edits = with_generated_edits(graph, stamps)
+    index = plan_index(commit.repo, edits, commit.snapshot.filters)
     effective = [edit for edit in edits if edit.path in index.after]
     return CommitPlan(index, effective, {edit.path for edit in stamps} & index.after.keys())
 
 
-def plan_index(repo: Repo, edits: Sequence[Edit]) -> IndexPlan:
+def plan_index(repo: Repo, edits: Sequence[Edit], filters: Filters) -> IndexPlan:
     """Apply edits to the staged content, skipping symlinks, unreadable files and ignored paths."""
     paths = {edit.path for edit in edits}
     entries = staging.entries(repo, paths) if paths else {}
-    blobs = read_blobs(repo, {path: entry.blob for path, entry in entries.items() if entry.is_file})
+    converted = filters.of(entries)
+    blobs = filters.read({p: entry.blob for p, entry in entries.items() if entry.is_file}, converted)
     before = {path: data for path, data in blobs if isinstance(data, bytes)}
     skipped = entries.keys() - before.keys()
     if new := paths - entries.keys():
         skipped |= ignored_paths(repo, new)
     after = plan((edit for edit in edits if edit.path not in skipped), before, warn)
+    for path, conversion in filters.of(after).items():
+        if not _can_be_checked_out(repo, path, after[path], conversion):
+            del after[path]
     return IndexPlan(repo, entries, before, after)
+
+
+def _can_be_checked_out(repo: Repo, path: str, new: Content, conversion: Conversion) -> bool:
+    """Return whether the working file can follow the index. A pointer or ciphertext can't."""
+    edit = conversion.on_working_file(Edit(path, lambda _: new))
+    refusals: list[str] = []
+    plan([edit], {path: read_if_present(os.path.join(repo.root, path))}, refusals.append)
+    for refusal in refusals:
+        warn(refusal)
+    return not refusals

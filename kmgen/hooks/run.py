@@ -2,7 +2,7 @@
 
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
-from kmgen.hooks.code_commit import check_code, linked_files
+from kmgen.hooks.code_commit import check_code, linked_files, unchecked_notes
 from kmgen.hooks.commit import Commit, Outcome, Steps, read_commit
 from kmgen.hooks.output import report, say, warn
 from kmgen.workspace.membership import Membership
@@ -19,6 +19,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
 
     if not _touches_notes(commit):
         findings = check_code(commit) if steps.check == "rules" else []
+        findings += unchecked_notes(commit) if steps.check == "rules" else []
         return "passed" if report(findings) else "errors"
 
     for problem in config_problems if steps.check else ():

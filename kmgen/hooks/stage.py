@@ -10,6 +10,7 @@ from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError
 from kmgen.generate import writer
 from kmgen.git import staging
+from kmgen.git.filters import Filters
 from kmgen.hooks.commit import Commit
 from kmgen.hooks.output import join_names, report_rewritten, say, warn
 from kmgen.hooks.plan import CommitPlan, IndexPlan, plan_index
@@ -23,8 +24,9 @@ def stage(commit: Commit, plan: CommitPlan) -> dict[str, str | None]:
     """
     workspace = commit.workspace
     scratch = workspace.cache_folder() or commit.repo.git_dir
-    indexes = [*_plan_real_index(plan), plan.staged]
-    blobs = [staging.store(index.repo, index.after, scratch) for index in indexes]
+    filters = commit.snapshot.filters
+    indexes = [*_plan_real_index(plan, filters), plan.staged]
+    blobs = [staging.store(index.repo, index.after, scratch, filters) for index in indexes]
 
     before, after = _plan_work_tree(commit, plan, blobs[-1])
     as_staged = {path for path in after if before[path] == plan.staged.before.get(path)}
@@ -50,12 +52,12 @@ def write_unstaged(commit: Commit, plan: CommitPlan) -> None:
     say("`git add` them and commit again. After `kmgen install`, the first try succeeds.")
 
 
-def _plan_real_index(plan: CommitPlan) -> list[IndexPlan]:
+def _plan_real_index(plan: CommitPlan, filters: Filters) -> list[IndexPlan]:
     """`git commit PATH` commits a temporary index, so the real one needs the edits too."""
     repo = staging.real_index_during_partial_commit(plan.staged.repo)
     if repo is None:
         return []
-    real = plan_index(repo, plan.edits)
+    real = plan_index(repo, plan.edits, filters)
     # A deletion that is staged for a later commit stays staged.
     for path in plan.staged.entries.keys() - real.entries.keys():
         real.after.pop(path, None)
@@ -68,7 +70,8 @@ def _plan_work_tree(
     workspace = commit.workspace
     # A tracked file that is not on disk was deleted, or lies outside a sparse checkout.
     absent = {path for path in plan.staged.entries if not os.path.lexists(workspace.absolute(path))}
-    before, after = writer.prepare(workspace, (e for e in plan.edits if e.path not in absent), warn)
+    on_disk = (edit for edit in plan.edits if edit.path not in absent)
+    before, after = writer.prepare(workspace, on_disk, warn, commit.snapshot.filters)
     for path in after:
         if before[path] is None and (blob := blobs[path]):
             after[path] = staging.as_checked_out(commit.repo, path, blob)

@@ -2,18 +2,51 @@
 
 from collections.abc import Callable, Iterable
 
+from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, plan
+from kmgen.core.errors import Warn
+from kmgen.core.terminal import pluralize
 from kmgen.generate.backlinks import backlink_edits
 from kmgen.generate.indexes import index_edits
 from kmgen.generate.rule_files import rule_file_edits
+from kmgen.git.content import GIT_CRYPT_HEADER, LOCKED
+from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_edits
 
 
 def generated_edits(graph: Graph) -> list[Edit]:
     """Return an edit for each file whose generated text may be stale."""
-    lists = [*index_edits(graph), *backlink_edits(graph)]
-    return [*lists, *memory_edits(graph), *rule_file_edits(graph)]
+    filters = graph.snapshot.filters
+    # An unlocked clone must generate what a locked one does, so encrypted files are not read.
+    encrypted = filters.encrypted(graph.snapshot.listing.converted)
+    graph = graph.after(dict.fromkeys(encrypted & graph.documents.keys(), GIT_CRYPT_HEADER))
+    edits = list(index_edits(graph))
+    if absent := absent_documents(graph):
+        # Any other block could lose a line about a note that this clone can't read.
+        incomplete = folders_of(absent)
+        edits = [edit for edit in edits if paths.folder_of(edit.path) not in incomplete]
+    else:
+        edits += [*backlink_edits(graph), *memory_edits(graph), *rule_file_edits(graph)]
+    encrypted = filters.encrypted({edit.path for edit in edits})
+    return [edit for edit in edits if edit.path not in encrypted]
+
+
+def absent_documents(graph: Graph) -> list[str]:
+    """Return the documents that other clones can quote, but whose text this one lacks."""
+    unread = (note for note in graph.documents.values() if note.findings and note.is_unread)
+    absent = [note.path for note in unread if note.findings[0].message != LOCKED.reason]
+    return sorted(set(absent) - graph.snapshot.filters.encrypted(absent))
+
+
+def warn_if_incomplete(graph: Graph, warn: Warn) -> None:
+    """Say that some generated text is not rebuilt, because this clone lacks notes."""
+    if absent := absent_documents(graph):
+        first = graph.documents[absent[0]].findings[0]
+        warn(
+            f"[unchecked] Generated text that depends on {pluralize(len(absent), 'unread file')} "
+            f"was left as it is. {first.path}: {first.message}"
+        )
 
 
 def with_generated_edits(graph: Graph, stamps: list[Edit]) -> list[Edit]:

@@ -8,6 +8,7 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import find_repo
 from kmgen.workspace import places
+from kmgen.workspace.absent import SUBMODULE, enclosing_submodule
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.folders import with_configured_dirs, with_folders
 from kmgen.workspace.workspace import Workspace
@@ -41,7 +42,10 @@ def config_in(root: str, *, shown: str | None = None) -> Config:
 
 
 def require_notes_folder(workspace: Workspace) -> Workspace:
-    """Return the workspace, or raise if none of its notes folders exists."""
+    """Return the workspace, or raise if it has no notes folder that can be read."""
+    submodules = [enclosing_submodule(workspace, each) for each in workspace.dirs]
+    if all(submodules):
+        raise KmgenError(f"{submodules[0]}: {SUBMODULE}")
     on_disk = any(os.path.isdir(workspace.absolute(each)) for each in workspace.dirs)
     if not on_disk and not workspace.work_tree().listing.versions:
         missing = " or ".join(map(workspace.display_path, workspace.dirs))

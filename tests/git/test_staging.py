@@ -4,11 +4,12 @@ import shutil
 import pytest
 
 from kmgen.git import staging
+from kmgen.git.filters import Filters
 from kmgen.git.repo import GitError
 
 
 def stage(git_repo, scratch, files):
-    blobs = staging.store(git_repo, files, str(scratch))
+    blobs = staging.store(git_repo, files, str(scratch), Filters(git_repo))
     staging.update_entries(git_repo, blobs, staging.entries(git_repo, files))
 
 
