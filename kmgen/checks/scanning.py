@@ -8,10 +8,9 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.finding import Finding, finding, unchecked
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.code_files import last_commit
-from kmgen.git.content import Unreadable
+from kmgen.git.content import SKIPPED, Unreadable
 from kmgen.git.snapshot import Snapshot
 from kmgen.notes.allow import allowed_lines
-from kmgen.notes.note import UNREAD
 from kmgen.sensitive.scanner import Match, Patterns, find_sensitive
 from kmgen.workspace.workspace import Workspace
 
@@ -39,7 +38,7 @@ def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) 
     findings, new = [], {}
     for path, data in snapshot.read([path for path in wanted if path not in rows]):
         if isinstance(data, Unreadable) and data.skipped:
-            findings.append(unchecked(path, data.reason, subject=UNREAD))
+            findings.append(unchecked(path, data.reason, subject=SKIPPED))
             continue
         try:
             rows[path] = [tuple(match) for match in _matches(path, data, workspace.config.patterns)]

@@ -86,7 +86,11 @@ class Change:
         return self.parents or (refs.empty_tree(self.repo),)
 
     def _diff(
-        self, base: str, *options: str, pathspec: Iterable[str] = (), env: dict[str, str] | None = None
+        self,
+        base: str,
+        *options: str,
+        pathspec: Iterable[str] = (),
+        env: dict[str, str] | None = None,
     ) -> bytes:
         # Unlike `diff-index`, `diff` does not list a file whose timestamp alone changed.
         command = (

@@ -28,6 +28,8 @@ LFS_POINTER = Unreadable(
 LOCKED = Unreadable(
     "It is encrypted, and this clone is locked. Unlock it, as with `git-crypt unlock`.", True
 )
+SKIPPED = "skipped"
+"""The subject of a finding about a file whose content this clone does not have."""
 
 GIT_CRYPT_HEADER = b"\0GITCRYPT\0"
 _POINTER = (

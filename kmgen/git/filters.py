@@ -104,10 +104,14 @@ class Filters:
         found = self.of(wanted).items()
         return {path for path, each in found if each.driver and self._hides(each.driver, path)}
 
-    def versions(self, blobs: Mapping[str, str], converted: Mapping[str, Conversion]) -> dict[str, str]:
+    def versions(
+        self, blobs: Mapping[str, str], converted: Mapping[str, Conversion]
+    ) -> dict[str, str]:
         """Return a version for each blob whose content also depends on a filter."""
         filtered = {p: each for p, each in converted.items() if each.driver and p in blobs}
-        versions = {p: f"{blobs[p]}{each}{self._setup(each.driver)}" for p, each in filtered.items()}
+        versions = {
+            p: f"{blobs[p]}{each}{self._setup(each.driver)}" for p, each in filtered.items()
+        }
         in_lfs = {path: blobs[path] for path, each in filtered.items() if each.driver == _LFS}
         for path, data in self._blobs(in_lfs):
             if isinstance(data, bytes) and (file := self._lfs_file(data)):

@@ -76,7 +76,9 @@ def former_names(repo: Repo) -> dict[str, str | None]:
     current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
     current.update({old: new for new, old in uncommitted.renamed.items()})
     if refs.commit_of(repo):
-        log = _log_with_renames(repo, "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--")
+        log = _log_with_renames(
+            repo, "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--"
+        )
         for status, old, new, _ in parse_name_status(log.split("\0")):
             current.setdefault(old, current.get(new, new) if status == "R" else None)
     return current

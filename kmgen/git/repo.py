@@ -128,7 +128,9 @@ class Repo(NamedTuple):
     def _not_present(self, ids: list[str]) -> set[str]:
         query = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any")
         request = as_bytes("".join(f"{each}\n" for each in ids))
-        return set(ids) - set(as_text(self.run("rev-list", *query, "--stdin", stdin=request)).split())
+        return set(ids) - set(
+            as_text(self.run("rev-list", *query, "--stdin", stdin=request)).split()
+        )
 
     def _read_present(self, pending: list[str], limit: int) -> Iterator[bytes | int | None]:
         while pending:

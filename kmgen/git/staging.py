@@ -57,7 +57,11 @@ def store(
         for name in names:
             with contextlib.suppress(OSError):
                 os.unlink(name)
-    return {**dict.fromkeys(files), **filtered, **dict(zip(kept, as_text(ids).split(), strict=True))}
+    return {
+        **dict.fromkeys(files),
+        **filtered,
+        **dict(zip(kept, as_text(ids).split(), strict=True)),
+    }
 
 
 def as_checked_out(repo: Repo, path: str, blob: str) -> bytes:

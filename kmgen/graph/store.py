@@ -8,13 +8,21 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.finding import unchecked
 from kmgen.core.limits import MAX_NOTES
 from kmgen.git import content
-from kmgen.git.content import Unreadable
+from kmgen.git.content import SKIPPED, Unreadable
 from kmgen.git.snapshot import Snapshot
-from kmgen.notes.note import UNREAD, Note, from_row, to_row
+from kmgen.notes.note import Note, from_row, to_row
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
 _NOT_ENFORCED = "Its `forbid` patterns are not enforced, because it is encrypted. Move them."
+
+
+def why_skipped(note: Note) -> str | None:
+    """Return why this clone does not have a note's text, or None if it does."""
+    for each in note.findings:
+        if (each.rule, each.subject) == ("unreadable-file", SKIPPED):
+            return each.message
+    return None
 
 
 class NoteStore:
@@ -71,7 +79,7 @@ class NoteStore:
             return read_note(path, data, folder, self._workspace.config.patterns)
         note = unreadable_note(path, data.reason, folder)
         if data.skipped:
-            return note._replace(findings=(unchecked(path, data.reason, subject=UNREAD),))
+            return note._replace(findings=(note.findings[0]._replace(subject=SKIPPED),))
         return note
 
     def _parse(

@@ -8,6 +8,7 @@ from kmgen.core.finding import WARNING, Finding, unchecked
 from kmgen.core.terminal import pluralize
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.derived import derived, load_graph
+from kmgen.graph.store import why_skipped
 from kmgen.hooks.commit import Commit
 from kmgen.notes.note import IMAGE
 from kmgen.workspace.absent import gone_folders
@@ -49,7 +50,7 @@ def unchecked_notes(commit: Commit) -> list[Finding]:
 
 
 def _unread(graph: "Graph") -> list[str]:
-    return [path for path, note in graph.notes.items() if note.is_unread]
+    return [path for path, note in graph.notes.items() if why_skipped(note)]
 
 
 def linked_files(commit: Commit) -> dict[str, bool]:

@@ -50,7 +50,9 @@ def plan_index(repo: Repo, edits: Sequence[Edit], filters: Filters) -> IndexPlan
     paths = {edit.path for edit in edits}
     entries = staging.entries(repo, paths) if paths else {}
     converted = filters.of(entries)
-    blobs = filters.read({p: entry.blob for p, entry in entries.items() if entry.is_file}, converted)
+    blobs = filters.read(
+        {p: entry.blob for p, entry in entries.items() if entry.is_file}, converted
+    )
     before = {path: data for path, data in blobs if isinstance(data, bytes)}
     skipped = entries.keys() - before.keys()
     if new := paths - entries.keys():

@@ -5,13 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from kmgen.checks import engine
 from kmgen.core.finding import Finding
 from kmgen.git import refs
 from kmgen.git.remotes import host_of
 from kmgen.graph.graph import Graph
 from kmgen.site import feeds, search, theme_settings
 from kmgen.site.catalog import SiteCatalog
-from kmgen.site.checks import check_site, invalid_svg
+from kmgen.site.checks import check_rendered, check_site, invalid_svg
 from kmgen.site.destinations import Destinations
 from kmgen.site.pages.code import code_pages
 from kmgen.site.pages.home import home_page
@@ -50,11 +51,9 @@ class Composer:
     """Composes the site. Later calls redo only what changed."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self._host, self._rebuild_cache = (
-            workspace,
-            host_of(workspace.repo),
-            RebuildCache(),
-        )
+        # A site needs every note and its history, so a partial clone may fetch them.
+        self.workspace = workspace._replace(repo=workspace.repo and workspace.repo.fetching())
+        self._host, self._rebuild_cache = host_of(workspace.repo), RebuildCache()
 
     def matches(self, workspace: Workspace) -> bool:
         """Return whether this is the same workspace, ignoring git's environment."""
@@ -70,6 +69,7 @@ class Composer:
         )
         destinations = Destinations(catalog, self._host)
         problems = check_site(catalog, {*destinations.pages, *destinations.attachments})
+        problems += engine.finish(destinations.left_out.values(), graph.config)
         renderer = PageRenderer(
             catalog, self._bodies(graph, destinations, progress), self._host, self._rebuild_cache
         )
@@ -97,7 +97,9 @@ class Composer:
         def render(path: str) -> Body:
             note, data = graph.documents[path], graph.snapshot.content(path) or b""
             route, targets = destinations.pages[path], destinations.targets[path]
-            return render_body(note, data, route, targets, graph.config.patterns)
+            body = render_body(note, data, route, targets, graph.config.patterns)
+            check_rendered(graph, note, data, body)
+            return body
 
         bodies, versions = {}, graph.snapshot.listing.versions
         for done, (path, route) in enumerate(destinations.pages.items(), 1):

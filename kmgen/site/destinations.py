@@ -1,11 +1,14 @@
 """Resolve the links of published pages, and collect the files and guides that they reach."""
 
+import contextlib
 import os
 from urllib.parse import quote
 
 from kmgen.checks.scanning import is_binary
 from kmgen.core import paths
+from kmgen.core.finding import Finding, unchecked
 from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.git.content import stand_in
 from kmgen.git.remotes import Host
 from kmgen.graph.resolver import Target
 from kmgen.notes.markdown import slug
@@ -17,6 +20,7 @@ from kmgen.site.routes import Route
 _IMAGES = frozenset(["png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "bmp", "svg"])
 # A browser runs no script from these, or from a binary file. Any other is published as `.txt`.
 _INERT = _IMAGES | {"txt", "csv", "tsv", "json"}
+_MAX_POINTER_BYTES = 1024
 
 
 class Destinations:
@@ -29,6 +33,8 @@ class Destinations:
         self.guides: list[str] = []
         self.attachments: dict[str, str] = {}
         """The path in the site of each published attachment."""
+        self.left_out: dict[str, Finding] = {}
+        """The linked files that are encrypted, or whose content this clone lacks."""
         self.targets: dict[str, Targets] = {}
         for path in list(self.pages):
             self._follow_all(path)
@@ -70,7 +76,7 @@ class Destinations:
         attached = suffix in _IMAGES or (
             in_graph and workspace.home.dir and not paths.is_markdown(path)
         )
-        if attached and _can_be_scanned(absolute):
+        if attached and self._has_content(path) and _can_be_scanned(absolute):
             if path not in self.attachments:
                 name = paths.below(path, workspace.home.dir) if in_graph else f"assets/repo/{path}"
                 name += "" if suffix in _INERT or is_binary(path) else ".txt"
@@ -79,6 +85,26 @@ class Destinations:
             return Destination(url, url, is_image=suffix in _IMAGES)
         url = self._host.file(path) + _fragment(link) if self._host else ""
         return Destination(url, url) if url else None
+
+    def _has_content(self, path: str) -> bool:
+        """Return whether the file on disk may stand for its content, and report it otherwise."""
+        is_new = path not in self.attachments and path not in self.left_out
+        if is_new and (reason := self._why_withheld(path)):
+            self.left_out[path] = unchecked(path, f"The site leaves this file out. {reason}")
+        return path not in self.left_out
+
+    def _why_withheld(self, path: str) -> str | None:
+        snapshot, absolute = self._graph.snapshot, self._graph.workspace.absolute(path)
+        if snapshot.filters.encrypted([path]):
+            return "It is stored encrypted."
+        if not os.path.lexists(absolute) and path in snapshot.all_paths:
+            return "It is outside this sparse checkout. Add it with `git sparse-checkout add`."
+        if not os.path.isfile(absolute):
+            return None
+        with contextlib.suppress(OSError), open(absolute, "rb") as file:
+            reason = stand_in(file.read(_MAX_POINTER_BYTES))
+            return reason.reason if reason else None
+        return None
 
     def _host_page(self, link: Link) -> Destination | None:
         """Resolve a link such as `../../issues/4` to a page on the repository's host."""

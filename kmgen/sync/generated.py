@@ -12,6 +12,7 @@ from kmgen.generate.rule_files import rule_file_edits
 from kmgen.git.content import GIT_CRYPT_HEADER, LOCKED
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
+from kmgen.graph.store import why_skipped
 from kmgen.memory.block import memory_edits
 
 
@@ -34,18 +35,17 @@ def generated_edits(graph: Graph) -> list[Edit]:
 
 def absent_documents(graph: Graph) -> list[str]:
     """Return the documents that other clones can quote, but whose text this one lacks."""
-    unread = (note for note in graph.documents.values() if note.findings and note.is_unread)
-    absent = [note.path for note in unread if note.findings[0].message != LOCKED.reason]
+    flagged = (note for note in graph.documents.values() if note.findings)
+    absent = [note.path for note in flagged if why_skipped(note) not in (None, LOCKED.reason)]
     return sorted(set(absent) - graph.snapshot.filters.encrypted(absent))
 
 
 def warn_if_incomplete(graph: Graph, warn: Warn) -> None:
     """Say that some generated text is not rebuilt, because this clone lacks notes."""
     if absent := absent_documents(graph):
-        first = graph.documents[absent[0]].findings[0]
         warn(
             f"[unchecked] Generated text that depends on {pluralize(len(absent), 'unread file')} "
-            f"was left as it is. {first.path}: {first.message}"
+            f"was left as it is. {absent[0]}: {why_skipped(graph.documents[absent[0]])}"
         )
 
 

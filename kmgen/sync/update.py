@@ -8,7 +8,7 @@ from kmgen.git.change import Change
 from kmgen.git.history import markdown_revisions
 from kmgen.git.repo import Repo
 from kmgen.graph.graph import Graph
-from kmgen.sync.generated import with_generated_edits
+from kmgen.sync.generated import warn_if_incomplete, with_generated_edits
 from kmgen.workspace.workspace import Workspace
 
 
@@ -27,9 +27,11 @@ def sync(
         stamps = _backfill(graph, workspace.require_repo("--backfill"), warn) if backfill else []
         if stamp and workspace.repo and workspace.config.stamp:
             stamps += stamp_edits(graph, Change.uncommitted(workspace.repo))
+        if workspace.rebuilds_here():
+            warn_if_incomplete(graph, warn)
         edits = with_generated_edits(graph, stamps) if workspace.rebuilds_here() else stamps
         on_disk = (edit for edit in edits if edit.path not in tree.sparse_paths)
-        before, after = writer.prepare(workspace, on_disk, warn)
+        before, after = writer.prepare(workspace, on_disk, warn, tree.filters)
         if write:
             writer.write(workspace, before, after)
     return after

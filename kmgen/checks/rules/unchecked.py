@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from kmgen.checks.context import CheckContext
 from kmgen.core import paths
 from kmgen.core.finding import Finding, unchecked
-from kmgen.notes.note import UNREAD
+from kmgen.git.content import SKIPPED
 from kmgen.workspace.absent import SUBMODULE, gone_folders
 
 
@@ -37,7 +37,7 @@ def _skipped(context: CheckContext) -> Iterator[Finding]:
     for path in listing.submodules:
         # With the notes at the repository's root, a submodule is just more code.
         if graph.workspace.collection_of(path).dir and graph.members.includes(path):
-            yield unchecked(path, SUBMODULE, subject=UNREAD)
+            yield unchecked(path, SUBMODULE, subject=SKIPPED)
     listed = (listing.versions, listing.submodules)
     empty = [
         folder

@@ -17,11 +17,13 @@ from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
+from kmgen.git.content import SKIPPED
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
     snapshot = context.graph.snapshot
-    yield from context.parse_findings("unreadable-file")
+    # A skipped file is reported as `unchecked`.
+    yield from (f for f in context.parse_findings("unreadable-file") if f.subject != SKIPPED)
     yield from (each for each in context.scanned if each.rule == "unreadable-file")
     for path in snapshot.listing.symlinks.intersection(context.files):
         if snapshot.leaves_repo(path):
