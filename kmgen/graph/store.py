@@ -14,6 +14,8 @@ from kmgen.notes.note import Note, from_row, to_row
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
+_IDENT = rb"\$Id: \w+ \$"
+_FROM_STORED = ("title", "label", "summary", "digest", "decision_digest")
 _NOT_ENFORCED = "Its `forbid` patterns are not enforced, because it is encrypted. Move them."
 
 
@@ -42,6 +44,7 @@ class NoteStore:
             self._check_limit(sum(map(self._members.is_document, versions)))
         keys = {path: versions[path] + path for path in sorted(versions)}
         self._in_use.update(keys.values())
+        self._with_ident |= {p for p, each in snapshot.listing.converted.items() if each.ident}
         rows = self._cache.rows
         missing = [p for p, key in keys.items() if key not in rows and self._members.is_document(p)]
         unreadable = self._parse(snapshot, missing, keys) if missing else {}
@@ -52,23 +55,17 @@ class NoteStore:
         }
         converted = {p: each for p, each in snapshot.listing.converted.items() if p in documents}
         self._encrypted |= snapshot.filters.encrypted(converted)
-        self._with_ident |= {path for path, each in converted.items() if each.ident}
-        return documents | {path: self._as_stored(documents[path]) for path in converted}
+        return documents | {path: self._hide_encrypted(documents[path]) for path in converted}
 
     def read(self, path: str, data: bytes) -> Note:
-        return self._as_stored(self._read(path, content.stand_in(data) or data))
+        return self._hide_encrypted(self._read(path, content.stand_in(data) or data))
 
-    def _as_stored(self, note: Note) -> Note:
-        """Keep what only a checkout shows out of the text that other files quote."""
-        if note.path in self._encrypted:
-            skipped = [unchecked(note.path, _NOT_ENFORCED)] if note.forbid else []
-            return note._replace(draft=True, findings=(*note.findings, *skipped))
-        if note.path in self._with_ident:
-            label, summary = (
-                re.sub(r"\$Id: \w+ \$", "$Id$", text) for text in (note.label, note.summary)
-            )
-            return note._replace(label=label, summary=summary)
-        return note
+    def _hide_encrypted(self, note: Note) -> Note:
+        """Make an encrypted note a draft, which nothing quotes or publishes."""
+        if note.path not in self._encrypted:
+            return note
+        skipped = [unchecked(note.path, _NOT_ENFORCED)] if note.forbid else []
+        return note._replace(draft=True, findings=(*note.findings, *skipped))
 
     def _read(self, path: str, data: bytes | Unreadable) -> Note:
         # With a warm cache, commands that only read notes never import the Markdown parser.
@@ -76,7 +73,13 @@ class NoteStore:
 
         folder = self._workspace.collection_of(path).dir
         if isinstance(data, bytes):
-            return read_note(path, data, folder, self._workspace.config.patterns)
+            patterns = self._workspace.config.patterns
+            note = read_note(path, data, folder, patterns)
+            if path in self._with_ident:
+                # Links keep their places in the file, but what is quoted is the stored text.
+                stored = read_note(path, re.sub(_IDENT, b"$Id$", data), folder, patterns)
+                return note._replace(**{name: getattr(stored, name) for name in _FROM_STORED})
+            return note
         note = unreadable_note(path, data.reason, folder)
         if data.skipped:
             return note._replace(findings=(note.findings[0]._replace(subject=SKIPPED),))
