@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kmgen.assistants.platforms import NAMES, PERSONAL, platform
+from kmgen.assistants.platforms import PERSONAL, PLATFORMS
 from kmgen.assistants.settings import originals
 from kmgen.assistants.settings.additions import Addition, Block, WholeFile
 from kmgen.core.cache import user_cache_folder
@@ -33,7 +33,7 @@ class SetupResult(NamedTuple):
 
 
 def configured_platforms(workspace: Workspace) -> list[str]:
-    return [name for name in NAMES if _is_configured(workspace, name)]
+    return [name for name in PLATFORMS if _is_configured(workspace, name)]
 
 
 def is_detected(workspace: Workspace, name: str) -> bool:
@@ -41,7 +41,7 @@ def is_detected(workspace: Workspace, name: str) -> bool:
         os.path.isdir(workspace.absolute(os.path.expanduser(indicator)))
         if "/" in indicator
         else shutil.which(indicator)
-        for indicator in platform(name).DETECTED_BY
+        for indicator in PLATFORMS[name].detected_by
     )
 
 
@@ -117,7 +117,7 @@ def _has_notes_folder(workspace: Workspace) -> bool:
 
 
 def _additions(workspace: Workspace, name: str) -> list[Addition]:
-    additions = list(platform(name).additions(workspace))
+    additions = list(PLATFORMS[name].additions(workspace))
     if name in FORMATS and workspace.repo:
         text = "kmgen writes the kmgen-* files here from the notes' `governs`. Edit the notes.\n"
         additions.append(WholeFile(FORMATS[name].witness, text))
@@ -141,7 +141,7 @@ def _is_configured(workspace: Workspace, name: str) -> bool:
     if name not in PERSONAL:
         return os.path.isfile(workspace.absolute(workspace.home.path(marker(name))))
     try:
-        additions = platform(name).additions(workspace)
+        additions = PLATFORMS[name].additions(workspace)
         return all(addition.is_in(read_if_present(addition.path) or b"") for addition in additions)
     except (UnsafeEditError, OSError):
         return False

@@ -1,13 +1,16 @@
-"""The table of commands."""
+"""The table of commands, and the conversion of exceptions to messages and exit codes."""
 
 import importlib
+import os
+import sys
+from collections.abc import Callable
 
 import click
 from click.shell_completion import CompletionItem
 
 import kmgen
-from kmgen.cli.error_handler import run_with_error_handling
-from kmgen.core.errors import did_you_mean
+from kmgen.cli.output import warn
+from kmgen.core.errors import KmgenError, did_you_mean
 
 # The summaries are repeated here so that `--help` and completion import no command.
 SECTIONS = {
@@ -51,6 +54,16 @@ SECTIONS = {
     "Other knowledge bases": {"graphs": "List, register and compare knowledge bases."},
 }
 COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
+# The commands that are not in a module of their own name.
+_MODULES = {
+    **dict.fromkeys(("check", "scan"), "findings"),
+    **dict.fromkeys(("completion", "schema"), "editors"),
+    **dict.fromkeys(("install", "uninstall"), "hooks"),
+    **dict.fromkeys(("build", "serve"), "site"),
+    **dict.fromkeys(("mv", "renumber"), "moving"),
+    **dict.fromkeys(("link", "mark", "supersede"), "lifecycle"),
+    "import": "import_",
+}
 
 
 class _LazyGroup(click.Group):
@@ -64,8 +77,8 @@ class _LazyGroup(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(f"No such command '{cmd_name}'.{did_you_mean(cmd_name, COMMANDS)}")
-        module = "import_" if cmd_name == "import" else cmd_name
-        command: click.Command = importlib.import_module(f"kmgen.cli.commands.{module}").command
+        module = importlib.import_module(f"kmgen.cli.commands.{_MODULES.get(cmd_name, cmd_name)}")
+        command: click.Command = getattr(module, f"{cmd_name}_command", None) or module.command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -107,3 +120,33 @@ def main(arguments: list[str]) -> int:
         return code if isinstance(code, int) else 0
 
     return run_with_error_handling(run)
+
+
+def run_with_error_handling(command: Callable[[], int]) -> int:
+    try:
+        code = command()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KmgenError as error:
+        return _fail(str(error), error.exit_code)
+    except OSError as error:
+        return _fail(
+            f"{error.filename or 'kmgen'}: {error.strerror or error}. Fix this and try again."
+        )
+    except Exception as error:
+        if isinstance(error, UnicodeError) and sys.getfilesystemencoding() != "utf-8":
+            return _fail("A file name can't be encoded in this locale. Set PYTHONUTF8=1.")
+        if os.environ.get("KMGEN_DEBUG"):
+            raise
+        return _fail(f"This is a bug in kmgen: {error!r}. Set KMGEN_DEBUG=1 for a traceback.")
+    return code
+
+
+def _fail(message: str, code: int = 2) -> int:
+
+    warn(message, "error")
+    return code

@@ -1,16 +1,30 @@
 """The entry point that action.yml runs. Only the Action's inputs are public."""
 
 import os
+import subprocess
 import sys
 
 from kmgen.core.errors import KmgenError
 from kmgen.git import origin, refs
+from kmgen.git.repo import Repo
 from kmgen.github import log
-from kmgen.github.build import build
 from kmgen.github.check import check
 from kmgen.github.job import current_job
 from kmgen.github.sync import sync
 from kmgen.workspace.project import project_workspace, require_notes_folder
+
+
+def build(repo: Repo, head: str) -> int:
+    # Full history is needed to show when, and in which pull request, each note was merged.
+    origin.unshallow(repo, head)
+    with log.commands_off():
+        # Use one stream, or the runner might read stderr after commands are enabled again.
+        code = subprocess.call(
+            [sys.executable, "-I", "-m", "kmgen", "build"], cwd=repo.root, stderr=subprocess.STDOUT
+        )
+    if code:
+        log.error("The site was not built. See the log above for the cause.")
+    return code
 
 
 def main() -> int:

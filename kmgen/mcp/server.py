@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 import kmgen
 from kmgen.core.errors import KmgenError, did_you_mean
-from kmgen.mcp import elicitation, replies
+from kmgen.mcp import questions, replies
 from kmgen.mcp.call import State, ToolCall
 from kmgen.mcp.graphs import SkippedError
 from kmgen.mcp.parameters import schema_of
@@ -42,7 +42,7 @@ def build_server(state: State) -> Server[Any]:
     async def call_tool(
         context: ServerRequestContext, request: types.CallToolRequestParams
     ) -> Result:
-        answers = elicitation.earlier_answers(request)
+        answers = questions.earlier_answers(request)
         call = ToolCall(state, _cwd(state, context), _connection(context), answers=answers)
         try:
             return await _run(call, context, request)
@@ -71,7 +71,7 @@ async def _run(
     if unknown := sorted(given.keys() - names):
         call.notify(f"Ignored, as {request.name} has no such parameter: {', '.join(unknown)}.")
     mode = getattr(args, "interaction", None)
-    call.interactive = is_interactive(mode, client_can_ask=elicitation.can_ask(context))
+    call.interactive = is_interactive(mode, client_can_ask=questions.can_ask(context))
     while True:
         try:
             return await anyio.to_thread.run_sync(lambda: replies.result(call, tool(call, args)))
@@ -80,8 +80,8 @@ async def _run(
         if not call.interactive:
             return replies.result(call, question.as_error(), failed=True)
         try:
-            answer = await elicitation.ask(context, request, question, call.answers)
-        except elicitation.NoAnswerError as error:
+            answer = await questions.ask(context, request, question, call.answers)
+        except questions.NoAnswerError as error:
             return replies.result(call, question.as_error(error.suffix), failed=True)
         if not isinstance(answer, str):
             return answer

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from kmgen.assistants.common_settings import app_settings_folder
-from kmgen.assistants.platforms import NAMES, PERSONAL
+from kmgen.assistants.platforms import PERSONAL, PLATFORMS
 from kmgen.assistants.settings.jsonc import parse
 from tests.project import Project
 
@@ -37,7 +37,7 @@ def configured(project):
 
 
 @pytest.mark.parametrize("user_files", [{}, USER_FILES], ids=["fresh", "existing"])
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", PLATFORMS)
 def test_a_second_run_changes_nothing_and_removal_restores_every_byte(team, home, name, user_files):
     for path, text in user_files.items():
         team.write(path, text)
@@ -66,9 +66,9 @@ def test_all_platforms_together_are_removed_in_any_order(team, user_files, step)
     for path, text in user_files.items():
         team.write(path, text)
     before = team.files()
-    for name in NAMES:
+    for name in PLATFORMS:
         team.kmgen("setup", name)
-    for name in NAMES[::step]:
+    for name in list(PLATFORMS)[::step]:
         team.kmgen("setup", name, "--remove")
     assert team.files() == before
 

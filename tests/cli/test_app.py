@@ -31,7 +31,7 @@ def test_help_and_completing_a_command_name_import_no_command(folder):
 
 def test_loading_a_command_for_completion_imports_no_heavy_library(folder):
     modules = imported_modules(folder, "for name in COMMANDS: app.get_command(None, name)")
-    assert "kmgen.cli.commands.serve" in modules
+    assert "kmgen.cli.commands.site" in modules
     assert not modules & {"mkdocs", "mcp", "detect_secrets"}
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from kmgen.authoring.answers import invented
 from kmgen.authoring.answers.chatter import left_out, unwrap
-from kmgen.authoring.answers.dead_links import without_dead_links
+from kmgen.authoring.answers.invented import without_dead_links
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.placement import FOLDERS
 from kmgen.core.config import STATUSES

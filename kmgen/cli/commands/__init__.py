@@ -1,1 +1,1 @@
-"""One module per command, each with a click `command`. Only the one in use is imported."""
+"""Each module has a click `command`, or several as `NAME_command`. Only one is imported."""

@@ -5,7 +5,7 @@ import click
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import say, warn
 from kmgen.core.terminal import pluralize
-from kmgen.importers import claude_code, codex, kg_workflow, knowledge_graph
+from kmgen.importers import kg_workflow, knowledge_graph, transcripts
 from kmgen.importers.report import Report
 from kmgen.workspace.workspace import Workspace
 
@@ -50,7 +50,8 @@ def _import_transcripts(workspace: Workspace, source: str, path: str | None) -> 
 
     if workspace.home.name != "project":
         raise click.UsageError("Transcripts can only be imported into the project they are about.")
-    report = (codex if source == "codex" else claude_code).import_transcripts(workspace, path)
+    read = transcripts.import_codex if source == "codex" else transcripts.import_claude_code
+    report = read(workspace, path)
     code = _print_report(report, "file", "session")
     if report.created or report.updated:
         say("Git ignores them. Search them with: kmgen recall QUERY --transcripts")

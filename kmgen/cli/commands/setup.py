@@ -4,7 +4,7 @@ import shutil
 import click
 
 from kmgen.assistants.common_settings import SERVER
-from kmgen.assistants.platforms import NAMES, PERSONAL, platform
+from kmgen.assistants.platforms import PERSONAL, PLATFORMS
 from kmgen.assistants.setup import configured_platforms, is_detected, preview, remove_setup, set_up
 from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
@@ -33,18 +33,22 @@ def command(workspace: Workspace, name: str, only_print: bool, remove: bool) -> 
     """
 
     name = name.lower()
+    unknown = f"kmgen has no setup for '{name}'.{did_you_mean(name, PLATFORMS)}"
     if only_print and remove:
         raise click.UsageError("Choose one of --print and --remove.")
     if name == "list":
         _list(workspace)
-    elif name in NAMES:
-        _print(workspace, name) if only_print else _change(workspace, name, remove)
+    elif name in PLATFORMS and only_print:
+        for path, data in preview(workspace, name).items():
+            say(f"==> {path} <==\n{(data or b'').decode()}")
+    elif name in PLATFORMS:
+        _change(workspace, name, remove)
     elif only_print:
         say(json.dumps({"mcpServers": {"kmgen": SERVER}}, indent=2))
-        hint(f"kmgen has no setup for '{name}'.{did_you_mean(name, NAMES)} Most accept the above.")
+        hint(f"{unknown} Most accept the above.")
     else:
         raise KmgenError(
-            f"kmgen has no setup for '{name}'.{did_you_mean(name, NAMES)} `kmgen setup list` "
+            f"{unknown} `kmgen setup list` "
             "names the platforms, and --print gives MCP settings that suit most others."
         )
 
@@ -53,15 +57,9 @@ def _list(workspace: Workspace) -> None:
 
     wired = configured_platforms(workspace)
     say(f"{'PLATFORM':16}{'DETECTED':10}SET UP")
-    for name in NAMES:
+    for name in PLATFORMS:
         detected = "yes" if is_detected(workspace, name) else "no"
         say(f"{name:16}{detected:10}{'yes' if name in wired else 'no'}")
-
-
-def _print(workspace: Workspace, name: str) -> None:
-
-    for path, data in preview(workspace, name).items():
-        say(f"==> {path} <==\n{(data or b'').decode()}")
 
 
 def _change(workspace: Workspace, name: str, remove: bool) -> None:
@@ -75,7 +73,7 @@ def _change(workspace: Workspace, name: str, remove: bool) -> None:
     if not after:
         say(f"Nothing to remove for {name}." if remove else f"{name} is already set up.")
     elif not remove:
-        hint(platform(name).NEXT)
+        hint(PLATFORMS[name].next_steps)
         if name not in PERSONAL:
             hint("Commit these files to give the whole team the same setup.")
             if not shutil.which("kmgen"):

@@ -5,17 +5,7 @@ from typing import Any
 
 from kmgen.mcp.call import ToolCall
 from kmgen.mcp.replies import Reply
-from kmgen.mcp.tools import (
-    brief,
-    capture,
-    config,
-    inspection,
-    nodes,
-    progress,
-    reading,
-    scaffold,
-    search,
-)
+from kmgen.mcp.tools import brief, capture, config, inspection, nodes, reading, search
 
 Tool = Callable[[ToolCall, Any], Reply]
 
@@ -31,12 +21,12 @@ READING: tuple[Tool, ...] = (
 )
 WRITING: tuple[Tool, ...] = (
     capture.kg_capture,
-    scaffold.kg_scaffold,
+    capture.kg_scaffold,
     nodes.kg_put_node,
     nodes.kg_delete_node,
     nodes.kg_put_edge,
     nodes.kg_delete_edge,
-    progress.kg_progress,
+    nodes.kg_progress,
     config.kg_config_init,
     config.kg_config_add_category,
 )

@@ -1,5 +1,6 @@
-"""The `kg_capture` tool."""
+"""Tools that create a note, from its text or from a template."""
 
+import os
 import re
 from typing import Annotated, Literal
 
@@ -8,6 +9,7 @@ from pydantic import Field
 from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.create import NoteExistsError, create_note
+from kmgen.authoring.from_template import create_from_template
 from kmgen.authoring.governing import as_glob
 from kmgen.authoring.revising import revise
 from kmgen.core.config import STATUSES
@@ -198,3 +200,18 @@ def _stamp(git: Git) -> dict[str, Value]:
     author = re.sub(r"\S*@\S*", "", git.author).strip()
     fields: dict[str, Value] = {"author": author, "git": {k: v for k, v in stated.items() if v}}
     return {key: value for key, value in fields.items() if value}
+
+
+class ScaffoldArgs(Writing):
+    template: str = Field(description="lesson, adr, concept, session, or a template's path")
+    output_path: str = Field(description="A new .md file in the notes folder")
+    variables: Annotated[dict[str, str], Unpacked] = Field(default_factory=dict)
+
+
+def kg_scaffold(call: ToolCall, args: ScaffoldArgs) -> str:
+    """Make an outline from a template, to fill in by hand. With the text ready, use kg_capture."""
+    by_path = os.path.isabs(args.output_path) and not args.names_a_graph()
+    near = graphs.current_workspace(call) if by_path else graphs.resolve(call, args)
+    workspace, path = locate(call, args, args.output_path, near)
+    create_from_template(workspace, args.template, path, args.variables, call.notify)
+    return f"Created {workspace.display_path(path)}."

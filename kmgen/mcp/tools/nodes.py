@@ -1,7 +1,7 @@
-"""The knowledge-graph plugin's tools for nodes and edges."""
+"""The knowledge-graph plugin's tools for nodes, edges and a task's progress."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -21,12 +21,13 @@ from kmgen.authoring.nodes import (
     make_node,
     source_key,
 )
+from kmgen.authoring.progress import read_progress, save_progress
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import ToolCall
-from kmgen.mcp.parameters import InSession, Texts, WritingInSession
+from kmgen.mcp.parameters import InSession, Texts, Unpacked, WritingInSession
 from kmgen.mcp.replies import Reply
 from kmgen.workspace.choose import personal_workspace
 from kmgen.workspace.workspace import Workspace
@@ -115,3 +116,19 @@ def _edge(args: EdgeArgs, notes: list[str]) -> GraphEdge:
     if source == to:
         raise KmgenError("`from` and `to` are the same. An edge joins two things.")
     return GraphEdge(source, rel, to, tuple(rest))
+
+
+class ProgressArgs(WritingInSession):
+    task_id: str = Field(alias="task_id", min_length=1)
+    state: Annotated[dict[str, Any] | None, Unpacked] = Field(None, description="Leave out to read")
+
+    def writes(self) -> bool:
+        return self.state is not None
+
+
+def kg_progress(call: ToolCall, args: ProgressArgs) -> Reply:
+    """Save or read where a long task stands, so that a later session can go on with it."""
+    workspace, task = graphs.resolve(call, args), prose.without_addresses(args.task_id)
+    if args.state is not None:
+        save_progress(workspace, task, args.state, call.notify)
+    return {"task_id": args.task_id, "state": read_progress(workspace, task)}

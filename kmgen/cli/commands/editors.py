@@ -1,3 +1,7 @@
+"""Commands that support shells and editors."""
+
+from importlib import resources
+
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
@@ -6,7 +10,7 @@ _SHELLS = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}
 
 @click.command("completion")
 @click.argument("shell", type=click.Choice(list(_SHELLS)))
-def command(shell: str) -> None:
+def completion_command(shell: str) -> None:
     """Print a shell completion script.
 
     \b
@@ -17,3 +21,18 @@ def command(shell: str) -> None:
     """
     app = click.get_current_context().find_root().command
     click.echo(_SHELLS[shell](app, {}, "kmgen", "_KMGEN_COMPLETE").source())
+
+
+@click.command("schema")
+@click.argument("name", type=click.Choice(["header", "config"]))
+def schema_command(name: str) -> None:
+    """Print the JSON Schema for front matter or for kmgen.toml.
+
+    Editors use it to complete and check keys as you type.
+
+    \b
+    Example:
+      kmgen schema config > kmgen.schema.json
+    """
+    file = resources.files("kmgen") / "schemas" / f"{name}.schema.json"
+    click.echo(file.read_text("utf-8"), nl=False)

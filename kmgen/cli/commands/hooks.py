@@ -1,19 +1,38 @@
+"""Commands that install and remove the git hooks."""
+
 import os
 
 import click
 
-from kmgen.cli.options import dir_option
+from kmgen.cli.options import dir_option, project_options
 from kmgen.cli.output import say
 from kmgen.core.config import Config
 from kmgen.git.repo import find_repo
-from kmgen.hooks.install import uninstall
+from kmgen.hooks.install import install, uninstall
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
 
+@click.command("install")
+@project_options(must_exist=False)
+def install_command(workspace: Workspace) -> None:
+    """Install the git hooks and merge driver in this clone.
+
+    Existing hooks keep running. If another tool manages the hooks, this prints the line to add
+    to its config. Run it once in each clone, and again if kmgen moves.
+
+    \b
+    Example:
+      kmgen install
+    """
+
+    for line in install(workspace):
+        say(line)
+
+
 @click.command("uninstall")
 @dir_option
-def command(folder: str | None) -> None:
+def uninstall_command(folder: str | None) -> None:
     """Remove the git hooks and merge driver from this clone.
 
     Restores the previous hooks. The notes are not changed.

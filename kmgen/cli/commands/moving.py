@@ -1,6 +1,8 @@
+"""Commands that move a note and update the references to it."""
+
 import click
 
-from kmgen.authoring.moving import Moved, move_note
+from kmgen.authoring.moving import Moved, move_note, renumber_note
 from kmgen.cli.options import note_argument, workspace_options
 from kmgen.cli.output import print_changes, say, warn
 from kmgen.workspace.workspace import Workspace
@@ -10,7 +12,7 @@ from kmgen.workspace.workspace import Workspace
 @note_argument("name")
 @click.argument("destination", metavar="PATH", type=click.Path())
 @workspace_options()
-def command(workspace: Workspace, name: str, destination: str) -> None:
+def mv_command(workspace: Workspace, name: str, destination: str) -> None:
     """Move or rename a note and update the links to it.
 
     PATH is a file or a folder in the notes folder; a bare name renames in place. Like
@@ -31,3 +33,21 @@ def print_move(workspace: Workspace, moved: Moved) -> None:
         print_changes(workspace, moved.others)
     for line in moved.skipped_links:
         say(f"not updated: {line}")
+
+
+@click.command("renumber")
+@note_argument("name")
+@click.argument("number", metavar="[N]", type=click.IntRange(0, 999_999), required=False)
+@workspace_options()
+def renumber_command(workspace: Workspace, name: str, number: int | None) -> None:
+    """Renumber an ADR and update the references to it.
+
+    Without N it uses the next number that is free on every branch. It lists references that it
+    did not update, such as a bare number that could mean either of two records.
+
+    \b
+    Example:
+      kmgen renumber knowledge/decisions/ADR-001-use-a-queue.md
+    """
+
+    print_move(workspace, renumber_note(workspace, name, number, warn))
