@@ -1,10 +1,14 @@
 """Change the status and relations of a note: `mark`, `supersede` and `link`."""
 
+import contextlib
 import re
+import shlex
+from collections.abc import Iterator
 
 from kmgen.authoring.create import apply_checked, require_editable
 from kmgen.authoring.relations import add_link, mark_superseded
 from kmgen.authoring.statuses import set_status
+from kmgen.checks.rules.one_sided_supersede import advice, is_fixable, one_sided
 from kmgen.core.edit import Content, Edit, modify
 from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
 from kmgen.generate import writer
@@ -17,7 +21,10 @@ from kmgen.workspace.workspace import Workspace
 
 
 def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, Content]:
-    """Set a note's status, and return the changed files."""
+    """Set a note's status, and return the changed files.
+
+    Accepting a record also retires those that it says it supersedes.
+    """
     with writer.writing(workspace):
         graph = _load(workspace)
         note = find_note(graph, name)
@@ -30,11 +37,32 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
                 )
             return edited
 
-        return _apply(graph, [modify(note.path, change)], warn)
+        edits = [modify(note.path, change)]
+        if status == "accepted" != note.status and graph.view(note).supersedes:
+            require_editable(note)
+            with contextlib.suppress(UnsafeEditError):  # Applying the edit reports it.
+                accepted = change(graph.snapshot.content(note.path) or b"")
+                edits += _retirements(graph.after({note.path: accepted}), note.path, warn)
+        return _apply(graph, edits, warn)
+
+
+def _retirements(graph: Graph, path: str, warn: Warn) -> Iterator[Edit]:
+    """Yield the edits that retire what a newly accepted record supersedes."""
+    shown = graph.workspace.display_path
+    for old, new, edge in one_sided(graph):
+        if new == path == edge.source:
+            if graph.notes[old].editable and is_fixable(graph, old, new):
+                warn(f"{shown(old)} is now superseded by {shown(new)}.")
+                yield supersede_edits(graph, graph.notes[old], graph.notes[new])[0]
+            else:
+                warn(f"{shown(old)} keeps its status. {advice(graph, old, new)}")
 
 
 def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) -> dict[str, Content]:
-    """Record in both notes that one supersedes the other, and return the changed files."""
+    """Record that one note supersedes another, and return the changed files.
+
+    While the new note is a proposal or a draft, the old one is left in force.
+    """
     with writer.writing(workspace):
         graph = _load(workspace)
         old, new = find_note(graph, old_name), find_note(graph, new_name)
@@ -43,10 +71,43 @@ def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) ->
             raise KmgenError(
                 f"{new.path} is itself superseded by {old.path}. Did you swap OLD and NEW?"
             )
-        changes = _apply(graph, supersede_edits(graph, old, new), warn)
-    if new.status == "proposed":
-        warn(f"{workspace.display_path(new.path)} is still proposed. Accept it with `kmgen mark`.")
+        shown = workspace.display_path
+        if new.status == "rejected":
+            raise KmgenError(
+                f"{shown(new.path)} is rejected, so it can't supersede anything. "
+                "Change its status with `kmgen mark` first."
+            )
+        is_pending = (new.draft or new.status == "proposed") and not graph.is_retired(old)
+        edits = supersede_edits(graph, old, new)
+        changes = _apply(graph, edits[1:] if is_pending else edits, warn)
+    if is_pending:
+        state = "a draft" if new.draft else "still proposed"
+        step = (
+            "Publish it, then run this command again."
+            if new.draft
+            else f"To complete this, run `kmgen mark {shlex.quote(shown(new.path))} accepted`."
+        )
+        warn(f"{shown(new.path)} is {state}, so {shown(old.path)} keeps its status. {step}")
+    if lacking := _rules_lacking(old, new):
+        warn(
+            f"{shown(new.path)} lacks these rules of {shown(old.path)}, which stop when that is "
+            f"superseded: {'; '.join(lacking)}. Copy those that still apply."
+        )
     return changes
+
+
+def _rules_lacking(old: Note, new: Note) -> list[str]:
+    def rules(note: Note) -> list[str]:
+        return [
+            *(f"governs `{glob}`" for glob in note.governs or ()),
+            *(f"forbid `{rule.pattern}`" for rule in note.forbid),
+            *(f"touch_budget `{glob}`" for glob in note.touch_budget or ()),
+            *(["acceptance"] if note.acceptance else []),
+            *(["contract"] if note.contract else []),
+        ]
+
+    kept = set(rules(new))
+    return [rule for rule in rules(old) if rule not in kept]
 
 
 def supersede_edits(graph: Graph, old: Note, new: Note) -> list[Edit]:
@@ -99,5 +160,6 @@ def _is_superseded_by(graph: Graph, start: Note, goal: Note) -> bool:
     seen, pending = set(), [start.path]
     while pending:
         seen.add(path := pending.pop())
-        pending += set(graph.superseded_by(graph.notes[path])) - seen
+        view = graph.view(graph.notes[path])
+        pending += {*view.superseded_by, *view.claimed_by, *view.proposed_successors} - seen
     return goal.path in seen

@@ -17,7 +17,15 @@ from kmgen.notes.dialects.status import read_statuses
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import add_to_list, editable_text
-from kmgen.notes.note import RELATED, SUPERSEDED_BY, SUPERSEDES, ConceptEntry, Note
+from kmgen.notes.note import (
+    AMENDED_BY,
+    AMENDS,
+    RELATED,
+    SUPERSEDED_BY,
+    SUPERSEDES,
+    ConceptEntry,
+    Note,
+)
 from kmgen.notes.reader import read_note
 from kmgen.notes.titles import title_heading
 
@@ -87,7 +95,7 @@ def _has_link(
 ) -> bool:
     note = read_note(path, data, graph.workspace.home.dir)
     return any(
-        relation in (link.relation, RELATED)
+        relation in (link.relation, link.scope, RELATED)
         and (found := graph.resolve(note, link))
         and found.path == target.path
         and (entry is None or found.anchor in (entry.anchor, entry.title))
@@ -103,7 +111,8 @@ def _in_front_matter(
         return add_to_list(data, _RELATED_KEYS.get(target.kind, "related_docs"), [name])
     key = relation.replace("-", "_")
     root = document.front_matter.root
-    if relation in (SUPERSEDES, SUPERSEDED_BY) and (root.get(key) or not root.get("relations")):
+    has_own_key = relation in (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
+    if has_own_key and (root.get(key) or not root.get("relations")):
         return add_to_list(data, key, [name])
     return add_to_list(data, "relations", [{"type": relation, "target": name}])
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
@@ -11,19 +10,13 @@ from kmgen.graph.folder_context import resolve_ambiguities
 from kmgen.graph.resolver import NameIndex, Resolver, Target
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.store import NoteStore
+from kmgen.graph.succession import Edge as Edge
+from kmgen.graph.succession import Succession
 from kmgen.graph.view import NoteView, status_word
-from kmgen.notes.note import IMAGE, NOTE, RETIRED, SUPERSEDED_BY, SUPERSEDES, Link, Note
+from kmgen.notes.note import IMAGE, NOTE, RETIRED, Link, Note
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
-
-
-class Edge(NamedTuple):
-    """A link from one note to another."""
-
-    source: str
-    target: str
-    link: Link
 
 
 class Graph:
@@ -129,7 +122,8 @@ class Graph:
     @cached_property
     def edges(self) -> list[Edge]:
         linking = (note for note in self.notes.values() if note.links)
-        return [edge for note in linking for edge in self.edges_from(note)]
+        corrected = self.succession.corrected
+        return [corrected(edge) for note in linking for edge in self.edges_from(note)]
 
     def edges_to(self, note: Note) -> list[Edge]:
         return self._incoming.get(note.path, [])
@@ -153,49 +147,19 @@ class Graph:
         return weights
 
     @cached_property
-    def replacements(self) -> dict[tuple[str, str], list[Edge]]:
-        """For each (old, new) pair, the links that state it, from either end."""
-        pairs: dict[tuple[str, str], list[Edge]] = {}
-        stating = {
-            note.path: note
-            for note in self.notes.values()
-            for link in note.links
-            if link.relation in (SUPERSEDES, SUPERSEDED_BY)
-        }
-        for note in stating.values():
-            for edge in self.edges_from(note):
-                if edge.link.relation == SUPERSEDED_BY:
-                    pairs.setdefault((edge.source, edge.target), []).append(edge)
-                elif edge.link.relation == SUPERSEDES:
-                    pairs.setdefault((edge.target, edge.source), []).append(edge)
-        return pairs
-
-    def supersedes(self, note: Note) -> list[str]:
-        return self._chains[1].get(note.path, [])
+    def succession(self) -> Succession:
+        return Succession(self.notes, self.shared, self.edges_from)
 
     def superseded_by(self, note: Note) -> list[str]:
-        return self._chains[0].get(note.path, [])
-
-    @cached_property
-    def _chains(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-        successors: dict[str, list[str]] = {}
-        predecessors: dict[str, list[str]] = {}
-        for (old, new), edges in sorted(self.replacements.items()):
-            predecessors.setdefault(new, []).append(old)
-            # A proposed replacement does not retire the old record yet.
-            successor = self.notes[new]
-            pending = successor.draft or successor.status in ("proposed", "rejected")
-            if not pending or any(edge.source == old for edge in edges):
-                successors.setdefault(old, []).append(new)
-        return successors, predecessors
+        return self.succession.superseded_by.get(note.path, [])
 
     def view(self, note: Note) -> NoteView:
         """Return the one reading of a note that every output shows."""
         code, _, title = note.label.partition(": ")
         if note.number is None:
             code, title = "", note.label
-        successors, predecessors = self._chains
-        superseded_by = tuple(successors.get(note.path, ()))
+        succession = self.succession
+        superseded_by = tuple(succession.superseded_by.get(note.path, ()))
         # By position, which is twice as fast as by keyword. A commit builds a view of every note.
         return NoteView(
             note.collection,
@@ -213,9 +177,13 @@ class Graph:
             note.path in self.shared,
             self.in_force(note),
             self.is_retired(note),
-            tuple(predecessors.get(note.path, ())),
+            tuple(succession.supersedes.get(note.path, ())),
             superseded_by,
             tuple(each.path for each in self.live_successors(note)) if superseded_by else (),
+            tuple(each for each in succession.amends.get(note.path, ()) if each in self.shared),
+            tuple(succession.amended_by.get(note.path, ())),
+            tuple(succession.claimed_by.get(note.path, ())),
+            tuple(succession.proposed_successors.get(note.path, ())),
         )
 
     @cached_property
@@ -224,7 +192,7 @@ class Graph:
         return {path: self.view(note) for path, note in self.shared.items()}
 
     def is_retired(self, note: Note) -> bool:
-        return note.status in RETIRED or note.path in self._chains[0]
+        return note.status in RETIRED
 
     def in_force(self, note: Note) -> bool:
         """Whether a note is shared, not retired and not proposed. It need not have a status."""

@@ -1,6 +1,7 @@
 """What every output says about a note."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kmgen.notes.note import Note
@@ -29,15 +30,35 @@ class NoteView(NamedTuple):
     """Neither a draft nor private, so it may be published and quoted."""
     in_force: bool
     retired: bool
+    """Whether its own status is rejected, deprecated or superseded."""
     supersedes: tuple[str, ...]
     superseded_by: tuple[str, ...]
-    """The paths of its direct successors."""
+    """The paths of its direct successors. Only a retired note has any."""
     current: tuple[str, ...]
     """The paths of the shared, unretired records at the end of its chains of successors."""
+    amends: tuple[str, ...]
+    amended_by: tuple[str, ...]
+    """The paths of the shared records that change a part of it. Both stay in force."""
+    claimed_by: tuple[str, ...]
+    """The paths of the shared records that claim to supersede it, though it is not retired."""
+    proposed_successors: tuple[str, ...]
+    """The paths of the shared proposals that would supersede it."""
 
     @property
     def label(self) -> str:
         return f"{self.code}: {self.title}" if self.code and self.title else self.code or self.title
+
+    def remarks(self, name: Callable[[str], str] = str) -> list[str]:
+        """Return the phrases to show beside its status. `name` formats another note's path."""
+        phrases = {
+            "amends {}": self.amends,
+            "amended by {}": self.amended_by,
+            "{} claims to supersede it": self.claimed_by,
+            "{} proposes to supersede it": self.proposed_successors,
+        }
+        return [
+            text.format(", ".join(map(name, paths))) for text, paths in phrases.items() if paths
+        ]
 
 
 def status_word(note: Note) -> str:

@@ -25,6 +25,16 @@ NAME = "name"
 RELATED = "related"
 SUPERSEDES = "supersedes"
 SUPERSEDED_BY = "superseded-by"
+AMENDS = "amends"
+AMENDED_BY = "amended-by"
+
+# What a link's sentence can say of the linked record, besides AMENDS and AMENDED_BY.
+KEEPS = "keeps"
+"""Some of it still holds."""
+TOUCHES = "touches"
+"""Something in it is replaced, which may be all that it decided."""
+DIVIDES = "divides"
+"""It has parts that are treated differently."""
 
 RETIRED = ("rejected", "deprecated", "superseded")
 
@@ -44,6 +54,10 @@ class Link(NamedTuple):
     """The span of `target` in the file's text; both -1 when it can't be rewritten."""
     definite: bool = True
     """False when it may be ordinary text, so a missing target is not an error."""
+    scope: str = ""
+    """AMENDS, AMENDED_BY, KEEPS, TOUCHES or DIVIDES, when its field or sentence says so."""
+    qualifier: str | None = None
+    """The other words in a field or label that says "supersedes". None if a sentence says it."""
 
 
 class Forbid(NamedTuple):

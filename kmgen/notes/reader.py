@@ -23,7 +23,16 @@ from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.legacy import without_garbled_values
-from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, SUPERSEDED_BY, TEMPLATE, ConceptEntry, Note
+from kmgen.notes.note import (
+    NOTE,
+    NOTE_OR_GUIDE,
+    RETIRED,
+    SUPERSEDED_BY,
+    TEMPLATE,
+    ConceptEntry,
+    Link,
+    Note,
+)
 from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
@@ -95,7 +104,7 @@ class _Reader:
                 for b in document.blocks
             ),
             allowed=allowed_lines(document.text),
-            links=read_links(document, self.path, self.statements) if role != TEMPLATE else (),
+            links=self._links() if role != TEMPLATE else (),
             findings=tuple(validation.structure_problems(document, self.path)),
         )
         if role == TEMPLATE:
@@ -103,6 +112,11 @@ class _Reader:
         if role in (NOTE, NOTE_OR_GUIDE):
             return self._with_note_fields(note)
         return note._replace(draft=self.fields.values["draft"])
+
+    def _links(self) -> tuple[Link, ...]:
+        status = choose_status(self.statuses)
+        value = status.value if status else names.status_of_folder(self.path, self.collection_dir)
+        return read_links(self.document, self.path, self.statements, is_retired=value in RETIRED)
 
     def _holds_entries(self) -> bool:
         """Whether each section is an entry. A concept with its own `title` is a single note."""

@@ -96,7 +96,7 @@ def test_link_adds_a_typed_relation_once(folder, text):
 
 def test_fix_adds_the_missing_side_of_a_supersede(folder):
     folder.write(OLD, "# Old\n\nStatus: Accepted\n")
-    folder.write(NEW, "---\ntitle: New\nsupersedes: 1\n---\n")
+    folder.write(NEW, "---\ntitle: New\nstatus: accepted\nsupersedes: 1\n---\n")
     assert folder.findings("--dir", "adr")[0]["rule"] == "one-sided-supersede"
     assert folder.findings("--dir", "adr", "--fix") == []
     assert folder.read(OLD) == f"# Old\n\nStatus: Superseded by {LINK}\n"

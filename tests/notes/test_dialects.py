@@ -313,7 +313,7 @@ def test_deciders(text, authors):
         ),
         ("# X\n\n## Status\n\nSuperseded by\n[Y](y.md)", {"superseded-by y.md"}),
         ("# X\n\nSupersedes ADR-1 and ADR-2.", {"supersedes ADR-1", "supersedes ADR-2"}),
-        ("# X\n\n## Why\n\nThis decision has been replaced by [Y](y.md).", {"superseded-by y.md"}),
+        ("# X\n\n## Why\n\nThis decision has been replaced by [Y](y.md).", set()),
         ("# X\n\nStatus: Deprecated in favor of ADR-9", {"superseded-by ADR-9"}),
         (
             "# X\n\nStatus: Superseded by https://example.com/adr/0009-y.md",

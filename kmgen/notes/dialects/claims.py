@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kmgen.notes.dialects.dates import without_dates
+from kmgen.notes.dialects.scope_words import CONDITIONS, NEGATIONS
 from kmgen.notes.dialects.vocabulary import (
     EMPTY_VALUES,
     GRAMMAR,
@@ -28,8 +29,9 @@ VERBS = {words: RELATIONS[field] for words, field in LABELS.items() if field in 
 OUT_OF_USE = ("superseded", "deprecated")
 
 _MARK = "\x01"
-_LINK = r"\[\[[^\]]+\]\]|\[[^\[\]]*\](?:\([^)]*\)|\[[^\]]*\])|https?://[^\s)>]+|[\w./-]+\.md\b"
+_LINK = r"\[\[[^\]]+\]\]|\[[^\[\]]*\](?:\([^)]*\)|\[[^\]]*\])|https?://[^\s)>]+|(?<![\w./-])[\w./-]+\.md\b"
 _NUMBER = rf"{MENTION}|(?<![A-Za-z\d§./-])(?:[A-Z]{{1,6}}-\d+|[A-Z]{{1,6}}\d\d+|0\d\d+)(?![\da-z])"
+ANY_REFERENCE = re.compile(f"{_LINK}|{_NUMBER}")
 _CLAUSE = r"(?:(?! - |[.!](?:[\s*_]|$))[^;,()（）；，。、—–·→|\"])+"
 
 
@@ -77,6 +79,8 @@ def closing_verb(clause: str) -> Verb:
     text = "".join(itertools.dropwhile(_is_filler, fold(clause).split()))
     while lead := next((w for w in GRAMMAR if w[0] > "\u2e7f" and text.startswith(w)), ""):
         text = text.removeprefix(lead)
+    if find_word(fold(clause), NEGATIONS) or find_word(fold(clause), CONDITIONS):
+        return Verb()
     for words, field in VERBS_LAST.items():
         if text.startswith(words.replace(" ", "")):
             return Verb("superseded" if field == "superseded_by" else "", RELATIONS[field])

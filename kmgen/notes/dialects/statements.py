@@ -33,7 +33,7 @@ class Statement(NamedTuple):
 
 
 def read_statements(document: Document) -> list[Statement]:
-    top = _top_end(document)
+    top = top_end(document)
     found = [statement for reader in READERS for statement in reader(document, top)]
     return sorted(found, key=lambda statement: (statement.trust, statement.start))
 
@@ -53,7 +53,7 @@ def _meaning(heading: str) -> str | None:
     return meaning
 
 
-def _top_end(document: Document) -> int:
+def top_end(document: Document) -> int:
     """Return the offset where the metadata under the title ends."""
     for index, heading in enumerate(document.headings):
         meaning = section_meaning(heading)
@@ -98,11 +98,21 @@ def _labels_in(prose: str, start: int, end: int, top: int) -> Iterator[Statement
             if field := LABELS.get(fold(label[1])):
                 trust = TOP if line.start() < top else ELSEWHERE
                 value = prose[label.end() : following.start() if following else line_end]
+                if field in ("supersedes", "superseded_by") and value.strip() and not following:
+                    value += _wrapped_lines(prose, value, line_end)
                 if value.strip() or following:
                     yield Statement(field, value.rstrip(), label.end(), trust)
                 else:
                     yield from _values_below(prose, field, line_end, trust)
             label = following
+
+
+def _wrapped_lines(prose: str, value: str, start: int) -> str:
+    """Return the following lines that go on with a list of records."""
+    more = re.compile(r"(?:\n[ \t>]*(?:(?<=\s\s)[-*+] |(?:and|und|et|y) )?(?:\[|ADR).*){1,20}")
+    found = more.match(prose, start)
+    is_open = re.search(r"(?:[,、，;；]|\b(?:and|und|et|y))\s*$", value[-20:])
+    return found[0] if found and (is_open or found[0][1] in " \t") else ""
 
 
 def _values_below(prose: str, field: str, start: int, trust: int) -> Iterator[Statement]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from kmgen.notes.dialects.claims import OUT_OF_USE, read_claims
 from kmgen.notes.dialects.dates import without_dates
-from kmgen.notes.dialects.statements import ELSEWHERE, SECTION, Statement
+from kmgen.notes.dialects.scopes import has_numbered_part, keeps_the_rest, words_of
+from kmgen.notes.dialects.statements import ELSEWHERE, SECTION, Statement, section_meaning
 from kmgen.notes.dialects.vocabulary import (
     EMPTY_VALUES,
     LABELS,
@@ -77,7 +78,13 @@ def _is_partly_retired(text: str) -> bool:
     """Match `Superseded in part by X` and `Superseded by X (in part)`."""
     words = fold(re.split(r"[,;.(（，—–-]", text)[0]).split()
     phrases = (*words[1:2], " ".join(words[1:3]), *re.findall(r"\(([^()]{2,20})\)", text))
-    return any(fold(phrase) in PARTIAL_WORDS for phrase in phrases)
+    return any(fold(phrase) in PARTIAL_WORDS for phrase in phrases) or _spares_a_part(text)
+
+
+def _spares_a_part(text: str) -> bool:
+    """Match `Superseded by X (sections 2 and 3)` and `Superseded by X; the rest still holds`."""
+    remarks = (words_of(each).split()[:2] for each in re.findall(r"[(（]([^()（）]+)", text))
+    return keeps_the_rest(words_of(text)) or any(has_numbered_part(" ".join(w)) for w in remarks)
 
 
 def read_statuses(document: Document, statements: list[Statement]) -> list[StatedStatus]:
@@ -86,13 +93,15 @@ def read_statuses(document: Document, statements: list[Statement]) -> list[State
     found = [status for each in stated if each.trust < SECTION and (status := _read(each))]
     found += _latest_status(_without_legend([each for each in stated if each.trust == SECTION]))
     if not any(each.value in RETIRED for each in found):
-        found += [_from_notice(each) for each in statements if each.field == "notice"][:1]
+        notices = (each for each in statements if each.field == "notice")
+        found += [_from_notice(each) for each in notices if not _spares_a_part(each.value)][:1]
     late = _without_legend([each for each in stated if each.trust == ELSEWHERE])
     if not (found or late):
         return _from_changelog(statements)
     # Far down, a status may be that of an option or a task. It counts when it is the only one.
     if not found and len({document.line_of(each.start) - n for n, each in enumerate(late)}) == 1:
-        return _latest_status(late)
+        is_own = _is_in_footer(document, late[0]) or _is_about_the_record(document, late[0])
+        return [each for each in _latest_status(late) if is_own or each.value not in RETIRED]
     footer = [_read(each) for each in late if _is_in_footer(document, each)]
     return found + [status for status in footer if status]
 
@@ -181,7 +190,7 @@ def _read(statement: Statement) -> StatedStatus | None:
         "superseded" if claim.relation else claim.status for claim in claims if claim.status
     )
     if status not in RETIRED:
-        status = next(retiring, status)
+        status = status if _spares_a_part(text) else next(retiring, status)
     elif status == "superseded" and claims and not fold(value[: claims[0].start]):
         # `Ersetzt ADR-2` names what this record replaces.
         status = next(retiring, "other")
@@ -199,6 +208,16 @@ def _is_in_footer(document: Document, statement: Statement) -> bool:
     """Whether the statement is below a horizontal rule that follows the last heading."""
     last_heading = document.headings[-1].start if document.headings else 0
     return document.prose.rfind("\n---", last_heading, max(statement.start, last_heading)) > 0
+
+
+def _is_about_the_record(document: Document, statement: Statement) -> bool:
+    """Whether the statement is under a heading such as `Decision`, rather than an option's."""
+    above = [heading for heading in document.headings if heading.start < statement.start]
+    meanings = [section_meaning(heading) for heading in above]
+    if meanings[-1:] == ["status"] and above[-1].level > 2:
+        parents = [each for each in above[1:] if each.level < above[-1].level]
+        return not parents or section_meaning(parents[-1]) in ("decision", "metadata")
+    return not meanings or meanings[-1] in ("decision", "metadata", "status", "summary")
 
 
 def choose_status(statuses: list[StatedStatus]) -> StatedStatus | None:

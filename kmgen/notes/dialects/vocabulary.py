@@ -21,7 +21,7 @@ def uncamel(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
 
 
-def _table(**meanings: str) -> dict[str, str]:
+def word_table(**meanings: str) -> dict[str, str]:
     """Map each comma-separated word to its meaning."""
     return {
         word: meaning
@@ -35,7 +35,7 @@ def _fold_list(words: str) -> str:
     return fold.__wrapped__(words.replace(",", " 0 ")).replace(" 0 ", ",")
 
 
-LABELS = _table(
+LABELS = word_table(
     status="""status, state, adr status, decision status, current status, statut, état, estado,
         estatus, situação, stato, zustand, tila, stan, stav, staða, durum, állapot, statuss,
         durumu, stato della decisione, estado de la decisión, status da decisão, статус,
@@ -77,7 +77,7 @@ LABELS = _table(
         заменено на, заменён на, 置き換え先, 後継, 被取代, 被替代, 置換先, 後継adr""",
 )
 
-STATUS_WORDS = _table(
+STATUS_WORDS = word_table(
     accepted="""accepted, accept, approved, adopted, implemented, active, decided, agreed,
         ratified, final, in effect, in force, accepté, acceptée, adopté, adoptée, approuvé,
         approuvée, validé, validée, en vigueur, akzeptiert, angenommen, genehmigt, beschlossen,
@@ -134,15 +134,16 @@ STATUS_WORDS = _table(
 )
 """`other` holds words that negate or qualify a status word after them."""
 
-PARTIAL_WORDS = _table(
+PARTIAL_WORDS = word_table(
     partial="""partly, partially, partial, in part, part of, parts of, only, except, teilweise,
         partiellement, en partie, parcialmente, parzialmente, gedeeltelijk, deels, delvis,
         delvist, osittain, częściowo, parcial, partielle, in parte, en parte, em parte, nur,
-        seulement, uniquement, solo, apenas, alleen, endast, частично, только, 一部, 部分, 일부,
+        seulement, uniquement, solo, apenas, alleen, endast, частично, только,
+        частково, částečně, 一部, 部分, 일부,
         부분"""
 )
 
-GRAMMAR = _table(
+GRAMMAR = word_table(
     subject="this, diese, dieser, dieses, cette, cet, esta, este, questa, questo, dit, deze, это",
     filler="""it, adr, decision, record, document, is, was, has, been, now, later, then, since,
         but, fully, entirely, completely, the, on, note, notice, update, status, warning,
@@ -157,7 +158,7 @@ GRAMMAR = _table(
 )
 """The small words around a verb such as `superseded`."""
 
-VERBS_LAST = _table(
+VERBS_LAST = word_table(
     superseded_by="""被取代, 被替代, 被替换, 被代替, 被所取代, 由取代, 由替代, により置換,
         によって置換, に置換, で置換, により置き換え, によって置き換え, に置き換え, で置き換え,
         に差し替え, により廃止, によって廃止, により破棄, によって破棄, 로 대체, 으로 대체,
@@ -166,12 +167,12 @@ VERBS_LAST = _table(
 )
 """Verbs that follow or surround the record that they name, written without it."""
 
-EMPTY_VALUES = _table(
+EMPTY_VALUES = word_table(
     empty="""n a, na, none, null, nil, no, nothing, keine, aucun, ninguno, keiner, aucune,
         ninguna, nenhum, nenhuma, nessuno, nessuna, geen, ingen, brak, нет, なし, 无, 無, 없음"""
 )
 
-SECTIONS = _table(
+SECTIONS = word_table(
     metadata="""metadata, meta, metadaten, métadonnées, metadatos, header, info, details,
         metadados, metadati, метаданные, 元数据, メタ情報, メタデータ, 基本情報, 基本信息,
         메타데이터""",
@@ -193,7 +194,7 @@ SECTIONS = _table(
         문제""",
 )
 
-MONTHS = _table(
+MONTHS = word_table(
     jan="january, janvier, januar, jänner, enero, janeiro, gennaio, januari, stycznia, января",
     feb="february, février, februar, febrero, fevereiro, febbraio, februari, lutego, февраля",
     mar="march, mars, märz, mrz, marzo, março, maart, marts, marca, марта",
@@ -208,7 +209,7 @@ MONTHS = _table(
     dec="december, décembre, dezember, diciembre, dezembro, dicembre, desember, grudnia, декабря",
 )
 
-KIND_FOLDERS = _table(
+KIND_FOLDERS = word_table(
     adr="""adr, adrs, madr, decisions, decision, decision records, decision log, decisionlog,
         architecture decisions, architectural decisions, architecture decision records,
         architectural decision records, architecture decision record, decision record,
@@ -220,7 +221,7 @@ KIND_FOLDERS = _table(
     session="sessions, session",
 )
 
-TEMPLATE_WORDS = _table(
+TEMPLATE_WORDS = word_table(
     template="""template, templates, tmpl, plantilla, vorlage, modèle, gabarit, modelo, modello,
         sjabloon, mall, szablon, mal, skabelon, шаблон, テンプレート, 模板, 템플릿, 雛形,
         ひな形""",
@@ -232,7 +233,7 @@ TEMPLATE_WORDS = _table(
 )
 """A template's name holds these words alone. A `sample` word needs more proof than the others."""
 
-NOT_NOTES = _table(
+NOT_NOTES = word_table(
     index="""readme, index, summary, toc, liesmich, lisezmoi, leeme, leiame, índice, sommaire,
         inhaltsverzeichnis, 目次, 目录, 索引""",
     guide="""agents, agent, claude, gemini, contributing, license, licence, changelog,

@@ -1,0 +1,260 @@
+"""Only a record's own status retires it, and replacing a part is an amendment."""
+
+import pytest
+
+OLD, NEW, OTHER = "adr/0003-a.md", "adr/0009-b.md", "adr/0004-c.md"
+A, B = "[ADR-3](0003-a.md)", "[ADR-9](0009-b.md)"
+FIELD = "supersedes: [ADR-3]\n"
+
+
+def record(title, *, front="", top="", body="", status="Accepted"):
+    front = front and f"---\n{front}---\n"
+    return f"{front}# {title}\n\n- Status: {status}\n{top}\n\n## Decision\n\nWe do it.\n\n{body}\n"
+
+
+def write(folder, old=None, new=None):
+    folder.write(OLD, record("Queue", **old or {}))
+    folder.write(NEW, record("Stream", **new or {}))
+    folder.write(OTHER, record("Log"))
+
+
+def views(folder):
+    graph = folder.graph("adr")
+    return graph.view(graph.notes[OLD]), graph.view(graph.notes[NEW])
+
+
+def kmgen(folder, *arguments, **options):
+    return folder.kmgen(*arguments, "--dir", "adr", **options)
+
+
+def assert_amended(folder):
+    old, new = views(folder)
+    assert (old.in_force, old.superseded_by, old.claimed_by) == (True, (), ())
+    assert (old.amended_by, old.amends) == ((NEW,), ())
+    assert (new.amends, new.amended_by, new.supersedes) == ((OLD,), (), ())
+
+
+@pytest.mark.parametrize("front", ["", FIELD])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "This replaces the provisioning parts of ADR-3.",
+        "This supersedes ADR-3 point 2.",
+        f"This ADR partially supersedes {A}.",
+        "Supersedes [ADR-3 §2](0003-a.md).",
+        f"Supersedes {A} for batch jobs.",
+        "ADR-9 amends ADR-3.",
+        "It extends ADR-4 and amends\nADR-3.",
+        "Section 2 of ADR-3 is superseded by this record.",
+        f"Amends:\n\n- {A}",
+        "Diese Entscheidung ersetzt Abschnitt 2 von ADR-3.",
+        "Ersetzt ADR-3 teilweise.",
+        "Cette décision remplace en partie l'ADR-3.",
+        "Esta decisión reemplaza la sección 2 de ADR-3.",
+        "Substitui parcialmente a ADR-3.",
+        "Sostituisce il punto 2 di ADR-3.",
+        "Dit besluit wijzigt ADR-3.",
+        "Ersätter delvis ADR-3.",
+        "Erstatter afsnit 2 i ADR-3.",
+        "Korvaa osittain ADR-3.",
+        "Zastępuje częściowo ADR-3.",
+        "Заменяет пункт 2 ADR-3.",
+        "Частково замінює ADR-3.",
+        f"{A} の一部を置き換える。",
+        "本决策取代 ADR-3 的第2节。",
+        "部分取代 ADR-3。",
+        "ADR-3의 일부를 대체한다.",
+    ],
+)
+def test_the_newer_record_replaces_a_part(folder, front, sentence):
+    write(folder, new={"front": front, "body": sentence})
+    assert_amended(folder)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"front": "amends: [3]\n"},
+        {"front": "partially_supersedes: [3]\n"},
+        {"front": "supersedes: ADR-3 (section 2)\n"},
+        {"front": "supersedes: [ADR-3]  # in part\n"},
+        {"front": "relations: [{type: supersedes in part, target: ADR-3}]\n"},
+        {"front": FIELD, "body": "The rest of ADR-3 remains in force."},
+        {"top": "- Amends: 0003"},
+        {"top": f"- Supersedes: {A} (the retry policy only)"},
+        {"top": f"\nSupersedes {A}. Everything else still applies."},
+        {"status": "Accepted (supersedes ADR-3 in part)"},
+        {"body": "This replaces the polling loop of ADR-3."},
+    ],
+)
+def test_a_field_or_a_second_sentence_narrows_the_claim(folder, new):
+    write(folder, new=new)
+    assert_amended(folder)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        {"top": "- Superseded by: ADR-9 (sections 2 and 3; section 1 still holds)"},
+        {"top": "- 被取代：ADR-9（第2、3节；第1节仍然有效）"},
+        {"top": "- **Superseded by**：ADR-9（§2 与 §3；§1 仍有效）"},
+        {"top": f"\n> Superseded by {B} (section 2)"},
+        {"top": f"\nAmended by {B}"},
+        {"front": "superseded_by: ADR-9 (partly)\n"},
+        {"front": "amended_by: [9]\n"},
+        {"front": f"status: amended-in-part by {B}\n"},
+        {"status": "Superseded by ADR-9 (sections 2 and 3; section 1 still holds)"},
+        {"status": "Accepted; the cache is superseded by ADR-9"},
+        {"status": "Partially superseded by ADR-9"},
+        {"status": "Teilweise ersetzt durch ADR-9"},
+        {"status": "已接受，部分被 ADR-9 取代"},
+        {"status": "承認（ADR-9 により一部置換）"},
+        {"status": "승인됨 (ADR-9로 일부 대체됨)"},
+        {"body": "Section 2 is superseded by ADR-9."},
+    ],
+)
+def test_the_older_record_says_that_a_part_is_replaced(folder, old):
+    write(folder, old=old)
+    assert_amended(folder)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{A} を置換しない。",
+        f"{A} を置き換えるものではない。",
+        f"{A} の一部を置換しません。",
+        f"{A}을 대체하지 않는다.",
+        f"不取代 {A}。",
+        f"本决策并不修改 {A}。",
+        f"This does not supersede {A}.",
+        f"This doesn't amend {A}.",
+        f"Ersetzt {A} nicht.",
+        f"Vervangt {A} niet.",
+        f"Ersätter inte {A}.",
+        f"Ne remplace pas {A}.",
+        f"No reemplaza a {A}.",
+        f"Не заменяет {A}.",
+        f"- Supersedes: none (builds on {A})",
+        f"- Supersedes: nothing; see {A}",
+        f"- Supersedes: — (extends {A})",
+        f"- Supersedes: ADR-4 (see also {A})",
+        f"A later record may amend {A}.",
+        f"ADR-4 amends {A}.",
+    ],
+)
+def test_a_denial_is_a_plain_link(folder, text):
+    write(folder, new={"top": f"\n{text}"})
+    old, new = views(folder)
+    assert old.remarks() == []
+    assert OLD not in (*new.supersedes, *new.amends)
+    assert OLD in folder.notes("--dir", "adr")[NEW]["links"]
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        {"body": "| Topic | State |\n|-|-|\n| speech defaults | **superseded by ADR-9** |"},
+        {"top": "\n| Topic | State |\n|-|-|\n| speech defaults | **superseded by ADR-9** |"},
+        {"body": "speech defaults | **superseded by ADR-9**"},
+        {"body": f"- Speech defaults\n  - Superseded by {B}"},
+        {"body": "### Speech\n\n**Superseded by:** ADR-9"},
+        {"body": "### Speech\n\nStatus: superseded by ADR-9"},
+        {"top": "- Superseded by: ADR-9 (once accepted)"},
+        {"top": f"\n{B} に置換されない。"},
+    ],
+)
+def test_a_row_or_a_sentence_far_down_is_no_status(folder, old):
+    write(folder, old=old)
+    view = views(folder)[0]
+    assert (view.status, view.in_force, view.superseded_by) == ("accepted", True, ())
+
+
+def test_an_options_status_does_not_retire_a_record_that_states_none(folder):
+    write(folder)
+    folder.write(OLD, "# Queue\n\n## Options\n\n### Polling\n\nStatus: Rejected\n")
+    assert views(folder)[0].in_force
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        {"status": f"Superseded by {B}"},
+        {"status": "Superseded by ADR-9 (see section 2)"},
+        {"status": "Superseded"},
+        {"top": f"- Superseded by: {B}"},
+        {"front": "superseded_by: [9]\n"},
+    ],
+)
+def test_its_own_word_retires_a_record(folder, old):
+    write(folder, old=old, new={"front": FIELD})
+    view = views(folder)[0]
+    assert (view.status, view.retired, view.current) == ("superseded", True, (NEW,))
+    assert view.remarks() == []
+
+
+def test_every_line_of_a_wrapped_label_counts(folder):
+    write(folder, new={"top": f"- **Supersedes**：{A}（队列）、\n  [ADR-4](0004-c.md)（日志）"})
+    assert views(folder)[1].supersedes == (OLD, OTHER)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"front": FIELD},
+        {"front": FIELD, "body": "This replaces section 2 of ADR-4."},
+        {"top": f"- Supersedes: {A} (Queue)"},
+        {"top": f"\nSupersedes {A}"},
+        {"status": "Accepted, supersedes ADR-3"},
+    ],
+)
+def test_fix_retires_on_an_unqualified_claim_and_says_so(folder, new):
+    write(folder, new=new)
+    old = views(folder)[0]
+    assert (old.status, old.in_force, old.claimed_by) == ("accepted", True, (NEW,))
+    assert f"{OLD}: accepted -> superseded by {NEW}" in kmgen(folder, "check", "--fix").err
+    assert views(folder)[0].superseded_by == (NEW,)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"body": "This supersedes ADR-3."},
+        {"top": f"- Supersedes: {A} (retries)"},
+        {"top": "- Supersedes: [ADR-3](0003-a.md#decision)"},
+        {"front": FIELD, "status": "On hold"},
+        {"front": FIELD, "body": "Only its provisioning is replaced."},
+        {"front": FIELD, "body": "This replaces the polling loop of ADR-3."},
+    ],
+)
+def test_fix_leaves_any_other_claim_to_a_person(folder, new):
+    write(folder, new=new)
+    before = folder.files()
+    (found,) = folder.findings("--dir", "adr", "--fix", rule="one-sided-supersede")
+    assert f"`kmgen supersede {OLD} {NEW}`" in found["message"]
+    assert folder.files() == before
+    kmgen(folder, "link", NEW, OLD, "--as", "amends")
+    assert_amended(folder)
+    assert folder.findings("--dir", "adr", "--fix") == []
+
+
+@pytest.mark.parametrize("front", ["", "tags: [x]\n"])
+def test_a_proposal_supersedes_once_it_is_accepted(folder, front):
+    rules = "governs: [src/**]\nforbid: [poll]\n"
+    write(folder, old={"front": rules}, new={"front": front, "status": "Proposed"})
+    before = folder.read(OLD)
+    said = kmgen(folder, "supersede", "ADR-3", "ADR-9").err
+    assert f"`kmgen mark {NEW} accepted`" in said
+    assert "governs `src/**`; forbid `poll`" in said
+    assert folder.read(OLD) == before
+    old = views(folder)[0]
+    assert (old.in_force, old.proposed_successors) == (True, (NEW,))
+    assert folder.findings("--dir", "adr", rule="one-sided-supersede") == []
+    kmgen(folder, "mark", "ADR-9", "accepted")
+    old = views(folder)[0]
+    assert (old.status, old.superseded_by) == ("superseded", (NEW,))
+
+
+def test_a_rejected_record_supersedes_nothing(folder):
+    write(folder, new={"status": "Rejected"})
+    assert "rejected" in kmgen(folder, "supersede", "ADR-3", "ADR-9", code=2).err
