@@ -121,6 +121,7 @@ def _quoted(graph: Graph, note: Note, available: int) -> str:
         "status": view.status,
         "retired": "true" if view.retired else None,
         "superseded_by": ", ".join(view.current),
+        "remarks": "; ".join(view.remarks()),
     }
     attributes = " ".join(f'{key}="{html.escape(value)}"' for key, value in facts.items() if value)
     # Small models copy this layout when asked for a note, so the body must be a valid note.

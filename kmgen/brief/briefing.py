@@ -118,13 +118,14 @@ class _BriefBuilder:
     def _as_note(self, candidate: Candidate) -> BriefNote:
         note, possible = candidate.note, candidate.source == INFERRED
         fields = self._catalog.fields(note.path)
+        reason = "; ".join([candidate.reason, *note.remarks(self._workspace.display_path)])
         return BriefNote(
             self._workspace.display_path(note.path),
             note.title,
             note.label,
             note.kind,
             note.status,
-            f"possible: {candidate.reason}" if possible else candidate.reason,
+            f"possible: {reason}" if possible else reason,
             possible,
             note.summary,
             fields.acceptance,

@@ -54,6 +54,7 @@ class Violation(NamedTuple):
 def forbid_rules(graph: "Graph", note: Note) -> list[ForbidRule]:
     # An ADR whose status is, say, "On hold" has not been accepted.
     undecided = note.kind == "adr" and note.status == "other"
+    undecided = undecided and not graph.succession.says_it_is_amended(note)
     if not (note.forbid and note.governs) or undecided or not graph.in_force(note):
         return []
     return [

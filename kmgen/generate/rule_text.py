@@ -18,7 +18,7 @@ from kmgen.sensitive.scanner import find_sensitive, mask
 LAYOUT = Layout(
     "instructions",
     "Follow this note when you change the files that it governs. To depart from it, ask first.",
-    r"- (?:Note|Governs|In short|Contract|Acceptance|Change only|Never add): .*",
+    r"- (?:Note|Governs|In short|Contract|Acceptance|Change only|Never add|See also): .*",
 )
 _EXCERPT_LENGTH = 700
 _SOLUTION_HEADING = r"(?i)(?:the )?(?:solution|fix|resolution|lessons?(?: learned)?)\W*"
@@ -29,6 +29,8 @@ def rule_lines(graph: Graph, note: Note, excerpt: str) -> Iterator[str]:
     yield f"- Governs: {_codes(note.governs or ())}"
     texts = {"In short": excerpt, "Contract": note.contract, "Acceptance": note.acceptance}
     yield from (f"- {label}: {_text(text)}" for label, text in texts.items() if text)
+    if graph.config.format > 1 and (remarks := graph.view(note).remarks()):
+        yield mask(f"- See also: {_text('; '.join(remarks))}", graph.config.patterns)
     if note.touch_budget:
         yield f"- Change only: {_codes(note.touch_budget)}"
     for rule in note.forbid:

@@ -191,6 +191,11 @@ class Graph:
         """The view of each shared note, by path."""
         return {path: self.view(note) for path, note in self.shared.items()}
 
+    def short_name(self, path: str) -> str:
+        """Return a note's number, such as `ADR-007`, or else its title."""
+        view = self.view(self.notes[path])
+        return view.code or view.title
+
     def is_retired(self, note: Note) -> bool:
         return note.status in RETIRED
 

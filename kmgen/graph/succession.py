@@ -73,6 +73,10 @@ class Succession:
             return edge
         return Edge(source, target, link._replace(relation=_AS_AMENDMENT[link.relation]))
 
+    def says_it_is_amended(self, note: Note) -> bool:
+        """Whether the note's own words name an amendment, as `Partly superseded by ADR-9` does."""
+        return note.path in self.amended_by and any(x.scope == AMENDED_BY for x in note.links)
+
     def _collect(self, edge: Edge) -> None:
         source, target, link = edge
         if link.relation in _AS_AMENDMENT:

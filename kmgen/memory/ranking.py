@@ -43,7 +43,9 @@ def line_for(graph: Graph, view: NoteView) -> str:
     if view.status == "proposed" or view.status in RETIRED:
         word = f"{view.status} {word}"
     line = f"- {markup.link(view.label, view.path, graph.workspace.home.dir)} · {word}"
-    return f"{line} — {markup.escape(view.summary)}" if view.summary else line
+    remarks = "; ".join(view.remarks(graph.short_name)) if graph.config.format > 1 else ""
+    text = " ".join(filter(None, [view.summary, remarks and f"({remarks})"]))
+    return f"{line} — {markup.escape(text)}" if text else line
 
 
 def is_superseded(view: NoteView) -> bool:

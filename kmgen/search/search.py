@@ -34,6 +34,8 @@ class Hit(NamedTuple):
     snippet: str
     line: int
     superseded_by: tuple[str, ...]
+    remarks: tuple[str, ...]
+    """Its amendments, and other records' claims on it."""
     score: float
     """A successor inherits the score and coverage of the note that it replaced, if higher."""
     coverage: float
@@ -166,6 +168,7 @@ def _hit(corpus: Corpus, ranking: Ranking, key: Key, score: float, query: str) -
         workspace.collection_of(note.path).name,
         *locator.snippet(query.strip("\"'` ") if key in ranking.exact else ""),
         tuple(map(workspace.display_path, _successors(index, note))),
+        tuple(note.remarks(workspace.display_path)),
         score,
         ranking.coverage(key, terms),
         lambda: max(ranking.coverage(key, near) for near in locator.terms_by_paragraph()),

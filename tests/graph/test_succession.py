@@ -9,7 +9,7 @@ FIELD = "supersedes: [ADR-3]\n"
 
 def record(title, *, front="", top="", body="", status="Accepted"):
     front = front and f"---\n{front}---\n"
-    return f"{front}# {title}\n\n- Status: {status}\n{top}\n\n## Decision\n\nWe do it.\n\n{body}\n"
+    return f"{front}# {title}\n\n- Status: {status}\n{top}\n\n## Decision\n\nWe send each job through it.\n\n{body}\n"
 
 
 def write(folder, old=None, new=None):
@@ -258,3 +258,37 @@ def test_a_proposal_supersedes_once_it_is_accepted(folder, front):
 def test_a_rejected_record_supersedes_nothing(folder):
     write(folder, new={"status": "Rejected"})
     assert "rejected" in kmgen(folder, "supersede", "ADR-3", "ADR-9", code=2).err
+
+
+@pytest.mark.parametrize(
+    ("body", "remark", "banner"),
+    [
+        ("This replaces the provisioning parts of ADR-3.", "amended by {}", "Amended."),
+        ("", "{} claims to supersede it", "Unconfirmed claim."),
+    ],
+)
+def test_every_output_keeps_the_record_in_force_and_names_the_other(repo, body, remark, banner):
+    old, new = "knowledge/decisions/0003-a.md", "knowledge/decisions/0009-b.md"
+    repo.kmgen("init")
+    repo.write("src/a.py", "")
+    repo.write(old, record("Queue", front="governs: [src/**]\n"))
+    repo.write(new, record("Stream", front=FIELD, body=body))
+    repo.kmgen("memory", "init")
+    repo.kmgen("sync")
+    listed = repo.notes()
+    assert listed[old]["status"] == "accepted"
+    assert (listed[old]["amended_by"], listed[new]["amends"]) == (
+        ([new], [old]) if body else ([], [])
+    )
+    assert (listed[old]["collection"], listed[old]["summary"]) == ("knowledge", "We send each job through it.")
+    assert ("superseded-by" in repo.read(old)) == (not body)
+    assert remark.format("ADR-0009") in repo.kmgen("list").out
+    assert remark.format("ADR-0009") in repo.read("knowledge/MEMORY.md")
+    assert "Superseded by" not in repo.kmgen("show", "ADR-3").out
+    assert f"accepted, {remark.format(new)}" in repo.kmgen("recall", "queue").out
+    assert remark.format(new) in repo.kmgen("brief", "src/a.py").out
+    assert remark.format(new) in repo.kmgen("prompt", "queue").out
+    repo.kmgen("build", "--out", "site")
+    (page,) = (path.read_text() for path in repo.root.glob("site/**/0003-a*/index.html"))
+    assert banner in page
+    assert "Superseded." not in page

@@ -26,7 +26,7 @@ def command(workspace: Workspace, as_json: bool) -> None:
     if as_json:
         print_json({"notes": [describe(graph, note) for note in graph.notes.values()]})
     elif graph.notes:
-        click.echo("\n".join(_row(workspace, graph.view(note)) for note in graph.notes.values()))
+        click.echo("\n".join(_row(graph, graph.view(note)) for note in graph.notes.values()))
     else:
         hint('No notes yet. Write one with `kmgen new lesson "TITLE"`.')
 
@@ -46,11 +46,17 @@ def describe(graph: Graph, note: Note) -> dict[str, Any]:
         "links": sorted({shown(edge.target) for edge in graph.edges_from(note)}),
         "backlinks": sorted({shown(edge.source) for edge in graph.edges_to(note)}),
         "supersedes": [shown(path) for path in view.supersedes],
-        "superseded_by": [shown(path) for path in view.superseded_by],
+        "superseded_by": [shown(path) for path in (*view.superseded_by, *view.claimed_by)],
+        "amends": [shown(path) for path in view.amends],
+        "amended_by": [shown(path) for path in view.amended_by],
+        "collection": shown(view.collection) or ".",
+        "summary": view.summary,
     }
 
 
-def _row(workspace: Workspace, note: NoteView) -> str:
+def _row(graph: Graph, note: NoteView) -> str:
     status = "draft" if note.draft else note.status or "-"
-    path = paint(workspace.display_path(note.path), "dim", sys.stdout)
-    return f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"
+    path = paint(graph.workspace.display_path(note.path), "dim", sys.stdout)
+    row = f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"
+    remarks = "; ".join(note.remarks(graph.short_name))
+    return f"{row}  ({plain(remarks)})" if remarks else row

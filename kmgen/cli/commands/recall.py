@@ -160,7 +160,7 @@ def _as_json(hit: Hit) -> dict[str, object]:
 def _as_text(hit: Hit) -> str:
     out = sys.stdout
     status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.status
-    details = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft]))
+    details = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft, *hit.remarks]))
     in_force = hit.status in (None, "accepted") and not (hit.draft or hit.note.retired)
     heading = (
         paint(f"[{hit.workspace}]", "cyan", out),

@@ -40,14 +40,21 @@ def command(workspace: Workspace, name: str, as_json: bool) -> None:
         "Authors": ", ".join(note.authors),
         "Tags": ", ".join(view.tags),
         "Governs": ", ".join(note.governs or ()),
+        "Collection": described["collection"],
+        "Summary": view.summary,
     }
+    shown = workspace.display_path
     linked = {
-        "Supersedes": "supersedes",
-        "Superseded by": "superseded_by",
-        "Links to": "links",
-        "Linked from": "backlinks",
+        "Supersedes": described["supersedes"],
+        "Superseded by": map(shown, view.superseded_by),
+        "Claim": [f"{shown(path)} claims to supersede it" for path in view.claimed_by],
+        "Proposal": [f"{shown(path)} would supersede it" for path in view.proposed_successors],
+        "Amends": described["amends"],
+        "Amended by": described["amended_by"],
+        "Links to": described["links"],
+        "Linked from": described["backlinks"],
     }
-    fields.update({label: f"\n{'':15}".join(described[key]) for label, key in linked.items()})
+    fields.update({label: f"\n{'':15}".join(lines) for label, lines in linked.items()})
     for label, value in fields.items():
         if value:
             say(f"{label + ':':<15}{value}")

@@ -98,8 +98,10 @@ def _whole_notes(call: ToolCall, graph: Graph, ids: list[str]) -> str:
             # Masked first, since half a secret is no longer recognised.
             text = truncate(mask(text, call.patterns, secrets_only=True), room)
             text += "\n[Cut short. Open the file for the rest.]"
-        successors = ", ".join(map(graph.workspace.display_path, graph.view(note).current))
-        status = f" (superseded by {successors})" if successors else ""
+        view, shown = graph.view(note), graph.workspace.display_path
+        remarks = [f"superseded by {', '.join(map(shown, view.current))}"] if view.current else []
+        remarks += view.remarks(shown)
+        status = f" ({'; '.join(remarks)})" if remarks else ""
         texts.append(f"File: {graph.workspace.display_path(note.path)}{status}\n\n{text.strip()}")
     if not texts:
         raise KmgenError("\n".join(problems))

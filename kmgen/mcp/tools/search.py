@@ -67,9 +67,9 @@ def kg_search(call: ToolCall, args: SearchArgs) -> str:
 def _format_hit(hit: Hit, label: str, style: str) -> str:
     if style == "paths":
         return hit.path
-    status = f" ({hit.status})" if hit.status else ""
-    if hit.superseded_by:
-        status = f" (superseded by {', '.join(hit.superseded_by)})"
+    state = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.status
+    details = "; ".join(filter(None, [state, *hit.remarks]))
+    status = f" ({details})" if details else ""
     place = f"[{hit.kind}] {hit.path}:{hit.line}" if style == "detailed" else hit.path
     return f"{label}{place} — {hit.title}{status}\n  {hit.snippet}".rstrip()
 

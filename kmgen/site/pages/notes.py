@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
-from kmgen.notes.note import SUPERSEDED_BY, SUPERSEDES, Note
+from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES, Note
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
@@ -57,6 +57,9 @@ def _note(
         authors=note.authors or ([landed.author] if landed and landed.author else []),
         tag_urls=renderer.tag_urls([card]),
         successors=_cards(renderer, view.current or view.superseded_by),
+        amended_by=_cards(renderer, view.amended_by),
+        claimed_by=_cards(renderer, view.claimed_by),
+        proposed_successors=_cards(renderer, view.proposed_successors),
         relations=_relations(renderer, view, outgoing),
         governs=[mask(glob, graph.config.patterns) for glob in note.governs or ()],
         terms={name: mask(text, graph.config.patterns) for name, text in terms.items() if text},
@@ -102,6 +105,7 @@ def _relations(
     renderer: PageRenderer, view: NoteView, outgoing: list[Edge]
 ) -> dict[str, list[Card]]:
     typed = {SUPERSEDES: [*view.supersedes], SUPERSEDED_BY: [*view.superseded_by]}
+    typed |= {AMENDS: [*view.amends], AMENDED_BY: [*view.amended_by]}
     for edge in outgoing:
         if edge.link.relation:
             typed.setdefault(edge.link.relation, []).append(edge.target)
