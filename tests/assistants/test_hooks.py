@@ -162,8 +162,8 @@ def test_opencodes_plugin_adds_the_brief_to_a_tools_output(team):
     assert printed.startswith("pass\n\n") and "No job runs twice" in printed
 
 
-def test_the_start_omits_a_lesson_that_another_supersedes(team):
-    team.write("knowledge/lessons-learned/old.md", "# Old way\n")
+def test_the_start_omits_a_superseded_lesson(team):
+    team.write("knowledge/lessons-learned/old.md", "---\nstatus: superseded\n---\n# Old way\n")
     team.write("knowledge/lessons-learned/new.md", "---\nsupersedes: [old.md]\n---\n# New way\n")
     recent = context(team, "start").partition("Recent lessons:")[2]
     assert "New way" in recent and "Old way" not in recent

@@ -58,7 +58,7 @@ def test_nothing_private_or_secret_is_in_it(team):
 
 def test_a_note_has_the_status_that_list_shows_and_names_its_successor(repo):
     old, new = "knowledge/decisions/0001-poll.md", "knowledge/decisions/0002-push.md"
-    repo.write(old, "---\nstatus: accepted\n---\n# 1. Poll\n\nPoll the zebra table.\n")
+    repo.write(old, "---\nstatus: superseded\n---\n# 1. Poll\n\nPoll the zebra table.\n")
     repo.write(new, "---\nstatus: accepted\nsupersedes: [ADR-1]\n---\n# 2. Push\n")
     status = repo.kmgen("list", "--json").json["notes"][0]["status"]
     tag = f'<note file="{old}" status="{status}" retired="true" superseded_by="{new}">'

@@ -25,7 +25,7 @@ def test_it_lists_rules_then_decisions_then_lessons(folder):
 
 
 def test_only_what_is_in_force_and_shared_is_listed(repo):
-    for number, status in enumerate(["Proposed", "Rejected", "Deprecated", "Accepted"], 1):
+    for number, status in enumerate(["Proposed", "Rejected", "Deprecated", "Superseded"], 1):
         adr(repo, number, status=status)
     adr(repo, 5, front_matter="supersedes: [ADR-4]\n")
     lesson(repo, "unfinished", front_matter="draft: true\nmemory: pinned\n")
@@ -154,7 +154,7 @@ def test_recall_finds_what_is_archived_or_does_not_fit(crowded):
 
 
 def test_restore_refuses_what_would_mislead(folder):
-    adr(folder, 1)
+    adr(folder, 1, status="Superseded")
     adr(folder, 2, front_matter="supersedes: [ADR-1]\n")
     lesson(folder, "unfinished", front_matter="draft: true\n")
     before = folder.files()

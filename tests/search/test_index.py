@@ -63,7 +63,7 @@ def test_only_what_changed_is_indexed_again(notes, monkeypatch):
 
 
 def test_a_new_successor_updates_an_unchanged_note(notes):
-    notes.adr(1, "Use RabbitMQ")
+    notes.adr(1, "Use RabbitMQ", status="superseded")
     notes.project.commit()
     assert notes.names("rabbitmq") == ["ADR-001-x"]
     notes.adr(2, "Use Kafka", front_matter="supersedes: [ADR-1]")

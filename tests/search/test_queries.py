@@ -129,8 +129,8 @@ def test_filters(notes):
 
 
 def test_the_current_successor_ranks_above_what_it_replaced(notes):
-    notes.adr(1, "Use RabbitMQ")
-    notes.adr(2, "Use Kafka", front_matter="supersedes: [ADR-1]")
+    notes.adr(1, "Use RabbitMQ", status="superseded")
+    notes.adr(2, "Use Kafka", status="superseded", front_matter="supersedes: [ADR-1]")
     notes.adr(3, "Use SQS", front_matter="supersedes: [ADR-2]")
     assert notes.names("rabbitmq") == ["ADR-003-x", "ADR-001-x"]
     assert "superseded by knowledge/decisions/ADR-003-x.md" in notes.text("rabbitmq")

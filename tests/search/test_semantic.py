@@ -44,7 +44,7 @@ def test_finds_a_note_that_shares_no_word(semantic):
 
 def test_identifiers_and_successors_keep_their_place(semantic):
     semantic.add("code", "Baking bread", "Flour and water. " * 90 + "Set pool_size.")
-    semantic.adr(1, "Use RabbitMQ")
+    semantic.adr(1, "Use RabbitMQ", status="superseded")
     semantic.adr(2, "Paint it green", front_matter="supersedes: [ADR-1]")
     assert semantic.names("pool_size", "--semantic")[0] == "code"
     assert semantic.names("rabbitmq", "--semantic")[:2] == ["ADR-002-x", "ADR-001-x"]

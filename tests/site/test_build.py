@@ -227,7 +227,7 @@ def test_the_site_shows_the_status_and_date_that_list_does(repo):
     assert {node["id"]: node["status"] for node in nodes} == listed
     page = repo.read(PAGE)
     assert f'kg-badge--{listed[NOTE]}">{listed[NOTE]}<' in page
-    assert "<strong>Superseded.</strong>" in page and '<time datetime="2024-02-03"' in page
+    assert "<strong>Unconfirmed claim.</strong>" in page and '<time datetime="2024-02-03"' in page
     assert "<time" not in repo.read("site/decisions/0002-poll/index.html")
     timeline = repo.read("site/timeline/index.html")
     assert timeline.index(">Landed 2025-01-01<") < timeline.index(">2024-02-03<")
