@@ -35,6 +35,7 @@ def test_a_supersede_link_updates_both_records(folder, source, target, relation)
     folder.write(OLD, "# Old\n\nStatus: Accepted\n")
     folder.write(NEW, "# New\n\nStatus: Proposed\n")
     assert "still proposed" in kmgen(folder, "link", source, target, "--as", relation).err
+    kmgen(folder, "mark", NEW, "accepted")
     assert "Status: Superseded by [ADR-0002: New](0002-new.md)" in folder.read(OLD)
     assert "Supersedes [ADR-0001: Old](0001-old.md)" in folder.read(NEW)
 

@@ -280,7 +280,10 @@ def test_every_output_keeps_the_record_in_force_and_names_the_other(repo, body, 
     assert (listed[old]["amended_by"], listed[new]["amends"]) == (
         ([new], [old]) if body else ([], [])
     )
-    assert (listed[old]["collection"], listed[old]["summary"]) == ("knowledge", "We send each job through it.")
+    assert (listed[old]["collection"], listed[old]["summary"]) == (
+        "knowledge",
+        "We send each job through it.",
+    )
     assert ("superseded-by" in repo.read(old)) == (not body)
     assert remark.format("ADR-0009") in repo.kmgen("list").out
     assert remark.format("ADR-0009") in repo.read("knowledge/MEMORY.md")

@@ -144,7 +144,7 @@ def test_a_hit_has_the_status_and_title_that_list_shows(notes):
     expected = {n["path"]: (n["status"], n["title"]) for n in listed if n["kind"] == "adr"}
     assert {hit["path"]: (hit["status"], hit["title"]) for hit in notes.hits("queue")} == expected
     assert notes.names("queue", "--status", "superseded") == ["ADR-002-x"]
-    assert "superseded by knowledge/decisions/ADR-002-x.md" in notes.text("rabbitmq")
+    assert "accepted, knowledge/decisions/ADR-002-x.md claims to" in notes.text("rabbitmq")
 
 
 def test_every_collection_is_searched(repo):
