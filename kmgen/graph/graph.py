@@ -199,6 +199,10 @@ class Graph:
     def is_retired(self, note: Note) -> bool:
         return note.status in RETIRED
 
+    def is_claimed(self, note: Note) -> bool:
+        """Whether another record claims to supersede it. Reminders wait until that is settled."""
+        return note.path in self.succession.claimed_by
+
     def in_force(self, note: Note) -> bool:
         """Whether a note is shared, not retired and not proposed. It need not have a status."""
         return note.path in self.shared and note.status != "proposed" and not self.is_retired(note)
