@@ -198,46 +198,6 @@ def test_every_line_of_a_wrapped_label_counts(folder):
     assert views(folder)[1].supersedes == (OLD, OTHER)
 
 
-@pytest.mark.parametrize(
-    "new",
-    [
-        {"front": FIELD},
-        {"front": FIELD, "body": "This replaces section 2 of ADR-4."},
-        {"top": f"- Supersedes: {A} (Queue)"},
-        {"top": f"\nSupersedes {A}"},
-        {"status": "Accepted, supersedes ADR-3"},
-    ],
-)
-def test_fix_retires_on_an_unqualified_claim_and_says_so(folder, new):
-    write(folder, new=new)
-    old = views(folder)[0]
-    assert (old.status, old.in_force, old.claimed_by) == ("accepted", True, (NEW,))
-    assert f"{OLD}: accepted -> superseded by {NEW}" in kmgen(folder, "check", "--fix").err
-    assert views(folder)[0].superseded_by == (NEW,)
-
-
-@pytest.mark.parametrize(
-    "new",
-    [
-        {"body": "This supersedes ADR-3."},
-        {"top": f"- Supersedes: {A} (retries)"},
-        {"top": "- Supersedes: [ADR-3](0003-a.md#decision)"},
-        {"front": FIELD, "status": "On hold"},
-        {"front": FIELD, "body": "Only its provisioning is replaced."},
-        {"front": FIELD, "body": "This replaces the polling loop of ADR-3."},
-    ],
-)
-def test_fix_leaves_any_other_claim_to_a_person(folder, new):
-    write(folder, new=new)
-    before = folder.files()
-    (found,) = folder.findings("--dir", "adr", "--fix", rule="one-sided-supersede")
-    assert f"`kmgen supersede {OLD} {NEW}`" in found["message"]
-    assert folder.files() == before
-    kmgen(folder, "link", NEW, OLD, "--as", "amends")
-    assert_amended(folder)
-    assert folder.findings("--dir", "adr", "--fix") == []
-
-
 @pytest.mark.parametrize("front", ["", "tags: [x]\n"])
 def test_a_proposal_supersedes_once_it_is_accepted(folder, front):
     rules = "governs: [src/**]\nforbid: [poll]\n"

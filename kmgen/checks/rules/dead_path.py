@@ -30,7 +30,10 @@ def check(context: CheckContext) -> Iterator[Finding]:
     notes = [
         note
         for note in context.notes
-        if note.governs and graph.in_force(note) and not graph.is_claimed(note) and has_valid_front_matter(note)
+        if note.governs
+        and graph.in_force(note)
+        and not graph.is_claimed(note)
+        and has_valid_front_matter(note)
     ]
     if not notes:
         return

@@ -25,6 +25,10 @@ def check(context: CheckContext) -> Iterator[Finding]:
     graph, today = context.graph, time.strftime("%Y-%m-%d", time.gmtime())
     for note in context.notes:
         due = note.review_by
-        if due and due < today and not (note.draft or graph.is_retired(note) or graph.is_claimed(note)):
+        if (
+            due
+            and due < today
+            and not (note.draft or graph.is_retired(note) or graph.is_claimed(note))
+        ):
             message = f"A review was due by {due}. If the note still applies, update `review_by`."
             yield finding("review-due", note.path, note.review_line, message, due)
