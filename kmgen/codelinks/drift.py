@@ -1,6 +1,6 @@
 """Measure drift: how much of a note's governed code was rewritten since the note changed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,14 +43,19 @@ class _Measurement(NamedTuple):
     """The commit that last changed the note. Empty if history does not show it."""
     date: str = ""
     percent: int = 0
+    failed: bool = False
 
 
 def drifted(
-    workspace: Workspace, head: str, notes: Iterable[GoverningNote], cache_name: str = "drift"
+    workspace: Workspace,
+    head: str,
+    notes: Iterable[GoverningNote],
+    cache_name: str = "drift",
+    on_skip: Callable[[str], None] = lambda _: None,
 ) -> dict[str, Drift]:
     """Return the notes that have drifted as of `head`, reusing earlier measurements."""
     repo = workspace.require_repo("Measuring drift")
-    cache = workspace.cache(cache_name, refs.shallow_boundary(repo))
+    cache = workspace.cache(cache_name, refs.history_reach(repo))
     meter, found, new = _DriftMeter(workspace, repo, head), {}, {}
     for note in notes:
         measured = _Measurement(*cache.rows.get(note.path, ("", 0)))
@@ -58,9 +63,11 @@ def drifted(
             try:
                 measured = meter.update(note, measured)
             except GitError:  # A partial clone lacks the old files.
-                measured = _Measurement(head, note.digest)
+                measured = _Measurement(head, note.digest, failed=True)
             new[note.path] = tuple(measured)
-        if measured.percent:
+        if measured.failed:
+            on_skip(note.path)
+        elif measured.percent:
             found[note.path] = Drift(measured.percent, measured.date)
     cache.update(new)
     return found
@@ -72,7 +79,8 @@ class _DriftMeter:
         self._touched: dict[str, set[str] | None] = {"": None}
 
     def update(self, note: GoverningNote, old: _Measurement) -> _Measurement:
-        touched = self._touched_since(old.head) if old.digest == note.digest else None
+        is_usable = old.digest == note.digest and not old.failed
+        touched = self._touched_since(old.head) if is_usable else None
         if touched is None or note.path in touched:
             base, date = self._last_changes.get(note.path, ("", ""))
         elif any(map(Globs(note.globs).matches, touched)):

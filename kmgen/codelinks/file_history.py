@@ -71,7 +71,7 @@ class FileHistory:
 def file_history_at(workspace: Workspace, repo: Repo, head: str) -> FileHistory:
     """Return the history up to `head`, reading only the commits that are not cached."""
     edge = refs.shallow_boundary(repo)
-    cache = workspace.cache("file-history", edge)
+    cache = workspace.cache("file-history", refs.history_reach(repo))
     for name in ("latest", "checkpoint"):
         history = FileHistory(cache.rows.get(name))
         steps = steps_between(repo, history.head, head) if history.head else None

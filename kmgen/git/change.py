@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
+from kmgen.git.filters import Filters
 from kmgen.git.name_status import parse_name_status
 from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.snapshot import StoredSnapshot
 from kmgen.git.worktree import WorkTree
 
 _PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
@@ -151,22 +153,48 @@ class Change:
         pathspec = sorted(tracked | old_names) if len(tracked) < 200 else []
         options = ("-p", "-U0", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/")
         patch = self._diff(base, *options, pathspec=pathspec)
-        yield from (line for line in _parse_patch(patch) if line.path in tracked)
+        # The patch of an encrypted file, or of one in Git LFS, does not show its lines.
+        hidden = re.search(rb"(?m)^(?:Binary files |\+oid sha256:)", patch)
+        converted = Filters(self.repo).of(tracked) if hidden else {}
+        filtered = {path for path, each in converted.items() if each.driver}
+        yield from self._filtered_lines(base, difference, filtered)
+        plain = tracked - filtered
+        yield from (line for line in _parse_patch(patch) if line.path in plain)
+
+    def _filtered_lines(
+        self, base: str, difference: Difference, wanted: set[str]
+    ) -> Iterator[AddedLine]:
+        if not wanted:
+            return
+        old_names = {path: difference.renamed.get(path, path) for path in wanted}
+        before = StoredSnapshot(self.repo, [""], base).contents(old_names.values())
+        now = StoredSnapshot(self.repo, [""]) if self.staged else self._work_tree()
+        for path, data in now.contents(wanted).items():
+            if path in difference.added or old_names[path] in before:
+                yield from _new_lines(path, data, as_text(before.get(old_names[path], b"")))
+
+    def _work_tree(self) -> WorkTree:
+        return WorkTree(self.repo.root, [""], self.repo)
 
     def _untracked_lines(
         self, base: str, difference: Difference, wanted: set[str]
     ) -> Iterator[AddedLine]:
-        for path, data in WorkTree(self.repo.root, [""], self.repo).contents(wanted).items():
+        for path, data in self._work_tree().contents(wanted).items():
             old_name = difference.renamed.get(path, path)
             old = "" if path in difference.added else self.repo.ask("show", f"{base}:{old_name}")
-            known = {line.strip() for line in (old or "").split("\n")}
-            try:
-                lines = decode(data).content.split("\n")
-            except NotTextError:
-                continue
-            for number, text in enumerate(lines, 1):
-                if text.strip() not in known:
-                    yield AddedLine(path, number, text)
+            yield from _new_lines(path, data, old or "")
+
+
+def _new_lines(path: str, data: bytes, old: str) -> Iterator[AddedLine]:
+    """Yield the lines of a text file that `old` has nowhere."""
+    known = {line.strip() for line in old.split("\n")}
+    try:
+        lines = decode(data).content.split("\n")
+    except NotTextError:
+        return
+    for number, text in enumerate(lines, 1):
+        if text.strip() not in known:
+            yield AddedLine(path, number, text)
 
 
 def _parse_patch(patch: bytes) -> Iterator[AddedLine]:

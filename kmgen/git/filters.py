@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit
-from kmgen.core.errors import UnsafeEditError
+from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.git import content
 from kmgen.git.content import Unreadable
@@ -104,6 +104,17 @@ class Filters:
         found = self.of(wanted).items()
         return {path for path, each in found if each.driver and self._hides(each.driver, path)}
 
+    def require_same_storage(self, moves: Mapping[str, str]) -> None:
+        """Raise if a move would change a file's filter, which could decrypt it in silence."""
+        found = self.of([*moves, *moves.values()])
+        for old, new in moves.items():
+            before, after = (found.get(path, UNCONVERTED).driver for path in (old, new))
+            if before != after:
+                raise KmgenError(
+                    f"Only one of {old} and {new} is stored through the `{before or after}` "
+                    "filter. Give both names the same `filter` in .gitattributes, then try again."
+                )
+
     def versions(
         self, blobs: Mapping[str, str], converted: Mapping[str, Conversion]
     ) -> dict[str, str]:
@@ -123,10 +134,12 @@ class Filters:
     ) -> Iterator[tuple[str, bytes | Unreadable]]:
         """Yield the content of each path's blob, through its filter. Nothing is downloaded."""
         for path, data in self._blobs(blobs):
-            conversion = converted.get(path, UNCONVERTED)
             if isinstance(data, Unreadable):
                 yield path, data
-            elif conversion.driver:
+                continue
+            # The caller need not look up a file that is rarely filtered, such as a baseline.
+            known = self.of([path]) if content.stand_in(data) else converted
+            if (conversion := known.get(path, UNCONVERTED)).driver:
                 yield path, self._smudge(path, blobs[path], data, conversion)
             else:
                 yield path, content.stand_in(data) or data
@@ -226,7 +239,8 @@ def _hash_object(repo: Repo, data: bytes, option: str) -> str:
 
 def _conversions(repo: Repo, wanted: Iterable[str]) -> dict[str, Conversion]:
     # Git refuses a path outside the repository.
-    request = as_bytes("".join(f"{path}\0" for path in wanted if not path.startswith(("../", "/"))))
+    inside = (path for path in wanted if path != ".." and not path.startswith(("../", "/")))
+    request = as_bytes("".join(f"{path}\0" for path in inside if "\0" not in path))
     query, env = ("check-attr", "-z", "--stdin", "--all"), {"GIT_FLUSH": "0"}
     try:
         answer = repo.run(*query, stdin=request, env=env)

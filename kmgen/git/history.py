@@ -31,7 +31,7 @@ class Commit(NamedTuple):
 
 class Revision(NamedTuple):
     commit: Commit | None
-    """None for the oldest commit of a shallow clone, which appears to add every file."""
+    """None where a shallow or partial clone can't tell whether the commit added the file."""
     path: str
     blob: str
 
@@ -52,16 +52,21 @@ def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, li
     revisions: dict[str, list[Revision]] = {}
     # Maps an earlier path to the path at HEAD, or to None if that file no longer exists.
     current: dict[str, str | None] = {}
-    for entry in _markdown_log(repo, first_parent).split("\x01")[1:]:
+    log, follows_edits = _markdown_log(repo, first_parent)
+    for entry in log.split("\x01")[1:]:
         header, *fields = entry.split("\0")
         id_, parents, author, time, subject = header.split("\x02", 4)
         parent = parents.split(" ")[0]
         commit = None if id_ in boundary else Commit(id_, parent, author, time, subject)
         earlier: dict[str, str | None] = {}
-        for status, old, new, blob in parse_name_status(fields):
+        changes = list(parse_name_status(fields))
+        # An addition beside a deletion may then be a rename, so the file's origin is unknown.
+        unsure = not follows_edits and any(change[0] == "D" for change in changes)
+        for status, old, new, blob in changes:
             name = current.get(new, new)
             if name and status != "D":
-                revisions.setdefault(name, []).append(Revision(commit, new, blob))
+                known = None if unsure and status == "A" else commit
+                revisions.setdefault(name, []).append(Revision(known, new, blob))
             if status in "ADR":
                 earlier.setdefault(new, None)
             if status == "R":
@@ -76,7 +81,7 @@ def former_names(repo: Repo) -> dict[str, str | None]:
     current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
     current.update({old: new for new, old in uncommitted.renamed.items()})
     if refs.commit_of(repo):
-        log = _log_with_renames(
+        log, _ = _log_with_renames(
             repo, "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--"
         )
         for status, old, new, _ in parse_name_status(log.split("\0")):
@@ -125,7 +130,7 @@ def blobs_ever_in(repo: Repo, folder: str) -> set[str]:
     return set(listed.split())
 
 
-def _markdown_log(repo: Repo, first_parent: bool) -> str:
+def _markdown_log(repo: Repo, first_parent: bool) -> tuple[str, bool]:
     order = ["--first-parent", "--diff-merges=first-parent"] if first_parent else ["--topo-order"]
     # Read the whole repository, so that a note moved into the notes folder keeps its history.
     pathspec = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
@@ -133,8 +138,12 @@ def _markdown_log(repo: Repo, first_parent: bool) -> str:
     return _log_with_renames(repo, *order, *shown, "--no-follow", "HEAD", "--", *pathspec)
 
 
-def _log_with_renames(repo: Repo, *arguments: str) -> str:
+def _log_with_renames(repo: Repo, *arguments: str) -> tuple[str, bool]:
+    """Return the log, and whether it could find renames with edits."""
+    tried = []
+
     def log(find: str) -> bytes:
+        tried.append(find)
         with gitpython.client(repo) as git:
             output: bytes = git.log(
                 *(find, "-z", "--no-show-signature", *arguments),
@@ -143,4 +152,4 @@ def _log_with_renames(repo: Repo, *arguments: str) -> str:
             )
         return output
 
-    return as_text(repo.find_renames(log))
+    return as_text(repo.find_renames(log)), len(tried) == 1

@@ -74,6 +74,11 @@ def merge_base(repo: Repo, ref: str) -> str:
     return base
 
 
+def history_reach(repo: Repo) -> object:
+    """Return a cache key for how much of the history this clone can read."""
+    return shallow_boundary(repo), (packs := repo.fetched_packs) and (packs, repo.may_fetch)
+
+
 def shallow_boundary(repo: Repo) -> list[str]:
     """Return the commits whose parents a shallow clone lacks. A full clone has none."""
     return as_text(read_if_present(os.path.join(repo.common_dir, "shallow")) or b"").split()

@@ -227,7 +227,8 @@ class Overlay(Snapshot):
                 versions[path] = repr((len(data), checksums(data)))
         base = self._base.listing
         untracked = base.untracked | (versions.keys() - base.versions.keys())
-        return base._replace(versions=versions, untracked=untracked)
+        converted = {**base.converted, **self.filters.of(versions.keys() - base.versions.keys())}
+        return base._replace(versions=versions, untracked=untracked, converted=converted)
 
     @cached_property
     def all_paths(self) -> frozenset[str]:

@@ -8,7 +8,7 @@ from kmgen.git.repo import GitError, Repo
 from kmgen.github import log
 from kmgen.github.job import Job
 from kmgen.graph.graph import Graph
-from kmgen.sync.generated import generated_edits, outcome
+from kmgen.sync.generated import generated_edits, outcome, warn_if_incomplete
 from kmgen.workspace.workspace import Workspace
 
 _ATTEMPTS = 3
@@ -55,6 +55,7 @@ def _config_at(workspace: Workspace, commit: str) -> bytes | None:
 def _commit_blocks(workspace: Workspace, repo: Repo, parent: str) -> str | None:
     """Commit rebuilt blocks on top of `parent`. Return None if nothing changed."""
     graph = Graph.load(workspace, workspace.stored(parent))
+    warn_if_incomplete(graph, log.warn)
     files = outcome(graph, generated_edits(graph), log.warn)
     return commit_files(repo, parent, files, _MESSAGE, *_BOT)
 

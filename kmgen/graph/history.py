@@ -13,7 +13,7 @@ from kmgen.workspace.workspace import Workspace
 
 
 class NoteHistory(NamedTuple):
-    """A commit is None if it lies beyond the history of a shallow clone."""
+    """A commit is None if it lies beyond what a shallow or partial clone can tell."""
 
     landed: Commit | None
     changed: Commit | None
@@ -25,10 +25,8 @@ def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not workspace.repo or not head:
         return {}
-    repo = workspace.repo
-    # What a partial clone knows depends on what it has fetched, and may fetch.
-    reach = (refs.shallow_boundary(repo), (packs := repo.fetched_packs) and (packs, repo.may_fetch))
-    rows = workspace.cache("history", (head, reach)).get(partial(_rows, repo, workspace.dirs))
+    cache = workspace.cache("history", (head, refs.history_reach(workspace.repo)))
+    rows = cache.get(partial(_rows, workspace.repo, workspace.dirs))
     return {path: NoteHistory(*(r and Commit(*r) for r in pair)) for path, pair in rows.items()}
 
 

@@ -36,6 +36,9 @@ class Destinations:
         self.left_out: dict[str, Finding] = {}
         """The linked files that are encrypted, or whose content this clone lacks."""
         self.targets: dict[str, Targets] = {}
+        # One git process answers for every linked file.
+        links = (link for note in self._graph.documents.values() for link in note.links)
+        self._graph.snapshot.filters.of({link.place for link in links if link.place})
         for path in list(self.pages):
             self._follow_all(path)
         # The list grows during the loop, because guides link to other guides.

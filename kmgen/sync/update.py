@@ -49,7 +49,7 @@ def refresh(graph: Graph, warn: Warn) -> dict[str, Content]:
 
 def _backfill(graph: Graph, repo: Repo, warn: Warn) -> list[Edit]:
     """Return edits that stamp committed notes from git history, which records no branch."""
-    revisions = markdown_revisions(repo, first_parent=False)
+    revisions = markdown_revisions(repo.fetching(), first_parent=False)
     edits, unknown = [], 0
     for path, note in graph.notes.items():
         if path in revisions and needs_stamp(note):

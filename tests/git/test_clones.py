@@ -2,6 +2,7 @@
 
 import pytest
 
+from kmgen.graph.history import note_histories
 from tests.git.test_filters import TOKEN, clone_of, findings, published, site_of
 from tests.hooks.notes import ADR, NEW, OLD, README, adr, append, committed, lesson
 
@@ -111,3 +112,35 @@ def test_a_repository_that_has_no_notes_yet_commits_in_silence(repo):
     repo.kmgen("install")
     repo.write("README.md", "# Hello\n")
     assert repo.commit().text == ""
+
+
+def test_a_partial_clone_does_not_take_a_rename_for_the_first_commit(origin):
+    clone = clone_of(origin, "clone", "--filter=blob:none")
+    workspace = clone.graph().workspace
+    assert note_histories(workspace)[OLD].landed is None
+    online = workspace._replace(repo=workspace.repo.fetching())
+    assert note_histories(online)[OLD].landed.date == "2024-01-01"
+    assert note_histories(workspace)[OLD].landed.date == "2024-01-01"
+
+
+@pytest.mark.parametrize("mode", [["--sparse-index"], ["--no-cone", "/app.py"]])
+def test_a_partial_clone_with_no_note_checked_out(origin, mode):
+    origin.write("knowledge/.gitattributes", "*.md text\n")
+    origin.write("knowledge/.gitignore", "me.md\n")
+    origin.commit()
+    clone = clone_of(origin, "clone", "--filter=blob:none", "--sparse")
+    clone.git("sparse-checkout", "set", *mode)
+    clone.kmgen("install")
+    append(clone, "app.py", "pass\n")
+    assert "were not enforced" in clone.commit().text
+    clone.kmgen("sync")
+    assert {rule for rule, _ in findings(clone)} == {"unchecked"}
+    assert clone.git("status", "--porcelain") == ""
+    assert site_of(clone).notes == 2
+
+
+def test_drift_that_a_partial_clone_cannot_measure_is_unchecked(origin):
+    for word in ("newer", "newest"):
+        origin.write("app.py", "".join(f"{word}_{n} = {n}\n" for n in range(80)))
+        origin.commit()
+    assert findings(clone_of(origin, "clone", "--filter=blob:none")) == [("unchecked", ADR)]

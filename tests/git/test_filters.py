@@ -205,3 +205,23 @@ def test_attributes_cost_a_commit_of_notes_one_process_and_one_of_code_none(repo
     start(repo, "* text=auto")
     assert lookups("knowledge/more/new.md", lesson("New")) == 1
     assert lookups("app.py", "pass\n") == 0
+
+
+@git_crypt
+def test_a_new_note_in_an_encrypted_folder_is_not_indexed(repo):
+    start(repo, "knowledge/concepts/z* filter=git-crypt", "crypt init")
+    repo.kmgen("new", "concept", "Zebra", "--link", "ADR-1")
+    assert [path for path, data in repo.files().items() if b"Zebra" in data] == [
+        "knowledge/concepts/zebra.md"
+    ]
+
+
+@git_crypt
+def test_forbidden_code_is_found_in_an_encrypted_file(repo):
+    start(repo, "*.py filter=git-crypt", "crypt init")
+    rule = "governs: [app.py]\nforbid: ['eval\\(']\nstatus:"
+    repo.write(ADR, adr("Queue").replace("status:", rule))
+    repo.write("app.py", "pass\n")
+    repo.commit()
+    append(repo, "app.py", "eval(text)\n")
+    assert "app.py:2: error" in repo.commit(code=1).text

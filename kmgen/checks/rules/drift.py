@@ -20,7 +20,8 @@ from collections.abc import Iterator
 from kmgen.checks.context import CheckContext
 from kmgen.codelinks.citations import stored_commit
 from kmgen.codelinks.drift import GoverningNote, drifted
-from kmgen.core.finding import Finding, finding
+from kmgen.core.finding import Finding, finding, unchecked
+from kmgen.core.terminal import pluralize
 from kmgen.git import refs
 
 
@@ -32,7 +33,16 @@ def check(context: CheckContext) -> Iterator[Finding]:
     parent = stored_commit(graph.snapshot)
     if head := parent or refs.commit_of(repo):
         governors = (GoverningNote(note.path, note.governs or (), note.digest) for note in notes)
-        found = drifted(graph.workspace, head, governors, "drift-before" if parent else "drift")
+        skipped: list[str] = []
+        cache = "drift-before" if parent else "drift"
+        found = drifted(graph.workspace, head, governors, cache, skipped.append)
+        # It is no news in a change, and `check` reports it.
+        if skipped and not context.change:
+            message = (
+                f"Drift was not measured for {pluralize(len(skipped), 'note')}, because this "
+                "partial clone lacks older files. Check it in a full clone."
+            )
+            yield unchecked(skipped[0], message)
         for path, drift in found.items():
             message = f"{drift} Check that the note still applies, and update it."
             yield finding("drift", path, graph.notes[path].governs_line, message)
