@@ -38,7 +38,9 @@ def test_a_clone_without_old_files_works_offline(origin, option):
     assert "(new.md)" in committed(clone, README) and "(old.md)" in committed(clone, README)
     assert "Queue" in clone.kmgen("brief", "app.py").out
     clone.kmgen("sync")
-    assert (findings(clone), clone.git("status", "--porcelain")) == ([], "")
+    # Drift needs the old trees.
+    assert findings(clone) == [("unchecked", ADR)] * ("tree" in option)
+    assert clone.git("status", "--porcelain") == ""
     assert packs(clone) == before
     assert site_of(clone).notes == 3
 

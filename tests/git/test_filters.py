@@ -225,3 +225,19 @@ def test_forbidden_code_is_found_in_an_encrypted_file(repo):
     repo.commit()
     append(repo, "app.py", "eval(text)\n")
     assert "app.py:2: error" in repo.commit(code=1).text
+
+
+@git_crypt
+def test_an_encrypted_decision_reaches_no_brief_rule_file_or_memory(repo):
+    start(repo, "ADR-002* filter=git-crypt", "crypt init")
+    repo.kmgen("setup", "cursor")
+    repo.write("knowledge/MEMORY.md", "# Memory\n")
+    rule = "governs: [app.py]\nforbid: [eval]\nmemory: pinned\nstatus:"
+    secret = repo.write("knowledge/decisions/ADR-002-x.md", adr("Zebra").replace("status:", rule))
+    repo.write(ADR, adr("Queue").replace("status:", "governs: [app.py]\nstatus:"))
+    repo.write("app.py", "pass\n")
+    assert "are not enforced" in repo.commit().text
+    assert any(path.startswith(".cursor/rules/kmgen-ADR-001") for path in repo.files())
+    assert [path for path, data in repo.files().items() if b"Zebra" in data] == [secret]
+    brief = repo.kmgen("brief", "--since", "HEAD~").out
+    assert "Queue" in brief and "Zebra" not in brief
