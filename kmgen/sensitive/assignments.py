@@ -45,6 +45,19 @@ _OTHER_KINDS = (
     *("hash", "hashed", "encrypted", "commit", "project", "issue", "unique", "lookup", "shard"),
     *("websocket", "verification", "example", "sample", "dummy", "fake", "placeholder"),
 )
+# Words after a keyword that make the value a fact about a credential, as in "token address".
+_ATTRIBUTES = (
+    *("id", "ids", "name", "names", "address", "contract", "mint", "hash", "fingerprint"),
+    *("thumbprint", "type", "format", "prefix", "path", "file", "arn", "algorithm"),
+)
+# Words before "secret" where a manifest refers to one by name, as in `imagePullSecret`.
+_REFERENCE_KINDS = ("pull", "existing", "tls", "external", "sealed", "kubernetes", "k8s")
+_DNS_NAME = r"[a-z][a-z0-9]{0,14}(?:[-.][a-z0-9]{1,15}){0,8}"
+# A name such as `ghcr-creds-eu1` has too few English words to be known by them.
+_RESOURCE_NAME = (
+    r"(?=(?:.*-)?(?:pull|creds?|regcred|registry|tls|certs?|auth|oidc|db|prod|stg|staging|dev)\b)"
+    r"[a-z]{1,12}\d{0,2}(?:-(?:[a-z]{1,12}\d{0,2}|\d{1,4}|k8s)){1,8}"
+)
 _LABELS = {"pas": "password", "pwd": "password", "sec": "secret", "tok": "token", "key": "key"}
 
 
@@ -52,6 +65,7 @@ class _Name(NamedTuple):
     label: str
     is_credential: bool  # Unambiguously, unlike a plain "key".
     is_setting: bool = False  # As in VENDOR_KEY.
+    is_reference: bool = False  # As in existingSecret.
 
 
 def find_assignments(text: Text) -> Iterator[Hit]:
@@ -94,6 +108,9 @@ def _is_assigned_secret(text: Text, match: re.Match[str], value: str) -> bool:
         return False
     if match["suffix"] and (is_hash_or_uuid(value) or not is_generated(value)):
         return False
+    # Vault's "secret id" is itself a credential.
+    if name.label != "secret" and (match["aside"] or "").strip().lower() in _ATTRIBUTES:
+        return False
     is_option = tail(before, ALPHANUMERIC + "-").startswith("--")
     if (match["phrase"] is None or is_option) and "\n" not in match["gap"] and not match["aside"]:
         return _is_secret_for(name, value)
@@ -115,10 +132,13 @@ def _read_name(before: str, keyword: str) -> _Name | None:
     if keyword.lower() == "pass":
         return _Name(label, is_setting or is_secret_kind or kind == "db")
     is_credential = is_secret_kind or label not in ("key", "token")
-    return _Name(label, is_credential, is_setting)
+    return _Name(label, is_credential, is_setting, kind in _REFERENCE_KINDS)
 
 
 def _is_secret_for(name: _Name, value: str) -> bool:
+    stored_name = _DNS_NAME if name.is_reference else _RESOURCE_NAME
+    if name.label == "secret" and compiled(stored_name).fullmatch(value):
+        return False
     if name.is_credential and name.label in ("password", "secret"):
         return len(value) >= 8 and is_password(value)
     if len(value) < 16 or not is_generated(value):

@@ -11,12 +11,20 @@ _DOMAIN = (
     r"|internal|corp|lan|local|(?!js|ts|py|md|rb|sh|gz|db)[a-z]{2}))(?![\w(-]|\.\w|:[\w/~]|/\w)"
 )
 EXAMPLE_DOMAIN = (
-    r"(?:^|\.)(?:example|your[\w-]*|my-?(?:domain|company|site|app|org|host|service)|domain)\."
+    r"(?:^|\.)(?:example|your[\w-]*|my-?(?:domain|company|site|app|org|host|service)|domain"
+    r"|(?:our|some|the)-?(?:company|domain|org))\."
 )
 _GENERIC_ADDRESS = (
     r"no-?reply|do-?not-?reply|^(?:git|hg|user\d?|username|name|you|your[\w.-]*|me|foo|bar|someone"
     r"|somebody|e?mail|test\d?|example|first\.?(?:name)?\.last(?:name)?|root|\w)@"
     r"|@(?:libssh\.org|(?:openssh|test|foo|bar|host|email|.*gserviceaccount)\.com)$"
+)
+# The mailbox of a function or a mailing list, not of a person. RFC 2142 names the first few.
+_SHARED_MAILBOX = (
+    r"(?:support|info|sales|marketing|abuse|noc|security|(?:post|host|web)master|help(?:desk)?"
+    r"|contact|hello|admin|billing|legal|privacy|press|feedback|team|ops|devops|dev|engineering"
+    r"|alerts?|notifications?|bot|service|office|community|conduct|maintainers|opensource"
+    r")(?:\+[\w.-]*)?@|.*@(?:lists?\.|googlegroups\.com$|groups\.io$)"
 )
 _NOT_MAIL = r"(?://[^\s/]*|[@/\\]|\b(?:ssh|scp|sftp|rsync|ssh-copy-id) (?:-\S+ (?:\S+ )?)*)$"
 _ROLE = (
@@ -42,6 +50,7 @@ def find_emails(text: Text) -> Iterator[Hit]:
             local
             and not compiled(EXAMPLE_DOMAIN).search(match["domain"].lower())
             and not compiled(_GENERIC_ADDRESS).search(address)
+            and not compiled(_SHARED_MAILBOX).match(address)
             and not compiled(_NOT_MAIL).search(before[: -len(local)])
             and not _is_in_author_field(text, start)
         ):

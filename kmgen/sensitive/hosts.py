@@ -17,13 +17,18 @@ _VERSION = (
     r"|windows|upgraded?|bump(?:ed)?|patch)\b(?:[^\w\n]{1,4}(?:to|from|is|\d[\d.]*)\b){0,3}[^\w\n]{0,4}"
     r"|\b(?:update|upgrade|bump|patch)e?[sd]? \S+ (?:to|from) |[=<>~]=|§ ?|\^|[a-z]-)$"
 )
-# The same on every machine: the Android emulator, VirtualBox, Docker and Kubernetes.
-_FIXED_ADDRESSES = ("10.0.2.2", "10.0.2.15", "172.17.0.1", "10.96.0.1", "10.96.0.10")
+_COMMON_ADDRESS = (
+    # Routers' defaults, and the examples that every manual uses.
+    r"(?:192\.168\.[01]|10\.0\.[01]|172\.16\.0)\.(?:1|2|100|254)|10\.1\.2\.3|10\.10\.10\.10"
+    # The same on every machine: the Android emulator, VirtualBox, Docker and Kubernetes.
+    r"|10\.0\.2\.(?:2|15)|172\.1[78]\.0\.\d|10\.(?:96|43)\.0\.10?"
+    r"|192\.168\.(?:49\.[12]|56\.1|65\.[12]|99\.100)"
+)
 _FIXED_HOSTS = (
     *("docker.internal", "containers.internal", "google.internal", "minikube.internal"),
-    *("lima.internal", "default.svc.cluster.local", "kube-system.svc.cluster.local"),
+    *("lima.internal", ".cluster.local", ".clusterset.local"),
 )
-_GENERIC_HOSTS = ("cluster.local", "svc.cluster.local", "ec2.internal", "compute.internal")
+_GENERIC_HOSTS = ("cluster.local", "ec2.internal", "compute.internal")
 # First words of file names, packages and attributes, such as `env.local` and `com.acme.internal`.
 _CODE = words(
     "com org io net java jdk sun kotlin scala android androidx torch this self cls config "
@@ -56,7 +61,7 @@ def find_ipv6_addresses(text: Text) -> Iterator[Hit]:
 
 def _is_private_host(address: str, bits: str | None) -> bool:
     parts = address.split(".")
-    if len(parts) != 4 or not parts[0].isdigit() or address in _FIXED_ADDRESSES:
+    if len(parts) != 4 or not parts[0].isdigit() or compiled(_COMMON_ADDRESS).fullmatch(address):
         return False
     a, b, c, d = map(int, parts)
     if max(b, c) > 255 or not 0 < d < 255:
@@ -76,6 +81,7 @@ def _is_internal_host(host: str, lead: str, after: str) -> bool:
         not compiled(r"[a-z0-9][a-z0-9.-]*").fullmatch(host)
         or host.endswith(_FIXED_HOSTS)
         or host in _GENERIC_HOSTS
+        or host.endswith(".company.com")
         or host.startswith(("my-", "myapp.", "example."))
         or lead.endswith(("$", "{", "<"))
         or compiled(EXAMPLE_DOMAIN).search(host)
@@ -92,7 +98,7 @@ def _is_internal_host(host: str, lead: str, after: str) -> bool:
     # Many files and settings end in ".local" too.
     has_port = bool(compiled(r":(?:\d{3}|80|22)").match(after))
     is_numbered = any(map(str.isdigit, host))
-    is_nested = host.endswith((".cluster.local", ".corp.local"))
+    is_nested = host.endswith(".corp.local")
     return (
         has_port
         or is_numbered

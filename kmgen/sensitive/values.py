@@ -17,10 +17,11 @@ _KNOWN_EXAMPLES = (
     *("AAHdqTcvCH", "ABC-DEF123"),  # Telegram
     *("wJalrXUtnF", "ZnCjm1XVW7", "c3VwYWJhc2UtZGVtby"),  # AWS, Discord, local Supabase
     *("123e4567-e", "550e8400-e", "dGhlIHNhbXBsZS"),  # UUIDs, RFC 6455
+    *("1f2d1e2e67df", "39528$vdg7Jb", "599cec31ba", "25626fae79"),  # Kubernetes, DocSearch
 )
 _PLACEHOLDERS = (
     *("example", "sample", "placeholder", "redacted", "changeme", "replace", "dummy", "xxxxx"),
-    *("insert", "notreal", "deadbeef"),
+    *("insert", "notreal", "deadbeef", "abc123def"),
 )
 _SHORT_PLACEHOLDER = (
     r"(?<![A-Za-z0-9])(?:your|fake|YOUR|FAKE|Your|Fake)|(?:your|fake|YOUR|FAKE)[_-]"
@@ -41,6 +42,7 @@ _CODE_OR_PATH = (
     r"|[$%]?[<{\[(].*[>}\])]|\([a-z]{2}[\w.]*|.*\(\?[:P].*"
     r"|[a-z_0-9]{3,}+=(?:[a-z_0-9.]++|True|False|None)"
     r"|[a-z]*+(?:[_.]++[a-z]++)++|[A-Z]++(?:_[A-Z]++)++"
+    r"|[A-Z_]{0,40}(?:KEY|TOKEN|SECRET|PASSWORD)=.*"
     r"|%\w+%|%\(\w+\)s|__\w+__"
     r"|\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-z0-9_]*|env:\w+)"
     r"|(?:~|\.\.?|/[a-z.]{2,}|[A-Z]:)[/\\].*"
@@ -53,6 +55,18 @@ _NOT_SECRET = (
     r"|X?ChaCha\d|[Ss]ecp\d{3}|Curve25519|HMAC-?SHA"
     r"|ENC[\[(]|pk[_.-]|phc_|sb_publishable_|age1|AAAA[BCE]\w{2}[zj]|ssh-|0x[0-9a-fA-F]{40}$"
     r"|eyJ(?:hbGci|0eXAi)|\d{4}-\d\d-\d\d|v?\d+\.\d+\.\d+|[\w.+-]+@[a-z0-9-]+(?:\.[a-z]{2,})+$"
+)
+# Addresses of wallets, contracts and content, alone or as an argument.
+_PUBLIC_ADDRESS = (
+    r"(?:[\w.]{0,40}[(\[:])?0x[0-9a-fA-F]{40}(?:$|[,)\]/:])"
+    r"|(?:bc|tb|cosmos|osmo|addr|npub)1[02-9ac-hj-np-z]{38,}$|did:[a-z]+:|ibc/[0-9A-F]{64}$"
+    r"|Qm[1-9A-HJ-NP-Za-km-z]{44}$|baf[ky][a-z2-7]{55}$"
+)
+# Signature schemes and cipher suites, such as `AWS4-HMAC-SHA256`.
+_ALGORITHM = (
+    r"(?i)(?:[a-z0-9]{1,10}[-_]){0,5}"
+    r"(?:hmac|sha-?\d{1,3}|rsa|ecdsa|ed25519|aes-?\d{3}|[her]s(?:256|384|512))"
+    r"(?:[-_][a-z0-9]{1,7}){0,4}"
 )
 _NAME_PART = r"(?:[A-Za-z]++\d{0,4}+[a-z]?+|\d{1,10}+[A-Za-z]{0,3}+)"
 _NAME = rf"{_NAME_PART}(?:[-_./:]++{_NAME_PART})++"
@@ -89,7 +103,7 @@ def is_password(value: str) -> bool:
     """Return whether a value looks like a password, generated or chosen by a person."""
     if len(value) >= 12 and is_generated(value):
         return True
-    if not _may_be_secret(value) or compiled(_JARGON).search(value):
+    if not _may_be_secret(value) or _is_jargon(value):
         return False
     if _is_name(value) or ("." in value and _is_identifier(value)):
         return False
@@ -113,7 +127,31 @@ def _may_be_secret(value: str) -> bool:
         and not (compiled(_CALL).fullmatch(value) and _word_ratio(value) > 0.3)
         and not compiled(_CODE_OR_PATH).fullmatch(value)
         and not compiled(_NOT_SECRET).match(value)
+        and not compiled(_PUBLIC_ADDRESS).match(value)
+        and not compiled(_ALGORITHM).fullmatch(value)
+        and not _encodes_a_dummy(value)
     )
+
+
+def _encodes_a_dummy(value: str) -> bool:
+    """Return whether a value is the base64 of a password such as `admin123` or `changeme`."""
+    if not compiled(r"[A-Za-z0-9+/]{6,64}={0,2}").fullmatch(value):
+        return False
+    import binascii
+
+    try:
+        decoded = binascii.a2b_base64(value + "==").decode("ascii").rstrip("\n")
+    except ValueError:
+        return False
+    login = compiled(r"(?:[\w.-]+:)?([\w!@#$%.+-]{4,})").fullmatch(decoded)
+    if not login or (len(login[1]) >= 16 and is_generated(login[1])):
+        return False
+    password = login[1]
+    return _is_placeholder(password) or _is_filler(password) or _is_jargon(password)
+
+
+def _is_jargon(value: str) -> bool:
+    return bool(compiled(_JARGON).search(value))
 
 
 def _is_placeholder(value: str) -> bool:

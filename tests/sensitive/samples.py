@@ -90,6 +90,8 @@ PERSONAL = [
     ("author: Jo\nsummary: ask mo@acme.io", "mo@acme.io", "e-mail address"),
     ("authors:\n  - Jo\ncc:\n  - mo@acme.io", "mo@acme.io", "e-mail address"),
     ("| Customer | Email |\n|-|-|\n| Mo | mo@acme.io |", "mo@acme.io", "e-mail address"),
+    ("Ask jo.support@acme.io", "jo.support@acme.io", "e-mail address"),
+    ("ssh 192.168.0.17", "192.168.0.17", "private address"),
     ("on 10.20.3.41:5432", "10.20.3.41", "private address"),
     ("inet 192.168.7.23/24", "192.168.7.23", "private address"),
     ("at 172.20.0.9.", "172.20.0.9", "private address"),
@@ -121,4 +123,8 @@ IMPERSONAL = [
     "v10.2.0.4, version 10.2.0.4, pkg==10.1.2.3, 1.10.1.2.3, update V8 to 10.7.193.13",
     ".env.local settings.local.json CLAUDE.local.md threading.local() vite.config.local",
     "host.docker.internal api.default.svc.cluster.local import com.acme.internal",
+    "db.ns.svc.cluster.local http://cache-0.shop.svc.cluster.local:6379",
+    "192.168.0.1 192.168.1.254 10.0.0.1 172.17.0.2 192.168.49.2",
+    "support@vendor.io security@vendor.io ops+prod@acme.io shop-dev@lists.acme.io",
+    "jo@ourcompany.com https://api.internal.company.com",
 ]

@@ -119,3 +119,52 @@ def test_overlapping_matches_are_masked_as_one():
 def test_a_bad_pattern_is_named():
     with pytest.raises(PatternError, match=r"\[scan.patterns\] mine: .*missing \)"):
         find_sensitive("text", (("mine", "a("),))
+
+
+def encoded(text):
+    return base64.b64encode(text.encode()).decode()
+
+
+WALLET = "0x" + "".join(c.upper() if n % 3 else c for n, c in enumerate(make("<h40>")))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"token id: hash({WALLET}, 1)",
+        f"token: keccak256({WALLET},1)",
+        f"token address: {make('<a44>')}",
+        *(
+            f"Authorization = {scheme} + credentials"
+            for scheme in ("AWS4-HMAC-SHA256", '"SDK-HMAC-SHA256-V2"', "WECHATPAY2-SHA256-RSA2048")
+        ),
+        "imagePullSecret: ghcr-pull-eu1",
+        "existingSecret: pgsql-x7f9c2",
+        "secret: gcr-creds-eu1",
+        *(
+            f"password: {encoded(dummy)}"
+            for dummy in ("password123", "admin123", "changeme\n", "P@ssw0rd", "postgres")
+        ),
+        "api-key: API_KEY=abc123def456",
+    ],
+)
+def test_a_name_a_public_address_or_a_dummy_is_not_a_secret(text):
+    assert values(text) == []
+
+
+@pytest.mark.parametrize(
+    ("context", "value"),
+    [
+        ("password: {}", encoded(make("<a14>"))),
+        ("password: {}", encoded("Winter" + "2291!")),
+        ("token: {}", encoded(make("test:<a24>"))),
+        ("pullSecret: {}", encoded(json.dumps({"password": make("<a20>")}))),
+        ("existingSecret: {}", make("<h32>")),
+        ("client_secret: {}", make("prod-<h24>")),
+        ("private_key: {}", make("0x<h64>")),
+        ("api-key: API_KEY={}", make("<a32>")),
+        ("Authorization = {}", make("<a32>")),
+    ],
+)
+def test_a_real_value_in_the_same_place_is_a_secret(context, value):
+    assert values(context.format(value)) == [value]
