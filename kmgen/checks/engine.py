@@ -22,6 +22,7 @@ _MAINTENANCE_RULES = (
     "review-due",
     "drift",
 )
+_MAX_SUBJECTS = 6
 COMMIT_RULES = tuple(rule for rule in RULES if rule not in _MAINTENANCE_RULES)
 
 
@@ -30,7 +31,7 @@ def rule_module(rule: str) -> ModuleType:
 
 
 def check_graph(graph: Graph, rules: Iterable[str] = RULES) -> list[Finding]:
-    return run(CheckContext(graph), rules)
+    return _merge_by_cause(run(CheckContext(graph), rules), graph.config)
 
 
 def check_since(graph: Graph, change: Change, rules: Iterable[str] = RULES) -> list[Finding]:
@@ -77,11 +78,34 @@ def finish(findings: Iterable[Finding], config: Config) -> list[Finding]:
         if each.rule not in SCAN_RULES:
             each = each._replace(message=mask(each.message, config.patterns, secrets_only=True))
         finished.append(each)
-    return sorted(finished, key=lambda each: (each.path, each.line, each.rule, each.message))
+    return _sorted(finished)
 
 
 def has_errors(findings: Iterable[Finding]) -> bool:
     return any(each.severity == ERROR for each in findings)
+
+
+def _merge_by_cause(findings: list[Finding], config: Config) -> list[Finding]:
+    """Replace the findings that share a cause with one.
+
+    The findings of a change are never merged, or a new one could hide behind an old one.
+    """
+    groups: dict[str, list[Finding]] = {}
+    for each in findings:
+        if each.cause:
+            groups.setdefault(each.cause, []).append(each)
+    merged = []
+    for cause, group in groups.items():
+        *first, last = subjects = list(dict.fromkeys(each.subject for each in group))
+        if len(subjects) > _MAX_SUBJECTS:
+            first, last = first[: _MAX_SUBJECTS - 1], f"{len(subjects) - _MAX_SUBJECTS + 1} more"
+        message = cause.replace("{subjects}", f"{', '.join(first)} and {last}" if first else last)
+        merged.append(group[0]._replace(message=message) if len(group) > 1 else group[0])
+    return _sorted([*(each for each in findings if not each.cause), *finish(merged, config)])
+
+
+def _sorted(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: (each.path, each.line, each.rule, each.message))
 
 
 def _affected_documents(graph: Graph, change: Change) -> set[str]:

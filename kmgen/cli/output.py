@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Mapping, Sequence
 
-from kmgen.checks.report import as_line
+from kmgen.checks.report import as_lines
 from kmgen.core.edit import Content
 from kmgen.core.finding import Finding
 from kmgen.core.terminal import paint, plain
@@ -31,7 +31,7 @@ def print_json(value: Mapping[str, object]) -> None:
 def print_findings(findings: Sequence[Finding]) -> None:
 
     if findings:
-        print("\n".join(as_line(each, sys.stdout) for each in findings), flush=True)
+        print("\n".join(as_lines(findings, sys.stdout)), flush=True)
 
 
 def print_changes(workspace: Workspace, changes: Mapping[str, Content]) -> None:

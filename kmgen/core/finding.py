@@ -42,6 +42,8 @@ class Finding(NamedTuple):
     message: str
     subject: str
     """Identifies the finding among those of its rule and file, even after lines move."""
+    cause: str = ""
+    """One message for all the warnings that share it. `{subjects}` stands for their subjects."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.severity} [{self.rule}] {self.message}"

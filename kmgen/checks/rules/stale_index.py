@@ -1,7 +1,8 @@
 """A hand-written list of records is out of date.
 
 A README or index counts as such a list if it links most of the ADRs in its folder, and at least
-two. It is out of date if it omits a record or shows the wrong status for one.
+two. It is out of date if it omits a record or shows the wrong status for one. All the records
+that a list omits are one finding, and so are all its wrong statuses.
 
 ## Example
 
@@ -29,6 +30,7 @@ from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_wo
 from kmgen.notes.note import INDEX, RETIRED, Note
 
 _OUT_OF_USE = {"deprecated", "superseded"}
+_ABANDONED_AFTER = 10
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -67,18 +69,31 @@ def _missing(
     lists_retired = any(note.status in RETIRED for note in listed.values())
     # A draft is often not listed until it has a number.
     all_numbered = all(note.number is not None for note in listed.values())
+    names = []
     for note in records:
         if all_numbered and note.number is None:
             continue
         if note.path in listed or (note.status in RETIRED and not lists_retired):
             continue
         if not any(is_one_record(note, other) for other in listed.values()):
-            name = paths.name_of(note.path)
-            message = f"This list is missing {name}. Add it, or delete the list."
-            yield finding("stale-index", index.path, line, message, name)
+            names.append(paths.name_of(note.path))
+    newest = max(map(paths.name_of, listed))
+    if len(names) >= _ABANDONED_AFTER and min(names) > newest:
+        # Nobody adds to this list, so one more record is no new finding.
+        message = (
+            f"This list ends at {newest}, and omits {len(names)} later records. Add them, or if "
+            "that is intended, add to this line: <!-- kmgen: allow stale-index REASON -->"
+        )
+        yield finding("stale-index", index.path, line, message, "later records")
+        return
+    cause = f"The list in {index.path} is missing {{subjects}}. Add them, or delete the list."
+    for name in names:
+        message = f"This list is missing {name}. Add it, or delete the list."
+        yield finding("stale-index", index.path, line, message, name)._replace(cause=cause)
 
 
 def _wrong_statuses(index: Note, lines: list[str], rows: dict[int, Note]) -> Iterator[Finding]:
+    cause = f"The list in {index.path} gives the wrong status for {{subjects}}. Update the list."
     for line, note in rows.items():
         heading = next((text for text in reversed(lines[:line]) if text.startswith("#")), "")
         row = re.sub(r"\[[^\]]*\]\([^)]*\)|~~.*?~~", "|", lines[line - 1])
@@ -88,7 +103,8 @@ def _wrong_statuses(index: Note, lines: list[str], rows: dict[int, Note]) -> Ite
         if stated and not agree and not _mentions_true_status(row, note):
             name = paths.name_of(note.path)
             message = f"{name} is listed as {stated}, but it is {note.status}. Update the list."
-            yield finding("stale-index", index.path, line, message, f"{name} status")
+            found = finding("stale-index", index.path, line, message, f"{name} ({note.status})")
+            yield found._replace(cause=cause)
 
 
 def _mentions_true_status(row: str, note: Note) -> bool:
