@@ -8,6 +8,7 @@ from functools import lru_cache
 from kmgen.core import paths
 from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
+from kmgen.generate.provenance import Provenance
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
 from kmgen.notes import markup
@@ -24,6 +25,7 @@ _INVERSE_RELATIONS = {SUPERSEDES: SUPERSEDED_BY, SUPERSEDED_BY: SUPERSEDES}
 
 def backlink_edits(graph: Graph) -> Iterator[Edit]:
     neighbours, views = _neighbours(graph), graph.shared_views
+    provenance = Provenance(graph.workspace)
     for path, note in graph.documents.items():
         inner = None
         if others := neighbours.get(path):
@@ -32,7 +34,7 @@ def backlink_edits(graph: Graph) -> Iterator[Edit]:
             inner = LAYOUT.render([line for _, line in sorted(entries)])
         # MDX has no HTML comments, so it can't hold the markers.
         if not is_current(note, LAYOUT, inner) and note.editable and path[-4:].lower() != ".mdx":
-            yield block_edit(path, LAYOUT, inner)
+            yield block_edit(path, LAYOUT, inner, provenance=provenance)
 
 
 def sort_key(line: str) -> str:

@@ -1,12 +1,15 @@
 """Rewriting a generated block. Every byte outside it, and any hand-written line in it, is kept."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import DecodedText, Splice, decode
+from kmgen.generate.entries import misfits
+from kmgen.generate.provenance import Provenance
 from kmgen.notes.blocks import checksum, find_blocks, markers
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.links.finder import percent_decode
@@ -36,17 +39,39 @@ def is_current(document: Note | None, layout: Layout, inner: str | None) -> bool
     return stored == (None if inner is None else checksum(inner))
 
 
-def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | None = None) -> Edit:
+def block_edit(
+    path: str,
+    layout: Layout,
+    inner: str | None,
+    preamble: str | None = None,
+    provenance: Provenance | None = None,
+) -> Edit:
     """Put `inner` in the file's block, or remove the block if `inner` is None.
 
     With a `preamble`, a missing file is created from it, and deleted when nothing else is left.
+    Without a `provenance`, a hand-written line that looks like an entry may be taken for one.
     """
+    if provenance:
+        provenance.expect(path)
+
+    def lines_to_keep(old: str) -> list[str]:
+        wanted = inner or ""
+        kept = list(hand_written_lines(old, layout, wanted, path, provenance))
+        if provenance:
+            generated = set(wanted.split("\n"))
+            if provenance.has_recorded(path):
+                generated.difference_update(old.split("\n"))
+            else:
+                items = (item for item in _items(old, generated) if item[0] not in kept)
+                generated.update([_unwrapped(item) for item in items])
+            provenance.record(generated, path)
+        return kept
 
     def change(old: Content) -> Content:
         if old is None and (preamble is None or inner is None):
             return None
         data = (preamble or "").encode() if old is None else old
-        new = _rewrite(editable_text(data), layout, inner)
+        new = _rewrite(editable_text(data), layout, inner, lines_to_keep)
         if new is None:
             return data
         emptied = preamble is not None and decode(new).content.strip() == preamble.strip()
@@ -55,7 +80,9 @@ def block_edit(path: str, layout: Layout, inner: str | None, preamble: str | Non
     return Edit(path, change)
 
 
-def _rewrite(text: DecodedText, layout: Layout, inner: str | None) -> bytes | None:
+def _rewrite(
+    text: DecodedText, layout: Layout, inner: str | None, lines_to_keep: Callable[[str], list[str]]
+) -> bytes | None:
     """Return the file with the new block, or None if nothing needs to change."""
     content = text.content
     blocks, problem = find_blocks(content)
@@ -64,18 +91,35 @@ def _rewrite(text: DecodedText, layout: Layout, inner: str | None) -> bytes | No
     block = next((each for each in blocks if each.name == layout.name), None)
     opening, closing = markers(layout.name)
     new = "" if inner is None else f"{opening}\n{inner}{closing}\n"
+    old = content[block.inner_start : block.inner_end] if block else ""
+    if block and inner is not None and _renders_the_same(old, inner):
+        return None
+    kept = _with_blank_lines(lines_to_keep(old), old)
     if block is None:
         return _append(text, layout, new) if new else None
-    old = content[block.inner_start : block.inner_end]
-    if inner is not None and _renders_the_same(old, inner):
-        return None
     new = _keep_escapes(new, old)
     before_blank_line = content[block.end : block.end + 1] in ("", "\n")
-    if kept := "\n".join(hand_written_lines(old, layout, inner or "")):
+    if kept:
         new += ("\n" if new else "") + kept + ("\n" if before_blank_line else "\n\n")
     # If nothing replaces the block, remove the blank line above it too.
     drop_blank_line = not new and before_blank_line and content.endswith("\n\n", 0, block.start)
     return text.splice([Splice(block.start - drop_blank_line, block.end, new)])
+
+
+def _with_blank_lines(kept: list[str], old: str) -> str:
+    """Join hand-written lines, with the blank lines that separated them in `old`."""
+    pending = kept[::-1]
+    lines: list[str] = []
+    blanks: list[str] = []
+    for line in old.split("\n") if kept else ():
+        if pending and line == pending[-1]:
+            lines += [*(blanks if lines else ()), pending.pop()]
+            blanks = []
+        elif not line.strip():
+            blanks.append(line)
+        else:
+            blanks = blanks[:1]
+    return "\n".join(lines)
 
 
 def _keep_escapes(new: str, old: str) -> str:
@@ -112,8 +156,10 @@ def _normalized_html(markdown: str) -> str:
     return re.sub(r" ?(</?li>) ?", r"\1", html)
 
 
-def hand_written_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[str]:
-    """Yield the lines in a block that kmgen could not have written."""
+def hand_written_lines(
+    old: str, layout: Layout, wanted: str = "", path: str = "", provenance: Provenance | None = None
+) -> Iterator[str]:
+    """Yield the lines in a block that kmgen did not write."""
     known = {*wanted.split("\n"), *layout.head.split("\n")}
     items = list(_items(old, known))
     known_html = (
@@ -122,18 +168,62 @@ def hand_written_lines(old: str, layout: Layout, wanted: str = "") -> Iterator[s
     # Where a formatter wraps entries, an indented line continues one. Otherwise it is hand-written.
     wraps = any(len(item) > 1 and _normalized_html(" ".join(item)) in known_html for item in items)
     head, unescaped = " ".join(layout.head.split()), wanted.replace("\\", "")
+    is_typed = _typed_entry_test(old, layout, wanted, path, provenance)
+    # On its own, a row of `=` underlines a heading.
+    has_conflict = re.search(r"(?m)^(?:<{7}|>{7})", old)
     for item in items:
-        if len(item) > 1 and _is_entry(" ".join(map(str.strip, item)), layout):
-            ending = " ".join(map(str.strip, item[1:])).replace("\\", "")
+        if len(item) > 1 and _is_entry(_unwrapped(item), layout):
+            ending = _unwrapped(item[1:]).replace("\\", "")
             continued = wraps or not _is_entry(item[0], layout) or ending[0] in "·—"
             if (continued or f" {ending}\n" in unescaped) and _normalized_html(
                 item[0]
             ) not in known_html:
+                yield from item if is_typed(_unwrapped(item)) else ()
                 continue
         for line in item:
-            ours = line in known or _is_entry(line, layout) or (" " in line and line in head)
-            if not ours and not re.fullmatch(_CONFLICT_MARKER, line):
+            if line in known or (" " in line and line in head):
+                continue
+            if _is_entry(line, layout):
+                yield from [line] if is_typed(line) else ()
+            elif not (has_conflict and re.fullmatch(_CONFLICT_MARKER, line)):
                 yield line
+
+
+def _typed_entry_test(
+    old: str, layout: Layout, wanted: str, path: str, provenance: Provenance | None
+) -> Callable[[str], bool]:
+    """Return a test of whether a person wrote a line of `old` that has the form of an entry."""
+
+    @cache
+    def conflicting() -> set[str]:
+        sides = re.findall(r"(?ms)^<{7}.*?(?:^>{7}|\Z)", old)
+        return set("\n".join(sides).split("\n"))
+
+    @cache
+    def out_of_place() -> set[str]:
+        lines = {each for item in _items(old, set()) for each in _readings(item, layout)}
+        entries = sorted(lines - conflicting())
+        return misfits(entries, wanted.split("\n"), is_index=layout.name == "index")
+
+    def is_typed(line: str) -> bool:
+        if provenance and provenance.is_recorded(line):
+            return False
+        if line in out_of_place():
+            return True
+        # A conflict may quote any commit, and undecoded text can't be compared.
+        comparable = line not in conflicting() and "\ufffd" not in line
+        return provenance is not None and comparable and provenance.is_new(path, line)
+
+    return is_typed
+
+
+def _readings(item: list[str], layout: Layout) -> list[str]:
+    """Return an item as one entry, or else as its first line, or nothing if it is no entry."""
+    return [line for line in (_unwrapped(item), item[0]) if _is_entry(line, layout)][:1]
+
+
+def _unwrapped(item: list[str]) -> str:
+    return " ".join(map(str.strip, item))
 
 
 def _items(inner: str, known: set[str]) -> Iterator[list[str]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from kmgen.core import paths
 from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
+from kmgen.generate.provenance import Provenance
 from kmgen.git.snapshot import checksums
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import listing_folder
@@ -34,6 +35,7 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
     subfolders = _subfolder_lines(notes, readmes, root)
     # Rendering every index takes a sixth of a commit at 10,000 notes, so record the current ones.
     cache, current = graph.workspace.cache("current-indexes"), {}
+    provenance = Provenance(graph.workspace)
     for folder in sorted({*notes, *subfolders, *readmes}):
         path = readmes.get(folder) or paths.join(folder, "README.md")
         readme, views = graph.documents.get(path), notes.get(folder, [])
@@ -49,7 +51,7 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
             current[path] = inputs
         elif _may_write(graph, path):
             heading = markup.escape(folder_heading(folder))
-            yield block_edit(path, LAYOUT, inner, preamble=f"# {heading}\n")
+            yield block_edit(path, LAYOUT, inner, f"# {heading}\n", provenance)
     cache.update(current, graph.documents.__contains__)
 
 

@@ -11,6 +11,7 @@ from kmgen.core import paths
 from kmgen.core.edit import Content, Edit
 from kmgen.core.text import NotTextError, Splice, decode
 from kmgen.generate.blocks import block_edit
+from kmgen.generate.provenance import Provenance
 from kmgen.generate.rule_formats import FORMATS, RuleFormat, editor_globs, marker
 from kmgen.generate.rule_text import LAYOUT, excerpts, link_line, rule_lines
 from kmgen.graph.graph import Graph
@@ -32,18 +33,22 @@ def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
         for note in governing
         if (globs := editor_globs(note.governs or ()))
     ]
+    provenance = Provenance(graph.workspace)
     for rule_format in formats:
         existing = graph.snapshot.contents(_rule_paths(graph, rule_format))
         for note, name, globs, lines in rules:
             path = f"{rule_format.folder}/{name}{rule_format.suffix}"
             inner = LAYOUT.render([link_line(graph.view(note), rule_format.folder), *lines])
             if existing.pop(path, None) != _whole_file(rule_format, globs, inner):
-                yield _update_edit(path, rule_format, globs, inner)
-        yield from (_removal_edit(path, rule_format) for path in existing)
+                yield _update_edit(path, rule_format, globs, inner, provenance)
+        yield from (_removal_edit(path, rule_format, provenance) for path in existing)
 
 
 def removal_edits(graph: Graph, rule_format: RuleFormat) -> list[Edit]:
-    return [_removal_edit(path, rule_format) for path in _rule_paths(graph, rule_format)]
+    provenance = Provenance(graph.workspace)
+    return [
+        _removal_edit(path, rule_format, provenance) for path in _rule_paths(graph, rule_format)
+    ]
 
 
 def _file_stem(note_path: str) -> str:
@@ -66,26 +71,31 @@ def _whole_file(rule_format: RuleFormat, globs: list[str], inner: str) -> bytes:
     return text.lstrip("\n").encode("utf-8", "replace")
 
 
-def _update_edit(path: str, rule_format: RuleFormat, globs: list[str], inner: str) -> Edit:
+def _update_edit(
+    path: str, rule_format: RuleFormat, globs: list[str], inner: str, provenance: Provenance
+) -> Edit:
+    edit = block_edit(path, LAYOUT, inner, provenance=provenance)
+
     def change(old: Content) -> Content:
         if old is None:
+            provenance.record(inner.split("\n"), path)
             return _whole_file(rule_format, globs, inner)
         if not _is_ours(old):
             return old
         new = _with_globs(old, rule_format, globs)
-        edit = block_edit(path, LAYOUT, inner)
         return new if edit.change(new) == new else edit.change(_unwrapped(new))
 
     return Edit(path, change)
 
 
-def _removal_edit(path: str, rule_format: RuleFormat) -> Edit:
+def _removal_edit(path: str, rule_format: RuleFormat, provenance: Provenance) -> Edit:
     """Remove a rule's block, and its file too unless it has hand-written content."""
+    edit = block_edit(path, LAYOUT, None, provenance=provenance)
 
     def change(old: Content) -> Content:
         if old is None or not _is_ours(old):
             return old
-        remaining = block_edit(path, LAYOUT, None).change(_unwrapped(old)) or b""
+        remaining = edit.change(_unwrapped(old)) or b""
         text = decode(remaining).content
         if entry := _globs_entry(text, rule_format):
             text = text[: entry.start(1)] + text[entry.end(1) :]

@@ -10,6 +10,7 @@ from kmgen.core.config_file import parse_config
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import GitError, Repo
+from kmgen.hooks.guarded import record_folders
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.folders import with_configured_dirs
 from kmgen.workspace.workspace import Workspace
@@ -28,6 +29,7 @@ def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
     if workspace.config.unsupported and not workspace.stored().listing.versions:
         # The invalid setting may be `dir` itself, so treat any Markdown file as a note.
         workspace = workspace.with_dirs("")
+    record_folders(repo, workspace, data)
     return workspace, problem
 
 

@@ -11,7 +11,7 @@ from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import Repo, as_text
-from kmgen.hooks import driver_setup, slots
+from kmgen.hooks import driver_setup, guarded, slots
 from kmgen.hooks.slots import HOOKS, LAUNCHER, LEFTHOOK_RC, Slot
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.workspace import Workspace
@@ -30,6 +30,8 @@ def install(workspace: Workspace) -> list[str]:
         for name in _SCRIPTS:
             text = slots.script(name).replace("'@PYTHON@'", python)
             slots.write_script(os.path.join(repo.common_dir, name), text)
+        config = read_if_present(os.path.join(repo.root, CONFIG_FILE))
+        guarded.record_folders(repo, workspace, config)
         driver_setup.register(repo, workspace.dirs)
         lines = [line for name in HOOKS for line in _install_hook(repo, name)]
     except OSError as error:
@@ -52,7 +54,7 @@ def uninstall(workspace: Workspace) -> list[str]:
         lines = [f"Removed the {name} hook." for name in HOOKS if slots.remove_hook(repo, name)]
         if driver_setup.unregister(repo):
             lines.append("Removed the merge driver.")
-        for name in _SCRIPTS:
+        for name in (*_SCRIPTS, *guarded.FILES):
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(os.path.join(repo.common_dir, name))
     except OSError as error:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from kmgen.core.edit import Edit
 from kmgen.core.tokens import count_tokens
 from kmgen.generate.blocks import Layout, block_edit, is_current
+from kmgen.generate.provenance import Provenance
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup
 from kmgen.notes.blocks import markers
@@ -22,7 +23,7 @@ def memory_edits(graph: Graph) -> Iterator[Edit]:
     if has_block(graph):
         document, inner = graph.documents[graph.workspace.home.path(FILE)], block_text(graph)
         if document.editable and not is_current(document, LAYOUT, inner):
-            yield block_edit(document.path, LAYOUT, inner)
+            yield block_edit(document.path, LAYOUT, inner, provenance=Provenance(graph.workspace))
 
 
 def has_block(graph: Graph) -> bool:

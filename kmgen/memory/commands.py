@@ -4,6 +4,7 @@ from kmgen.core.edit import Content, modify
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.generate.blocks import block_edit
+from kmgen.generate.provenance import Provenance
 from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
@@ -44,7 +45,8 @@ def start(workspace: Workspace, warn: Warn) -> dict[str, Content]:
         else:
             warn("This team rebuilds on the default branch only, so the block is filled there.")
             inner = block.LAYOUT.render([])
-        return writer.apply(workspace, [block_edit(path, block.LAYOUT, inner, _PREAMBLE)])
+        edit = block_edit(path, block.LAYOUT, inner, _PREAMBLE, Provenance(workspace))
+        return writer.apply(workspace, [edit])
 
 
 def decide(workspace: Workspace, name: str, choice: str, warn: Warn) -> dict[str, Content]:

@@ -10,17 +10,26 @@ LINK = rf"\[({LABEL})\]\(([^\s()]+)\)"
 
 # Escape only what is necessary, as formatters do, so that they leave the result unchanged.
 _SPECIAL = r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)"
-_MAYBE_SPECIAL = re.compile(r"[\\`*\[\]<~_&]")
+# Terminal escapes, and the controls that make text read in another order than it is stored.
+_CONTROLS = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069"
+_CONTROL = re.compile(f"[{_CONTROLS}]")
+_MAYBE_SPECIAL = re.compile(rf"[\\`*\[\]<~_&{_CONTROLS}]")
 _UNSAFE_IN_ADDRESS = re.compile(r"[^A-Za-z0-9_./~+,-]")
 
 
+def without_controls(text: str) -> str:
+    return _CONTROL.sub("", text)
+
+
 def escape(text: str) -> str:
-    """Escape Markdown syntax in inline text."""
-    return re.sub(_SPECIAL, r"\\\g<0>", text) if _MAYBE_SPECIAL.search(text) else text
+    """Escape Markdown syntax in inline text, and remove control characters."""
+    if not _MAYBE_SPECIAL.search(text):
+        return text
+    return re.sub(_SPECIAL, r"\\\g<0>", without_controls(text))
 
 
 def code(text: str) -> str:
-    return "`" + text.replace("`", "'") + "`"
+    return "`" + without_controls(text).replace("`", "'") + "`"
 
 
 def address(path: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from kmgen.core.text import decode
 from kmgen.generate import backlinks, indexes
 from kmgen.generate.blocks import Layout, block_edit, hand_written_lines
+from kmgen.generate.provenance import Provenance
 from kmgen.memory import block
 from kmgen.memory.merge import merge_memory
 from kmgen.notes import markup
@@ -27,13 +28,22 @@ _CELLS = re.compile(
 
 
 def with_merged_blocks(
-    path: str, versions: Sequence[bytes], memory_budget: Callable[[], int]
+    path: str,
+    versions: Sequence[bytes],
+    memory_budget: Callable[[], int],
+    provenance: Provenance | None = None,
 ) -> list[bytes]:
     """Return base, ours and theirs with identical blocks. Hand-written lines move below them."""
     for layout, order in _LIST_BLOCKS:
         inners = [_block_text(data, layout) for data in versions]
         if len(set(inners)) > 1:
-            versions = _replace_block(path, versions, layout, _merge_lists(inners, layout, order))
+            merged = _merge_lists(inners, layout, order)
+            versions = _replace_block(path, versions, layout, merged)
+            if provenance and merged:
+                # A line that joins both sides' changes is in neither parent.
+                provenance.record(
+                    set(merged.split("\n")).difference(*((i or "").split("\n") for i in inners))
+                )
     inners = [_block_text(data, block.LAYOUT) for data in versions]
     if len(set(inners)) > 1:
         base, ours, theirs = (None if i is None else _entry_lines(i, block.LAYOUT) for i in inners)
@@ -59,7 +69,9 @@ def _replace_block(
 def _merge_lists(
     inners: list[str | None], layout: Layout, order: Callable[[str], Any]
 ) -> str | None:
-    base, ours, theirs = (_entries(inner or "", layout) for inner in inners)
+    base = _entries(inners[0] or "", layout)
+    known = layout.render(map("".join, base.values()))
+    ours, theirs = (_entries(inner or "", layout, known) for inner in inners[1:])
     lines = []
     for target in ours.keys() | theirs.keys():
         if target in ours and target in theirs:
@@ -75,15 +87,15 @@ def _merge_value(base: T, ours: T, theirs: T) -> T:
     return theirs if ours == base else ours
 
 
-def _entries(inner: str, layout: Layout) -> dict[str, Cells]:
+def _entries(inner: str, layout: Layout, known: str = "") -> dict[str, Cells]:
     """Return the cells of each entry, by link address."""
-    found = filter(None, map(_CELLS.fullmatch, _entry_lines(inner, layout)))
+    found = filter(None, map(_CELLS.fullmatch, _entry_lines(inner, layout, known)))
     return {each[3]: (each[1], *each.groups("")[3:]) for each in found}
 
 
-def _entry_lines(inner: str, layout: Layout) -> list[str]:
+def _entry_lines(inner: str, layout: Layout, known: str = "") -> list[str]:
     """Return the entries, undoing any wrapping or change of bullet by a formatter."""
-    foreign = set(hand_written_lines(inner, layout))
+    foreign = set(hand_written_lines(inner, layout, known))
     generated = "\n".join(line for line in inner.split("\n") if line not in foreign)
     items = re.findall(r"(?m)^[-*+] +(.*)", re.sub(r"\n +(?=\S)", " ", generated))
     return [f"- {item.rstrip()}" for item in items]

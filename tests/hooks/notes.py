@@ -59,5 +59,8 @@ def assert_clean(repo):
     assert repo.git("status", "--porcelain") == ""
 
 
+needs_proc = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="git's options need /proc")
+
+
 def needs(tool):
     return pytest.mark.skipif(not shutil.which(tool), reason=f"{tool} is not on PATH")

@@ -83,6 +83,42 @@ def test_without_kmgen_the_configured_folder_is_guarded(hooked, bare_path, line)
     commit(hooked, env=bare_path, code=1)
 
 
+@pytest.mark.parametrize("learned_by", ["install", "hook"])
+@pytest.mark.parametrize(
+    ("config", "guarded"),
+    [
+        ('exclude = [\n  "redirects/",\n]', "knowledge"),
+        ('dir = [\n  "knowledge",\n  "my notes",\n]', "my notes"),
+        ('dir = ["knowledge", "services/*/adr"]', "services/new/adr"),
+    ],
+)
+def test_without_kmgen_the_recorded_folders_are_guarded(
+    hooked, bare_path, config, guarded, learned_by
+):
+    stage(hooked, "kmgen.toml", config)
+    stage(hooked, "my notes/a.md")
+    stage(hooked, "services/old/adr/a.md")
+    if learned_by == "install":
+        hooked.kmgen("install")
+    commit(hooked, *(["--no-verify"] if learned_by == "install" else []))
+    move_python(hooked, "/gone/python")
+    stage(hooked, "redirects/README.md")
+    commit(hooked, env=bare_path)
+    stage(hooked, f"{guarded}/run.log")
+    commit(hooked, env=bare_path, code=1)
+
+
+def test_without_kmgen_a_config_it_has_not_seen_guards_all_markdown(hooked, bare_path):
+    move_python(hooked, "/gone/python")
+    stage(hooked, "kmgen.toml", 'dir = "elsewhere"')
+    commit(hooked, env=bare_path, code=1)
+    commit(hooked, "--no-verify")
+    stage(hooked, "src/app.py", "pass\n")
+    commit(hooked, env=bare_path)
+    stage(hooked, "elsewhere/a.md")
+    commit(hooked, env=bare_path, code=1)
+
+
 @pytest.mark.parametrize("kept", [0, 2, 40])
 def test_a_corrupt_cache_costs_only_time(hooked, kept):
     stage(hooked, "knowledge/lessons/first.md")

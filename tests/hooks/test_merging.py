@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -16,6 +17,7 @@ from tests.hooks.notes import (
     committed,
     configure,
     lesson,
+    needs_proc,
     stage,
 )
 
@@ -125,6 +127,74 @@ def test_a_real_conflict_is_left_to_git_and_blocks_are_still_merged(hooked):
     prose, _, block = hooked.read(ADR).partition("<!-- kmgen:backlinks -->")
     assert all(part in prose for part in ("<<<<<<<", "We chose a.", "We chose b."))
     assert "a.md" in block and "b.md" in block and "<<<<<<<" not in block
+
+
+@pytest.fixture
+def rivals(hooked):
+    """Branches `a` and `b`, which reword one line of the ADR and each add a lesson. On `b`."""
+    for name in "ab":
+        text = hooked.git("show", f"main:{ADR}").replace("this", name) + "\n"
+        branch(hooked, name, {ADR: text, f"knowledge/lessons/{name}.md": lesson(name)})
+    return hooked
+
+
+def chosen(repo):
+    return re.findall(r"(?m)^We chose (\w)|^<{7}", repo.read(ADR))
+
+
+@pytest.mark.parametrize(
+    ("file", "attribute", "code", "expected"),
+    [
+        (".gitattributes", "ADR-* merge=union", 0, ["b", "a"]),
+        ("knowledge/decisions/.gitattributes", "/ADR-* merge=union", 0, ["b", "a"]),
+        (".gitattributes", "ADR-* merge=take", 0, ["a"]),
+        (".gitattributes", "ADR-* merge=fail", 1, ["b"]),
+        (".gitattributes", "ADR-* binary", 1, ["b"]),
+        (".gitattributes", "ADR-* merge=undefined", 1, ["", "b", "a"]),
+    ],
+)
+def test_the_projects_merge_attribute_wins(rivals, file, attribute, code, expected):
+    rivals.git("config", "merge.take.driver", "cp %B %A")
+    rivals.git("config", "merge.fail.driver", "false")
+    rivals.write(file, f"{attribute}\n")
+    merge(rivals, "a", code=code)
+    assert chosen(rivals) == expected
+    assert "<<<<<<<" not in rivals.read(README)
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        pytest.param("merge -X theirs a", "a", marks=needs_proc),
+        pytest.param("merge --strategy-option=ours a", "b", marks=needs_proc),
+        pytest.param("pull --no-rebase -Xtheirs . a", "a", marks=needs_proc),
+        pytest.param("cherry-pick -X theirs a", "a", marks=needs_proc),
+        ("rebase -X theirs a", "b"),
+    ],
+)
+def test_a_strategy_option_settles_the_prose_and_blocks_are_still_merged(rivals, command, expected):
+    rivals.git(*command.split())
+    assert chosen(rivals) == [expected]
+    assert "(a.md)" in rivals.read(README) and "(b.md)" in rivals.read(README)
+    assert_clean(rivals)
+
+
+def test_the_documented_way_to_favor_a_side_without_proc(rivals):
+    driver = "merge.kmgen.driver=git merge-file --theirs %A %O %B"
+    rivals.git("-c", driver, "merge", "-X", "theirs", "a")
+    assert chosen(rivals) == ["a"]
+
+
+@pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
+def test_an_entry_typed_without_the_hook_survives_a_merge(hooked, command):
+    typed = "- [Start here](old.md) — read this first"
+    branch(hooked, "a", {NEW: lesson("New")})
+    hooked.git("switch", "-q", "main")
+    stage(hooked, README, hooked.read(README).replace("- [", f"{typed}\n- ["))
+    commit(hooked, "--no-verify")
+    hooked.git(command, "a")
+    assert committed(hooked, README).endswith(f"<!-- /kmgen:index -->\n\n{typed}\n")
+    hooked.kmgen("sync", "--check")
 
 
 def test_without_kmgen_git_merges_and_the_next_commit_repairs_the_blocks(hooked):

@@ -17,12 +17,14 @@ from tests.hooks.notes import (
     committed,
     configure,
     lesson,
+    needs_proc,
     stage,
 )
 from tests.project import Project
+from tests.tokens import github_token
 
 
-@pytest.mark.parametrize("options", [(), ("-a",), (NEW,), ("--include", NEW), ("--amend",)])
+@pytest.mark.parametrize("options", [(), ("-a",), (NEW,), ("--include", NEW)])
 def test_one_note_goes_in_with_its_stamp_and_blocks(hooked, options):
     parent = hooked.git("rev-parse", "HEAD")
     stage(hooked)
@@ -31,6 +33,49 @@ def test_one_note_goes_in_with_its_stamp_and_blocks(hooked, options):
     assert_stamped_and_indexed(hooked)
     assert f'branch: main\n  commit: "{parent[:8]}"' in hooked.read(NEW)
     hooked.kmgen("sync", "--check")
+
+
+@pytest.mark.parametrize("synced", [False, True])
+@pytest.mark.parametrize("command", [("commit", "--amend"), ("-c", "alias.a=commit --amend", "a")])
+def test_an_amended_commit_stamps_its_own_parent(hooked, command, synced):
+    parent = hooked.git("rev-parse", "HEAD")
+    commit(hooked, "--allow-empty", "--no-verify", "--date=2020-01-01T00:00:00Z")
+    stage(hooked)
+    if synced:
+        hooked.kmgen("sync")
+        hooked.git("add", "-A")
+    hooked.git(*command, "--no-edit")
+    assert_clean(hooked)
+    assert_stamped_and_indexed(hooked)
+    assert f'branch: main\n  commit: "{parent[:8]}"' in hooked.read(NEW)
+
+
+@needs_proc
+@pytest.mark.parametrize("options", [("--amend", "--reset-author"), ("--fixup", "HEAD")])
+def test_a_commit_with_no_lasting_parent_stamps_none(hooked, options):
+    stage(hooked)
+    commit(hooked, *options)
+    assert_stamped_and_indexed(hooked)
+    assert "commit:" not in hooked.read(NEW)
+
+
+@pytest.mark.parametrize(
+    ("branch", "author"),
+    [
+        ("fix/CUST-123456", "CUST-654321"),
+        ("kim@corp.dev/fix", "kim@corp.dev"),
+        (github_token(),) * 2,
+    ],
+    ids=["pattern", "address", "token"],
+)
+def test_a_sensitive_name_is_not_stamped(hooked, branch, author):
+    configure(hooked, "[scan.patterns]\ncustomer-id = 'CUST-\\d{6}'")
+    hooked.git("switch", "-qc", branch)
+    stage(hooked)
+    commit(hooked, f"--author={author} <a@example.com>")
+    assert_stamped_and_indexed(hooked)
+    assert branch not in hooked.read(NEW) and author not in hooked.read(NEW)
+    assert hooked.findings() == []
 
 
 def test_the_stamp_has_the_commits_own_author_and_day(hooked):

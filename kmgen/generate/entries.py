@@ -1,0 +1,64 @@
+"""Spotting a hand-written line that looks like an entry, from its block alone.
+
+This covers a line that was committed without the hook, and so is in the parent's block.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from kmgen.graph.sequences import listing_folder
+from kmgen.notes import markup
+from kmgen.notes.links.finder import percent_decode
+
+
+class Entry(NamedTuple):
+    line: str
+    label: str
+    address: str
+    details: str
+
+
+def misfits(lines: Iterable[str], wanted: Iterable[str], *, is_index: bool) -> set[str]:
+    """Return the lines that list a note a second time, or that an index would not list."""
+    groups: dict[str, list[Entry]] = defaultdict(list)
+    for entry in _entries(lines):
+        groups[entry.address].append(entry)
+    models = {entry.address: entry for entry in _entries(wanted)}
+    found: set[str] = set()
+    for address, group in groups.items():
+        if is_index and listing_folder(address) and not group[0].label.endswith("/"):
+            found.update(entry.line for entry in group)
+        elif len(group) > 1:
+            generated = _likeliest(group, models.get(address))
+            found.update(entry.line for entry in group if not _are_versions(entry, generated))
+    return found
+
+
+def _entries(lines: Iterable[str]) -> Iterator[Entry]:
+    for line in lines:
+        found = re.fullmatch(rf"[-*+] +{markup.LINK}(.*)", line)
+        # The memory block has many rules with one link.
+        if found and not re.match(r" \S+ rule ", found[3]):
+            yield Entry(line, found[1], percent_decode(found[2]), found[3])
+
+
+def _likeliest(group: list[Entry], model: Entry | None) -> Entry:
+    """Return the entry that kmgen most likely wrote. In doubt, it is the shortest."""
+    return max(
+        group,
+        key=lambda each: (
+            each == model,
+            model is not None and _are_versions(each, model),
+            each.details.count("·"),
+            -len(each.line),
+        ),
+    )
+
+
+def _are_versions(one: Entry, other: Entry) -> bool:
+    """Whether both may be generated, as when a merge kept each side's line for a note."""
+    if one.details == other.details:
+        return one.label == other.label or bool(re.search(r"[\d—]", one.details))
+    return one.label == other.label and all("·" in each.details for each in (one, other))

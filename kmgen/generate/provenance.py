@@ -1,0 +1,106 @@
+"""Which lines kmgen generated, so that an outdated entry can be told from a hand-written one.
+
+A generated line is either in a parent commit's block, or in the journal: a file with a checksum of
+each line that kmgen has generated in this clone. Unlike a cache, the journal can't be rebuilt.
+"""
+
+import contextlib
+import os
+import re
+import zlib
+from collections.abc import Iterable
+from functools import cached_property
+
+from kmgen.core.files import read_if_present
+from kmgen.core.text import NotTextError, decode
+from kmgen.git import refs
+from kmgen.git.parents import parents_of_commit
+from kmgen.git.repo import GitError
+from kmgen.notes.blocks import find_blocks
+from kmgen.notes.links.finder import percent_decode
+from kmgen.workspace.workspace import Workspace
+
+_JOURNAL = "kmgen-generated"
+
+
+class Provenance:
+    """The origin of the lines in the blocks of one workspace. Nothing is read until it is asked."""
+
+    def __init__(self, workspace: Workspace, commit: str | None = None) -> None:
+        self._workspace, self._commit = workspace, commit
+        self._expected: set[str] = set()
+        self._committed: dict[str, set[str]] = {}
+
+    def expect(self, path: str) -> None:
+        """Announce a file that may be asked about, so that git reads them all at once."""
+        self._expected.add(path)
+
+    def is_recorded(self, line: str) -> bool:
+        return _checksum(line) in self._journal
+
+    def is_new(self, path: str, line: str) -> bool:
+        """Whether a line is in no parent's block. False if the file has no known history."""
+        if path not in self._committed:
+            self._read_committed({path, *self._expected} - self._committed.keys())
+        committed = self._committed[path]
+        return bool(committed or self.has_recorded(path)) and _checksum(line) not in committed
+
+    def has_recorded(self, path: str) -> bool:
+        return _path_checksum(path) in self._journal
+
+    def record(self, lines: Iterable[str], path: str | None = None) -> None:
+        """Add generated lines to the journal. With `path`, they complete that file's history."""
+        new = {*map(_checksum, lines), *([_path_checksum(path)] if path else [])} - self._journal
+        self._journal.update(new)
+        if new and self._file:
+            # `check` also works in a read-only clone.
+            with contextlib.suppress(OSError), open(self._file, "ab") as file:
+                file.write("".join(f"\n{each}" for each in new).encode())
+
+    @cached_property
+    def _file(self) -> str | None:
+        repo = self._workspace.repo
+        folder = repo.common_dir if repo else self._workspace.cache_folder()
+        return folder and os.path.join(folder, _JOURNAL)
+
+    @cached_property
+    def _journal(self) -> set[str]:
+        data = read_if_present(self._file) if self._file else None
+        return set((data or b"").decode("ascii", "replace").split())
+
+    def _read_committed(self, paths: set[str]) -> None:
+        self._committed.update((path, set()) for path in paths)
+        for commit in self._parents:
+            with contextlib.suppress(GitError):  # A partial clone may lack the blobs.
+                for path, data in self._workspace.stored(commit).contents(paths).items():
+                    self._committed[path].update(map(_checksum, _block_lines(data)))
+
+    @cached_property
+    def _parents(self) -> list[str]:
+        repo = self._workspace.repo
+        if repo is None:
+            return []
+        # After `git reset`, the work tree holds the blocks of the commit that was undone.
+        commits = (self._commit, *parents_of_commit(repo), refs.commit_of(repo, "ORIG_HEAD"))
+        return list(dict.fromkeys(filter(None, commits)))
+
+
+def _block_lines(data: bytes) -> list[str]:
+    """Return the lines of a file's blocks, both as they are and with any wrapping undone."""
+    try:
+        text = decode(data).content
+    except NotTextError:
+        return []
+    inner = "".join(text[each.inner_start : each.inner_end] for each in find_blocks(text)[0])
+    return [*{*inner.splitlines(), *re.sub(r"\n +(?![-*+] )(?=\S)", " ", inner).splitlines()}]
+
+
+def _checksum(line: str) -> str:
+    """Return a checksum of a line's letters and digits, which no formatter changes."""
+    text = re.sub(r"&#(\d{1,6});", lambda found: chr(int(found[1])), percent_decode(line))
+    letters = re.sub(r"[\W_]+", "", text)
+    return f"{zlib.crc32(letters.encode()):x}"
+
+
+def _path_checksum(path: str) -> str:
+    return f"/{zlib.crc32(os.fsencode(path)):x}"

@@ -1,0 +1,41 @@
+"""Read the options of the git command that is running a hook or a merge driver.
+
+Git passes neither `--amend` nor `-X` on to them, so they are read from its process.
+"""
+
+import os
+import re
+
+from kmgen.core.files import read_if_present
+from kmgen.git.repo import Repo, as_text
+
+_MAX_ANCESTORS = 12
+_SAVED_OPTIONS = ("rebase-merge/strategy_opts", "sequencer/opts")
+
+
+def command_line() -> list[str] | None:
+    """Return the arguments of the nearest git process above this one. None without /proc."""
+    process = os.getppid()
+    try:
+        for _ in range(_MAX_ANCESTORS):
+            with open(f"/proc/{process}/cmdline", "rb") as file:
+                program, *arguments = as_text(file.read()).split("\0")
+            if os.path.basename(program) == "git":
+                return arguments
+            with open(f"/proc/{process}/stat", "rb") as file:
+                process = int(file.read().rpartition(b")")[2].split()[1])
+    except OSError:
+        pass
+    return None
+
+
+def favored_side(repo: Repo) -> str | None:
+    """Return `ours` or `theirs` if the running merge has that strategy option."""
+    # A rebase or cherry-pick that is continued has saved its options.
+    saved = (read_if_present(os.path.join(repo.git_dir, name)) for name in _SAVED_OPTIONS)
+    sides = re.findall(
+        r"(?m)(?:^|[-\"'= ])(ours|theirs)\b", as_text(b"\n".join(filter(None, saved)))
+    )
+    option = r"\0(?:-X\0?|--strategy-option[=\0])(ours|theirs)(?=\0)"
+    sides += re.findall(option, "\0".join(["", *(command_line() or ()), ""]))
+    return sides[-1] if sides else None

@@ -1,0 +1,140 @@
+"""A typed line that looks like an entry is kept, and an outdated entry is not."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.project import Project
+
+ADR = "knowledge/decisions/ADR-001-use-a-queue.md"
+LESSON = "knowledge/lessons-learned/queue/cap-the-retries.md"
+README = "knowledge/decisions/README.md"
+MEMORY = "knowledge/MEMORY.md"
+START_HERE = "- [Start here](ADR-001-use-a-queue.md) — read this first"
+
+
+@pytest.fixture
+def synced(team):
+    team.write(LESSON, team.read(LESSON) + "\nSee ADR-1.\n")
+    team.write("knowledge/rules.md", "## Always\n\n- Ack last.\n\n## Never\n\n- Retry for ever.\n")
+    team.kmgen("memory", "init")
+    team.kmgen("setup", "cursor")
+    team.kmgen("sync")
+    team.commit()
+    return team
+
+
+@pytest.fixture
+def clone(synced, tmp_path):
+    """A clone in which kmgen has generated nothing yet."""
+    synced.git("clone", "-q", ".", str(tmp_path / "clone"))
+    return Project(tmp_path / "clone")
+
+
+def type_in_block(project, path, text):
+    project.write(path, project.read(path).replace("\n<!-- /kmgen:", f"{text}\n\n<!-- /kmgen:"))
+
+
+def outside_blocks(project):
+    texts = (data.decode() for data in project.files().values())
+    return "".join(re.sub(r"(?s)<!-- kmgen:\w+ -->.*?<!-- /kmgen", "", text) for text in texts)
+
+
+def test_a_typed_entry_moves_below_every_kind_of_block(clone):
+    [rule] = (path for path in clone.files() if path.endswith(".mdc") and "ADR-001" in path)
+    typed = {
+        README: f"{START_HERE}\n- [To write](later.md)",
+        ADR: "- [My words](../lessons-learned/queue/cap-the-retries.md) · lesson",
+        MEMORY: "- [Rules](rules.md) · rule — Ask first.",
+        rule: "- Never add: a second queue",
+    }
+    before = {path: clone.read(path) for path in typed}
+    for path, text in typed.items():
+        type_in_block(clone, path, text)
+    clone.kmgen("sync")
+    assert {path: clone.read(path) for path in typed} == {
+        path: f"{before[path]}\n{text}\n" for path, text in typed.items()
+    }
+
+
+def test_the_hook_keeps_a_typed_entry_in_the_file_and_the_commit(clone):
+    clone.kmgen("install")
+    expected = f"{clone.read(README)}\n{START_HERE}\n"
+    type_in_block(clone, README, START_HERE)
+    clone.commit()
+    assert clone.read(README) == clone.run("git", "show", f"HEAD:{README}").out == expected
+
+
+@pytest.mark.parametrize("in_git", [True, False])
+def test_a_reworded_entry_is_kept(synced, in_git):
+    if not in_git:
+        shutil.rmtree(synced.root / ".git")
+        synced.write("knowledge/decisions/other.md", "# Other\n")
+        synced.kmgen("sync")
+    before = synced.read(README)
+    [entry] = re.findall(r"(?m)^- \[ADR.*", before)
+    synced.write(README, before.replace(entry, f"{entry} Ask Kim."))
+    synced.kmgen("sync")
+    assert synced.read(README) == f"{before}\n{entry} Ask Kim.\n"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [START_HERE, "- [Q](ADR-001-use-a-queue.md)", "- [Setup](guides/setup.md) — before all else"],
+)
+def test_an_entry_that_was_committed_without_the_hook_is_kept(clone, line):
+    before = clone.read(README)
+    type_in_block(clone, README, line)
+    clone.commit()
+    clone.kmgen("sync")
+    assert clone.read(README) == f"{before}\n{line}\n"
+
+
+def test_typed_paragraphs_keep_their_layout(synced):
+    before, text = synced.read(README), "Mine\n=======\n\nOne.\n\n```\na\n\n\nb\n```"
+    type_in_block(synced, README, text)
+    synced.kmgen("sync")
+    assert synced.read(README) == f"{before}\n{text}\n"
+
+
+def test_outdated_entries_leave_nothing_behind(clone):
+    def retitle(old, new):
+        for path in filter(re.compile(r"ADR-001.*\.md$|retries\.md$").search, clone.files()):
+            text = clone.read(path)
+            own, marker, block = text.partition("<!-- kmgen:")
+            clone.write(path, own.replace(old, new) + marker + block)
+        clone.kmgen("check", code=None)
+        clone.kmgen("sync")
+
+    retitle("Use a queue", "Use a log")
+    shutil.rmtree(clone.root / ".git/kmgen")
+    retitle("Use a log", "Use a stream")
+    clone.git("mv", "knowledge/lessons-learned/queue", "knowledge/lessons-learned/jobs")
+    retitle("the retries", "the attempts")
+    clone.kmgen("mv", ADR, "knowledge/decisions/old/ADR-001-stream.md")
+    clone.kmgen("mark", "ADR-1", "deprecated")
+    clone.commit()
+    clone.git("reset", "-q", "HEAD~")
+    (clone.root / "knowledge/decisions/old/ADR-001-stream.md").unlink()
+    clone.kmgen("sync")
+    assert re.findall(r"(?m)^- (?:\[|Note:|In short:).*", outside_blocks(clone)) == []
+
+
+def test_both_versions_of_an_entry_after_a_union_merge_are_generated(clone):
+    before = clone.read(README)
+    [entry] = re.findall(r"(?m)^- \[ADR.*", before)
+    type_in_block(clone, README, entry.replace("accepted", "proposed"))
+    clone.commit()
+    clone.kmgen("sync")
+    assert clone.read(README) == before
+
+
+def test_control_characters_reach_no_generated_text(synced):
+    odd = r'"Use\e[2J a\u202e queue\u2066"'
+    fields = f"title: {odd}\nsummary: {odd}\ntags: [{odd}]\ncontract: {odd}"
+    synced.write(ADR, synced.read(ADR).replace("title: Use a queue", fields))
+    synced.kmgen("sync")
+    for path in (README, MEMORY, LESSON):
+        assert r"Use\[2J a queue" in synced.read(path)
+    assert not re.search("[\x1b\u202e\u2066]", b"".join(synced.files().values()).decode())
