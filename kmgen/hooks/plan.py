@@ -1,14 +1,14 @@
 """Working out which stamps and generated text a commit lacks. Nothing is written."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from kmgen.core.edit import Content, Edit, plan
 from kmgen.core.files import read_if_present
 from kmgen.generate.stamps import stamp_edits
 from kmgen.git import staging
-from kmgen.git.filters import Conversion, Filters
+from kmgen.git.filters import UNCONVERTED, Conversion, Filters
 from kmgen.git.ignoring import ignored_paths
 from kmgen.git.repo import Repo
 from kmgen.graph.graph import Graph
@@ -41,8 +41,36 @@ def plan_commit(commit: Commit, graph: Graph) -> CommitPlan:
         warn_if_incomplete(graph, warn)
         edits = with_generated_edits(graph, stamps)
     index = plan_index(commit.repo, edits, commit.snapshot.filters)
+    for path in sorted(_untracked_by_choice(commit, index, edits)):
+        del index.after[path]
+        warn(f"{path} is untracked, so its block was not updated. `git add` it to share it.")
     effective = [edit for edit in edits if edit.path in index.after]
     return CommitPlan(index, effective, {edit.path for edit in stamps} & index.after.keys())
+
+
+def _untracked_by_choice(commit: Commit, index: IndexPlan, edits: Sequence[Edit]) -> Iterator[str]:
+    """Yield the files that the plan would start to track, although a person wrote in them."""
+    by_path = {edit.path: edit for edit in edits}
+    for path, generated in index.after.items():
+        # `git add -N` leaves an empty entry, which is not committed.
+        if index.before.get(path) or (path in index.before and commit.snapshot.exists(path)):
+            continue
+        file = commit.workspace.absolute(path)
+        folder, name = os.path.split(file)
+        siblings = os.listdir(folder) if os.path.isdir(folder) else []
+        spellings = [each for each in siblings if each.casefold() == name.casefold()]
+        if not spellings:
+            continue
+        if path in index.entries or spellings != [name] or not os.path.isfile(file):
+            yield path
+            continue
+        conversion = commit.snapshot.filters.of([path]).get(path, UNCONVERTED)
+        data = conversion.read(read_if_present(file) or b"")
+        if isinstance(data, bytes):
+            rebuilt = plan([by_path[path]], {path: data}, lambda _: None).get(path, data) or b""
+            if rebuilt.replace(b"\r\n", b"\n") == generated:
+                continue  # `kmgen new` or `kmgen sync` created it.
+        yield path
 
 
 def plan_index(repo: Repo, edits: Sequence[Edit], filters: Filters) -> IndexPlan:

@@ -122,13 +122,38 @@ def test_unstaged_edits_and_untracked_notes_stay_out(hooked):
     assert hooked.read(draft) == lesson("Draft")
 
 
-def test_an_untracked_readme_and_an_unstaged_deletion_are_respected(hooked):
-    mine = hooked.write("knowledge/other/README.md", "# Mine\n")
+@pytest.mark.parametrize(
+    ("name", "prepare", "options"),
+    [
+        ("README.md", (), ()),
+        ("readme.md", (), ()),
+        ("README.md", (), ("knowledge/other/x.md",)),
+        ("README.md", ("add", "-N", "knowledge/other/README.md"), ()),
+    ],
+)
+def test_an_untracked_readme_stays_untracked(hooked, name, prepare, options):
+    mine = hooked.write(f"knowledge/other/{name}", "# Mine\n")
+    stage(hooked, "knowledge/other/x.md", lesson("X"))
+    if prepare:
+        hooked.git(*prepare)
+    status = hooked.git("status", "--porcelain", mine)
+    assert "is untracked" in commit(hooked, *options).text
+    assert hooked.git("ls-tree", "--name-only", "HEAD:knowledge/other") == "x.md"
+    assert (hooked.read(mine), hooked.git("status", "--porcelain")) == ("# Mine\n", status)
+
+
+def test_a_readme_that_only_kmgen_wrote_is_committed(hooked):
+    commit_only = hooked.kmgen("new", "lesson", "X", "--category", "other").out.strip()
+    hooked.kmgen("sync")
+    hooked.git("add", commit_only)
+    commit(hooked)
+    assert_clean(hooked)
+
+
+def test_an_unstaged_deletion_is_respected(hooked):
     stage(hooked, "knowledge/other/x.md", lesson("X"))
     os.unlink(hooked.root / "knowledge/README.md")
     commit(hooked)
-    assert "Mine" not in committed(hooked, mine)
-    assert hooked.read(mine).startswith("# Mine\n")
     assert "other/" in committed(hooked, "knowledge/README.md")
     assert not (hooked.root / "knowledge/README.md").exists()
 
