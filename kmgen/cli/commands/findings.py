@@ -72,6 +72,8 @@ def check_command(
         print_findings(findings)
         new = f" new since {since}" if since else ""
         say(f"Checked {pluralize(len(graph.notes), 'note')}: {report.tally(findings)}{new}.")
+        for line in report.summary(findings):
+            say(line)
     else:
         print(render(findings, style), end="")
     return int(engine.has_errors(findings) or (strict and bool(findings)))
