@@ -11,7 +11,7 @@ from kmgen.core.finding import ERROR, RULES, Finding
 from kmgen.git.change import Change, Difference
 from kmgen.graph.graph import Graph
 
-SCAN_RULES = ("secret", "personal-data", "unreadable-file", "private-file")
+SCAN_RULES = ("secret", "personal-data", "unreadable-file", "private-file", "unchecked")
 CHANGE_RULES = ("forbidden-code", "edited-decision")
 """These rules check the change itself, so all their findings are new."""
 _MAINTENANCE_RULES = (
@@ -75,7 +75,7 @@ def finish(findings: Iterable[Finding], config: Config) -> list[Finding]:
             continue
         if severity != RULES[each.rule]:
             each = each._replace(severity=severity)
-        if each.rule not in SCAN_RULES:
+        if each.rule == "unchecked" or each.rule not in SCAN_RULES:
             each = each._replace(message=mask(each.message, config.patterns, secrets_only=True))
         finished.append(each)
     return _sorted(finished)

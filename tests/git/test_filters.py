@@ -241,3 +241,26 @@ def test_an_encrypted_decision_reaches_no_brief_rule_file_or_memory(repo):
     assert [path for path, data in repo.files().items() if b"Zebra" in data] == [secret]
     brief = repo.kmgen("brief", "--since", "HEAD~").out
     assert "Queue" in brief and "Zebra" not in brief
+
+
+@git_crypt
+def test_a_locked_record_raises_no_false_alarm(repo):
+    start(repo, "ADR-001* filter=git-crypt", "crypt init")
+    new = repo.write("knowledge/decisions/ADR-002-log.md", adr("Log"))
+    repo.kmgen("supersede", ADR, new)
+    repo.commit()
+    locked = clone_of(repo, "locked")
+    assert (findings(repo), findings(locked)) == ([], [("unchecked", ADR)])
+    assert "[unchecked]" in locked.kmgen("scan").text
+
+
+@lfs
+def test_lfs_in_a_linked_worktree_with_a_commit_of_one_path(repo):
+    start(repo, "*.md filter=lfs -text", "lfs install --local")
+    repo.git("worktree", "add", "-q", "../linked")
+    linked = Project(repo.root.parent / "linked")
+    linked.git("add", linked.write("knowledge/more/new.md", lesson("New")))
+    linked.git("commit", "-qm", "Add", "knowledge/more/new.md")
+    assert "[New](new.md)" in linked.read("knowledge/more/README.md")
+    assert linked.git("status", "--porcelain") == ""
+    assert "OK" in linked.git("lfs", "fsck", "--pointers")

@@ -23,6 +23,7 @@ from collections.abc import Iterator
 from kmgen.checks.context import CheckContext
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Edge, Graph
+from kmgen.graph.store import why_skipped
 from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.note import AMENDED_BY, AMENDS
 
@@ -32,6 +33,9 @@ def one_sided(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
     succession = graph.succession
     for (old, new), edges in succession.replacements.items():
         if len({edge.source for edge in edges}) > 1 or (new, old) in succession.replacements:
+            continue
+        # The record that can't be read may well say so.
+        if why_skipped(graph.notes[old]) or why_skipped(graph.notes[new]):
             continue
         # One of several successors may say that it replaces just a part.
         is_answered = not succession.scopes.get((old, new), set()).isdisjoint((AMENDS, AMENDED_BY))
