@@ -5,135 +5,236 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kmgen.authoring import relinking
-from kmgen.core import paths
+from kmgen.authoring.renumbering import Renumbering
 from kmgen.core.edit import Edit, create
-from kmgen.core.text import Splice
+from kmgen.core.errors import UnsafeEditError
+from kmgen.core.text import NotTextError, Splice, decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.resolver import UNDECIDED
 from kmgen.notes.document import Document
-from kmgen.notes.front_matter_edit import editable_text
-from kmgen.notes.links import rewriter
-from kmgen.notes.note import NUMBER, Link, Note
+from kmgen.notes.links import labels, rewriter
+from kmgen.notes.links.definitions import find_definitions
+from kmgen.notes.links.finder import body_links, link_place, unused_definitions
+from kmgen.notes.markdown import Heading, blank_out, slug
+from kmgen.notes.note import NUMBER, TEMPLATE, WIKI, Link, Note
 from kmgen.notes.references import read_reference
-from kmgen.notes.titles import title_heading
 
 
-class Renumbering(NamedTuple):
-    path: str
-    old: int
-    new: int
+class _Source(NamedTuple):
+    """A file that may need edits, parsed from the bytes that will be edited."""
 
-    def digits(self, written: str) -> str:
-        """Return the new number, zero-padded like the old one."""
-        return str(self.new).zfill(len(written) if written[0] == "0" else 0)
-
-    def in_label(self, label: str) -> str:
-        """Replace the number in the record's title, or in the label of a link to it."""
-        lead = r"(?i:adr(?:-[a-z]+)*)[-_ #]*|^\W*(?:[A-Z]{1,6}[-_]?(?=\d\d))?"
-        pattern = rf"({lead})(0*{self.old})(?!\d|\.\d)"
-        return re.sub(pattern, lambda found: found[1] + self.digits(found[2]), label, count=1)
+    note: Note
+    data: bytes
+    document: Document
+    links: list[Link]
+    splices: list[Splice]
 
 
 class Move:
     """Plans the edits for moving files. Links that can't be updated go in `skipped_links`."""
 
     def __init__(
-        self, graph: Graph, moves: Mapping[str, str], renumbering: Renumbering | None = None
+        self,
+        graph: Graph,
+        moves: Mapping[str, str],
+        folders: Mapping[str, str],
+        renumbering: Renumbering | None,
     ) -> None:
+        """`moves` maps old paths to new ones, and `folders` does for folders that move whole."""
         self._graph, self._moves, self._renumbering = graph, moves, renumbering
-        self._contents = graph.snapshot.contents(moves)
+        self._new_paths = {**folders, **moves}
+        self._contents = graph.snapshot.contents({*graph.documents, *moves})
         new_files = {new: self._contents[old] for old, new in moves.items()}
         self._after = graph.after({**dict.fromkeys(moves), **new_files})
+        self._documents = dict(graph.documents)
+        self._sources: dict[str, _Source | None] = {}
+        self._sparse_paths: set[str] = set()
         self.skipped_links: list[str] = []
+        self.handled_lines: set[tuple[str, int]] = set()
+        """The lines whose links were updated, or are in `skipped_links`."""
 
-    def edits(self, external: Iterable[Note]) -> list[Edit]:
+    def edits(self, external: Mapping[str, bytes], sparse_paths: Iterable[str]) -> list[Edit]:
         """Return the edits. `external` are Markdown files outside the notes folder."""
+        self._contents |= external
+        self._documents |= {p: relinking.parse(self._graph, p, d) for p, d in external.items()}
+        self._sparse_paths.update(sparse_paths)
+        for note in self._documents.values():
+            if self._may_change(note) and (source := self._source(note)):
+                self._update_links(source)
+        self._update_anchors()
         edits = []
-        documents = {note.path: note for note in (*self._graph.documents.values(), *external)}
-        for path in {*documents, *self._moves}:
-            original, splices = self._splices(documents.get(path))
-            if path in self._moves and self._moves[path] != path:
-                data = relinking.spliced(original, splices) if splices else self._contents[path]
-                edits += [create(self._moves[path], data), Edit(path, lambda _: None)]
-            elif splices:
-                edits.append(relinking.splice_edit(path, original, splices))
+        for path in sorted({*self._sources, *self._moves}):
+            source, new_path = self._sources.get(path), self._moves.get(path, path)
+            data = self._edited(source) if source and source.splices else None
+            if new_path != path:
+                moved = create(new_path, data or self._contents[path])
+                edits += [moved, relinking.replacement(path, self._contents[path], None)]
+            elif data:
+                edits.append(relinking.replacement(path, self._contents[path], data))
         return edits
 
-    def _splices(self, note: Note | None) -> tuple[bytes, list[Splice]]:
-        if note is None:
-            return b"", []
-        affected = [(link, target) for link in note.links if (target := self._target(note, link))]
-        renumbered = self._renumbering and self._renumbering.path == note.path
-        if not affected and not renumbered:
-            return b"", []
-        data = self._graph.snapshot.content(note.path) or b""
-        text = editable_text(data).content
-        splices = list(self._own_number(text)) if renumbered else []
-        for link, target in affected:
-            if link.start < 0 or not note.editable:
-                self._skip(note, link, "it could not be rewritten safely")
-            else:
-                splices += self._link_splices(text, note, link, target)
-        return data, splices
+    def _may_change(self, note: Note) -> bool:
+        # A Note omits unused definitions, and all the links of a template.
+        has_more = note.role == TEMPLATE or b"]:" in self._contents.get(note.path, b"")
+        if has_more or note.path in self._moves:
+            return True
+        return any(self._target(note, link) for link in note.links)
 
-    def _target(self, note: Note, link: Link) -> str | None:
-        """Return the link's target after the move, or None if it is unaffected."""
-        found = self._graph.resolve(note, link) if link.target else None
-        if link.form == NUMBER:
-            return self._numbered_target(note, link, found and found.path)
-        if found and found.path in self._moves:
-            return self._moves[found.path]
-        if link.place:
-            return link.place if link.target and note.path in self._moves else None
-        if found and found.path:
-            moved = note._replace(path=self._moves.get(note.path, note.path))
-            # The moved note's new name may make a link to another note ambiguous.
-            return found.path if self._after.resolve(moved, link) != found else None
-        return None
+    def _source(self, note: Note) -> _Source | None:
+        if note.path not in self._sources:
+            self._sources[note.path] = self._read(note.path)
+        return self._sources[note.path]
 
-    def _numbered_target(self, note: Note, link: Link, found: str | None) -> str | None:
-        change = self._renumbering
-        if change is None or (read_reference(link.target) or ("", None))[1] != change.old:
+    def _read(self, path: str) -> _Source | None:
+        try:
+            data = self._contents.get(path, b"")
+            document = Document(decode(data).content)
+        except NotTextError:
             return None
-        if found == UNDECIDED.path:
-            self._skip(note, link, "it could mean either record")
-        return self._moves.get(change.path, change.path) if found == change.path else None
-
-    def _link_splices(self, text: str, note: Note, link: Link, target: str) -> list[Splice]:
-        source = self._moves.get(note.path, note.path)
-        if link.form == NUMBER and self._renumbering:
-            digits = re.split(r"\D", link.target)[-1]
-            return [Splice(link.end - len(digits), link.end, self._renumbering.digits(digits))]
-        labels = rewriter.reword_label(text, link, lambda label: self._reword(label, target))
-        if link.place:
-            return [rewriter.set_path(text, link, source, target), *labels]
-        resolved = self._after.resolve(note._replace(path=source), link)
-        if resolved and resolved.path == target:
-            return labels
-        if self._renumbering and read_reference(link.target):
-            return [rewriter.set_address(link, self._renumbering.in_label(link.target)), *labels]
-        return [relinking.name_splice(self._after, link, source, target), *labels]
-
-    def _reword(self, label: str, target: str) -> str:
-        old = next((old for old, new in self._moves.items() if new == target), None)
-        if old and paths.stem_of(label.strip("`")) == paths.stem_of(old):
-            return label.replace(paths.stem_of(old), paths.stem_of(target))
-        change = self._renumbering
-        return change.in_label(label) if change and old == change.path else label
-
-    def _own_number(self, text: str) -> Iterator[Splice]:
-        assert self._renumbering
-        document = Document(text)
-        spans = [
-            (node.start, node.end)
-            for key in ("title", "number", "id")
-            if (node := document.front_matter.root.get(key)) and node.start >= 0
+        note = relinking.parse(self._graph, path, data)
+        links = [*note.links, *unused_definitions(document, path)]
+        # A number in an address or in a definition changes with that link, or not at all.
+        taken = [(link.start, link.end) for link in links if link.place and link.start >= 0]
+        free = blank_out(document.text, taken + [each.span for each in find_definitions(document)])
+        links = [
+            link
+            for link in links
+            if link.form != NUMBER or free[link.start] != " " or link.start < 0
         ]
-        if heading := title_heading(document):
-            spans.append((heading.start, heading.end))
-        for start, end in spans:
-            yield Splice(start, end, self._renumbering.in_label(text[start:end]))
+        if note.role == TEMPLATE:
+            # Its other links are examples, or are meant for the folder of the copy.
+            links = [link for _, link in body_links(document, path) if link.place in self._moves]
+        elif path not in self._graph.documents:
+            # Outside the notes folder a bare number or name could mean anything.
+            links = [link for link in links if link.place]
+        return _Source(note, data, document, links, [])
+
+    def _target(self, note: Note, link: Link) -> tuple[str, str] | None:
+        """Return the link's target before and after the move, or None if it is unaffected."""
+        resolved = self._graph.resolve(note, link) if link.target else None
+        found = resolved.path if resolved else ""
+        if link.form == NUMBER:
+            change = self._renumbering
+            if not change or (read_reference(link.target) or ("", None))[1] != change.note.number:
+                return None
+            if resolved == UNDECIDED:
+                self._skip(note, link, "it could mean either record")
+            return (found, self._moves[found]) if found == change.note.path else None
+        if found in self._new_paths:
+            return found, self._new_paths[found]
+        if link.place and not found:
+            # A broken link keeps pointing at the same place, but plain words are no address.
+            follows = (
+                link.target[:1] not in ("", "/") and link.definite and note.path in self._moves
+            )
+            return (link.place, link.place) if follows else None
+        # The move may change what a relative path means, or make a name ambiguous.
+        return (found, found) if found and not self._reaches(note, link, found) else None
+
+    def _reaches(self, note: Note, link: Link, target: str) -> bool:
+        """Whether a link, as it is written, leads to `target` after the move."""
+        if (path := self._moves.get(note.path, note.path)) != note.path:
+            note = note._replace(path=path)
+            link = link._replace(place=link.place and link_place(path, link.target))
+        found = self._after.resolve(note, link)
+        return found.path == target if found else link.place == target
+
+    def _update_links(self, source: _Source) -> None:
+        note, document, change = source.note, source.document, self._renumbering
+        if change and change.note.path == note.path:
+            source.splices.extend(change.in_record(document))
+        labelled = labels.Labels(document)
+        for link in source.links:
+            if not (target := self._target(note, link)):
+                continue
+            self.handled_lines.add((note.path, link.line))
+            if not _is_outdated_name(link, *target) and self._reaches(note, link, target[1]):
+                address = None
+            elif self._can_edit(source, link):
+                address = self._address(source, link, *target)
+                source.splices.append(address)
+            else:
+                continue
+            if link.form != NUMBER and note.editable and note.path not in self._sparse_paths:
+                reword = labels.Rewording(link, address, *target, self._in_label(target[0]))
+                source.splices.extend(labelled.splices(link, reword))
+
+    def _in_label(self, old: str) -> labels.Reword | None:
+        change = self._renumbering
+        return change.in_label if change and change.note.path == old else None
+
+    def _address(self, source: _Source, link: Link, old: str, new: str) -> Splice:
+        text, change = source.document.text, self._renumbering
+        path = self._moves.get(source.note.path, source.note.path)
+        if link.place:
+            return rewriter.set_path(text, link, path, new, old)
+        if change and old == change.note.path and read_reference(link.target):
+            digits = re.split(r"\D", link.target)[-1]
+            return Splice(link.end - len(digits), link.end, change.digits(digits))
+        return relinking.name_splice(self._after, text, link, path, new)
+
+    def _update_anchors(self) -> None:
+        """Follow each heading whose text the edits change."""
+        renamed = {
+            path: headings
+            for path, source in self._sources.items()
+            if source and source.splices and (headings := _renamed_headings(source))
+        }
+        for note in self._documents.values() if renamed else ():
+            affected = note.path in self._sources or any(
+                self._heading_links(note, note.links, renamed)
+            )
+            if affected and (source := self._source(note)):
+                for link, heading in self._heading_links(note, source.links, renamed):
+                    by_text = link.form == WIKI and link.anchor != slug(link.anchor)
+                    anchor = heading.text if by_text else heading.anchor
+                    splice = rewriter.set_anchor(source.document.text, link, anchor)
+                    if splice is None:
+                        self._skip(note, link, f"its heading is now `#{heading.anchor}`")
+                    elif self._can_edit(source, link):
+                        source.splices.append(splice)
+
+    def _heading_links(
+        self, note: Note, links: Iterable[Link], renamed: Mapping[str, Mapping[str, Heading]]
+    ) -> Iterator[tuple[Link, Heading]]:
+        for link in links:
+            if link.anchor and (found := self._graph.resolve(note, link)):
+                anchor = slug(link.anchor).removeprefix("user-content-")
+                if heading := renamed.get(found.path, {}).get(anchor):
+                    yield link, heading
+
+    def _can_edit(self, source: _Source, link: Link) -> bool:
+        if source.note.path in self._sparse_paths:
+            self._skip(source.note, link, "the file is outside the sparse checkout")
+        elif not (source.note.editable and rewriter.can_rewrite(source.document.text, link)):
+            self._skip(source.note, link, "it could not be rewritten safely")
+        else:
+            return True
+        return False
+
+    def _edited(self, source: _Source) -> bytes:
+        path = source.note.path
+        try:
+            data = relinking.spliced(source.data, source.splices)
+        except UnsafeEditError as error:
+            raise UnsafeEditError(f"{path} can't be updated: {error}.") from None
+        if len(relinking.parse(self._graph, path, data).links) != len(source.note.links):
+            raise UnsafeEditError(f"The new name would break a link in {path}. Choose another.")
+        return data
 
     def _skip(self, note: Note, link: Link, reason: str) -> None:
         path = self._graph.workspace.display_path(self._moves.get(note.path, note.path))
-        self.skipped_links.append(f"{path}:{link.line}: `{link.target}`: {reason}")
+        self.skipped_links.append(f"{path}:{link.line}: `{link.target or link.anchor}`: {reason}")
+
+
+def _is_outdated_name(link: Link, old: str, new: str) -> bool:
+    """Whether a link uses the old number or file name, even if that still matches a title."""
+    written, old, new = (paths.stem_of(each).casefold() for each in (link.target, old, new))
+    return link.form == NUMBER or (not link.place and written == old != new)
+
+
+def _renamed_headings(source: _Source) -> dict[str, Heading]:
+    """Map the old anchor of each heading that the splices change to the new heading."""
+    edited = Document(rewriter.rewrite(source.document.text, source.splices))
+    pairs = zip(source.document.body.headings, edited.body.headings, strict=False)
+    return {old.anchor: new for old, new in pairs if old.anchor != new.anchor}

@@ -2,23 +2,25 @@
 
 import os
 import re
+import stat
 from typing import NamedTuple
 
 from kmgen.authoring.create import paths_on_branches, require_editable
-from kmgen.authoring.moves import Move, Renumbering
+from kmgen.authoring.moves import Move
 from kmgen.authoring.placement import free_number
+from kmgen.authoring.renumbering import Renumbering
 from kmgen.core import paths
 from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.git.code_files import lines_matching
+from kmgen.git.snapshot import folders_of
 from kmgen.git.staging import stage_moves
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
 from kmgen.graph.sequences import listing_folder
 from kmgen.notes import names
 from kmgen.notes.note import Note
-from kmgen.notes.reader import read_note
 from kmgen.sync import update
 from kmgen.workspace.workspace import Workspace
 
@@ -41,8 +43,8 @@ def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> 
         number, renumbering = after.notes[new].number, None
         if note.number is not None and number not in (None, note.number):
             _must_be_free(after, after.notes[new])
-            renumbering = Renumbering(note.path, note.number, number or 0)
-        return _apply_move(graph, note, {note.path: new}, renumbering, warn)
+            renumbering = Renumbering(note, number or 0)
+        return _apply_move(graph, note, new, renumbering, warn)
 
 
 def renumber_note(workspace: Workspace, name: str, number: int | None, warn: Warn) -> Moved:
@@ -60,8 +62,8 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
                 f"{note.path} has the number {number} already. Omit N to pick a free one."
             )
         _must_be_free(graph, note._replace(number=number))
-        change = Renumbering(note.path, note.number, number)
-        return _apply_move(graph, note, _renumbered_paths(graph, note, change), change, warn)
+        change = Renumbering(note, number)
+        return _apply_move(graph, note, _renumbered_path(note, change), change, warn)
 
 
 def _editable(graph: Graph, name: str) -> Note:
@@ -74,8 +76,12 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
     workspace, portable = graph.workspace, given.replace("\\", "/")
     candidates = (workspace.path_of(given), paths.join("", portable), workspace.home.path(portable))
     inside = [each for each in candidates if paths.is_within(each, workspace.home.dir)]
-    if "/" not in portable and paths.is_markdown(portable) and candidates[0] not in inside:
-        inside = [paths.join(paths.folder_of(note.path), portable)]
+    own = _own_folder(graph, note)
+    is_new_name = paths.is_markdown(portable) or (
+        own and not any(map(graph.snapshot.exists, inside))
+    )
+    if "/" not in portable and is_new_name and candidates[0] not in inside:
+        inside = [paths.join(paths.folder_of(own or note.path), portable)]
     elif candidates[0] not in inside and os.path.exists(portable.partition("/")[0] or "/"):
         inside = []
     if not inside:
@@ -84,8 +90,25 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
         )
     new = inside[0]
     if portable.endswith("/") or os.path.isdir(workspace.absolute(new)):
-        return paths.join(new, paths.name_of(note.path))
-    return new if paths.is_markdown(new) else f"{new}.md"
+        return paths.join(new, paths.below(note.path, paths.folder_of(own or note.path)))
+    if paths.is_markdown(new):
+        return new
+    return _in_own_folder(note, new) if own else f"{new}.md"
+
+
+def _own_folder(graph: Graph, note: Note) -> str | None:
+    """Return the folder that belongs to a note such as `0007-x/README.md`."""
+    folder = paths.folder_of(note.path)
+    if listing_folder(note.path) == folder or folder in graph.workspace.dirs:
+        return None
+    others = (path for path in graph.notes if path != note.path and paths.is_within(path, folder))
+    return folder if note.kind == "adr" or not any(others) else None
+
+
+def _in_own_folder(note: Note, folder: str) -> str:
+    """Return the note's path once its own folder is `folder`."""
+    name = paths.name_of(note.path)
+    return paths.join(folder, name.replace(names.naming_stem(note.path), paths.name_of(folder)))
 
 
 def _must_be_free(graph: Graph, note: Note) -> None:
@@ -93,8 +116,7 @@ def _must_be_free(graph: Graph, note: Note) -> None:
         raise KmgenError(f"{duplicates[0].path} has the number {note.number}. Choose a free one.")
 
 
-def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str, str]:
-    """Map old paths to new ones. A record that has its own folder moves with the folder."""
+def _renumbered_path(note: Note, change: Renumbering) -> str:
     stem = names.naming_stem(note.path)
     name = names.read_name(stem)
     start, end = name.digits
@@ -102,43 +124,67 @@ def _renumbered_paths(graph: Graph, note: Note, change: Renumbering) -> dict[str
         stem if name.number is None else stem[:start] + change.digits(stem[start:end]) + stem[end:]
     )
     home, folder = listing_folder(note.path), paths.folder_of(note.path)
-    new_name = paths.name_of(note.path).replace(stem, new_stem)
     if home == folder:
-        return {note.path: paths.join(folder, new_name)}
-    inside = [path for path in graph.snapshot.listing.versions if paths.is_within(path, folder)]
-    moves = {path: paths.join(home, f"{new_stem}/{paths.below(path, folder)}") for path in inside}
-    return moves | {note.path: paths.join(home, f"{new_stem}/{new_name}")}
+        return paths.join(folder, paths.name_of(note.path).replace(stem, new_stem))
+    return _in_own_folder(note, paths.join(home, new_stem))
+
+
+def _moved_paths(graph: Graph, note: Note, new: str) -> tuple[dict[str, str], dict[str, str]]:
+    """Map old paths to new ones, for files and for folders. A note takes its own folder along."""
+    own, new_folder = _own_folder(graph, note), paths.folder_of(new)
+    if not own or own == new_folder or listing_folder(new) == new_folder:
+        return {note.path: new}, {}
+    if paths.is_within(new_folder, own):
+        raise KmgenError(f"{own} can't be moved into itself. Choose another path.")
+    inside = [path for path in graph.snapshot.listing.versions if paths.is_within(path, own)]
+    files, folders = (
+        {path: new_folder + path[len(own) :] for path in each if paths.is_within(path, own)}
+        for each in (inside, folders_of(inside))
+    )
+    return files | {note.path: new}, folders
 
 
 def _apply_move(
-    graph: Graph, note: Note, moves: dict[str, str], change: Renumbering | None, warn: Warn
+    graph: Graph, note: Note, new: str, change: Renumbering | None, warn: Warn
 ) -> Moved:
     workspace = graph.workspace
-    real_moves = {old: new for old, new in moves.items() if old != new}
-    for new in real_moves.values() if change else moves.values():
-        if os.path.lexists(workspace.absolute(new)):
-            raise KmgenError(f"{workspace.display_path(new)} already exists. Choose another path.")
-    if too_large := moves.keys() - graph.snapshot.contents(moves).keys():
-        raise KmgenError(f"{min(too_large)} is too large for kmgen to move. Use `git mv`.")
-    move = Move(graph, moves, change)
+    moves, folders = _moved_paths(graph, note, new)
+    real_moves = {old: path for old, path in moves.items() if old != path}
+    sparse_paths = set(workspace.work_tree().sparse_paths)
+    _must_be_movable(graph, real_moves if change else moves, sparse_paths)
+    move = Move(graph, moves, folders, change)
     mentions = _mentions_outside(graph, note, change)
     outside = graph.snapshot.contents({path for path, _ in mentions if paths.is_markdown(path)})
-    external = [read_note(path, data) for path, data in outside.items()]
-    # Outside the notes folder a bare number could mean anything, so update only real links.
-    external = [
-        each._replace(links=tuple(link for link in each.links if link.place)) for each in external
-    ]
-    changes = writer.apply(workspace, move.edits(external))
+    outside = {path: data for path, data in outside.items() if path not in moves}
+    modes = {path: os.stat(workspace.absolute(old)).st_mode for old, path in real_moves.items()}
+    changes = writer.apply(workspace, move.edits(outside, sparse_paths))
+    for path, mode in modes.items():
+        os.chmod(workspace.absolute(path), stat.S_IMODE(mode))
     if workspace.repo and real_moves:
         stage_moves(workspace.repo, real_moves)
     changes |= update.refresh(graph, warn)
     left = [
         f"{path}:{line}: it is outside the notes folder"
-        for path, line in _mentions_outside(graph, note, change)
-        if path not in changes
+        for path, line in set(mentions).intersection(_mentions_outside(graph, note, change))
+        if (path, line) not in move.handled_lines
     ]
-    others = {p: data for p, data in changes.items() if p not in (note.path, moves[note.path])}
-    return Moved(note.path, moves[note.path], others, sorted({*move.skipped_links, *left}))
+    if folders and os.path.isdir(workspace.absolute(own := paths.folder_of(note.path))):
+        left.append(f"{workspace.display_path(own)}: its symlinks and ignored files were not moved")
+    others = {path: data for path, data in changes.items() if path not in (note.path, new)}
+    return Moved(note.path, new, others, sorted({*move.skipped_links, *left}))
+
+
+def _must_be_movable(graph: Graph, moves: dict[str, str], sparse_paths: set[str]) -> None:
+    workspace = graph.workspace
+    for new in moves.values():
+        if os.path.lexists(workspace.absolute(new)) or new in sparse_paths:
+            raise KmgenError(f"{workspace.display_path(new)} already exists. Choose another path.")
+    if absent := sparse_paths.intersection(moves):
+        raise KmgenError(
+            f"{min(absent)} is outside the sparse checkout. Add it with `git sparse-checkout add`."
+        )
+    if too_large := moves.keys() - graph.snapshot.contents(moves).keys():
+        raise KmgenError(f"{min(too_large)} is too large for kmgen to move. Use `git mv`.")
 
 
 def _mentions_outside(
@@ -146,9 +192,9 @@ def _mentions_outside(
 ) -> list[tuple[str, int]]:
     if graph.workspace.repo is None:
         return []
-    pattern = re.sub(r"[^\w-]", ".{1,9}", names.naming_stem(note.path), flags=re.ASCII)
-    pattern = rf"{pattern}(\.[mM][dD]|/README)" + (
-        rf"|ADR[-_ ]?0*{change.old}([^0-9]|$)" if change else ""
-    )
+    stem = re.sub(r"[^\w-]", ".{1,9}", names.naming_stem(note.path), flags=re.ASCII)
+    ending = "[/)#]" if _own_folder(graph, note) else r"\.[mM][dD]|\.markdown|/README"
+    pattern = rf"(^|[^A-Za-z0-9_-]){stem}({ending})"
+    pattern += rf"|ADR[-_ ]?0*{note.number}([^0-9]|$)" if change else ""
     found = lines_matching(graph.workspace.repo, pattern)
     return [(path, line) for path, line in found if not graph.members.is_document(path)]

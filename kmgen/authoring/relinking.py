@@ -1,26 +1,38 @@
 """Turn link rewrites into file edits, and choose the names that wikilinks use."""
 
+import re
 from collections.abc import Iterable
 
 from kmgen.core import paths
-from kmgen.core.edit import Edit, modify
+from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import CONVERT_FIRST, Splice
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.links import rewriter
-from kmgen.notes.note import NAME, Link
+from kmgen.notes.note import NAME, WIKI, Link, Note
+from kmgen.notes.reader import read_note
 
 
-def name_splice(graph: Graph, link: Link, source: str, target: str) -> Splice:
+def parse(graph: Graph, path: str, data: bytes) -> Note:
+    """Parse the bytes that will be edited. A filter can make cached offsets wrong for them."""
+    return read_note(path, data, graph.workspace.collection_of(path).dir, graph.config.patterns)
+
+
+def name_splice(graph: Graph, text: str, link: Link, source: str, target: str) -> Splice:
     """Point a wikilink or a front matter value at `target`, which must be in `graph`."""
     if link.target.startswith(".") or (link.form == NAME and "/" in link.target):
         name = paths.relative(target, paths.folder_of(source))
     else:
         name = shortest_name(graph, target, link.target.count("/") + 1) or target
     keeps_extension = paths.is_markdown(link.target) or not paths.is_markdown(name)
-    return rewriter.set_address(link, name if keeps_extension else name.rpartition(".")[0])
+    if reserved := re.search(r"[#|\[\]]" if link.form == WIKI else "#", name):
+        raise UnsafeEditError(
+            f"{source} links to {target} by name, and such a link can't contain `{reserved[0]}`. "
+            "Choose another name."
+        )
+    return rewriter.set_address(text, link, name if keeps_extension else name.rpartition(".")[0])
 
 
 def shortest_name(graph: Graph, path: str, at_least: int = 1) -> str | None:
@@ -32,14 +44,18 @@ def shortest_name(graph: Graph, path: str, at_least: int = 1) -> str | None:
 
 def splice_edit(path: str, original: bytes, splices: Iterable[Splice]) -> Edit:
     """Return an edit that applies the splices, provided that the file has not changed."""
-    edited = spliced(original, splices)
+    return replacement(path, original, spliced(original, splices))
 
-    def change(data: bytes) -> bytes:
-        if data not in (original, edited):
+
+def replacement(path: str, original: bytes, edited: Content) -> Edit:
+    """Return an edit that replaces or deletes a file, provided that it has not changed."""
+
+    def change(data: Content) -> Content:
+        if data not in (original, edited, None):
             raise UnsafeEditError("it changed while kmgen was running")
-        return edited
+        return None if data is None else edited
 
-    return modify(path, change)
+    return Edit(path, change)
 
 
 def spliced(original: bytes, splices: Iterable[Splice]) -> bytes:

@@ -78,63 +78,52 @@ def _supersede_repairs(graph: Graph) -> Iterator[Edit]:
 
 
 def _link_repairs(graph: Graph, warn: Warn) -> Iterator[Edit]:
-    broken = {
-        note: links
-        for note in graph.documents.values()
-        if note.editable
-        and (
-            links := [
-                link
-                for link in broken_links(graph, note)
-                if link.start >= 0
-                and link.form != NUMBER
-                and _is_enabled(graph, note, link.line, "broken-link")
-            ]
-        )
-    }
+    broken = [n for n in graph.documents.values() if n.editable and any(_repairable(graph, n))]
     if not broken:
         return
     finder = _MovedFileFinder(
         graph, former_names(graph.workspace.repo) if graph.workspace.repo else {}
     )
-    for note, links in broken.items():
-        data = graph.snapshot.content(note.path) or b""
-        text = editable_text(data).content
-        splices = [
-            rewriter.set_path(text, link, note.path, target)
-            if link.place
-            else relinking.name_splice(graph, link, note.path, target)
-            for link in links
-            if (target := finder.target_of(note, link))
-        ]
+    for path, data in graph.snapshot.contents(note.path for note in broken).items():
+        note = relinking.parse(graph, path, data)
         try:
-            yield relinking.splice_edit(note.path, data, splices)
+            text = editable_text(data).content
+            splices = [
+                rewriter.set_path(text, link, path, target)
+                if link.place
+                else relinking.name_splice(graph, text, link, path, target)
+                for link in _repairable(graph, note)
+                if (target := finder.target_of(note, link))
+            ]
+            yield relinking.splice_edit(path, data, splices)
         except UnsafeEditError as error:
             warn(f"{note.path} was left as it is: {error}.")
 
 
+def _repairable(graph: Graph, note: Note) -> Iterator[Link]:
+    for link in broken_links(graph, note):
+        can_move = link.start >= 0 and link.form != NUMBER
+        if can_move and _is_enabled(graph, note, link.line, "broken-link"):
+            yield link
+
+
 class _MovedFileFinder:
     def __init__(self, graph: Graph, current_paths: Mapping[str, str | None]) -> None:
-        self._graph, self._current_paths, self._suggestions = (
-            graph,
-            current_paths,
-            Suggestions(graph),
-        )
+        self._graph, self._current_paths = graph, current_paths
+        self._suggestions = Suggestions(graph)
+        self._by_old_stem: dict[str, set[str]] = {}
+        self._old_folders: dict[str, list[str]] = {}
+        for old, new in current_paths.items():
+            if new in graph.documents:
+                self._by_old_stem.setdefault(paths.stem_of(old).casefold(), set()).add(new)
+                self._old_folders.setdefault(new, []).append(paths.folder_of(old))
 
     def target_of(self, note: Note, link: Link) -> str | None:
         if not link.place:
-            stem = paths.stem_of(link.target).casefold()
-            renamed = (
-                new
-                for old, new in self._current_paths.items()
-                if paths.stem_of(old).casefold() == stem
-            )
-            found = {new for new in renamed if new in self._graph.documents}
-            return found.pop() if len(found) == 1 else None
+            found = self._by_old_stem.get(paths.stem_of(link.target).casefold(), set())
+            return min(found) if len(found) == 1 else None
         # Either the target moved, or the note did and its links are relative to its old folder.
-        old_folders = [
-            paths.folder_of(old) for old, new in self._current_paths.items() if new == note.path
-        ]
+        old_folders = self._old_folders.get(note.path, [])
         for place in (link.place, *(paths.join(folder, link.target) for folder in old_folders)):
             now = self._current_paths.get(place, place)
             if now is None:

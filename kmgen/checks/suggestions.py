@@ -1,27 +1,55 @@
-"""Suggest the file that a broken link was meant to point to."""
+"""Suggest the file or heading that a broken link was meant to point to."""
 
+import bisect
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from kmgen.core import paths
-from kmgen.core.errors import nearest
+from kmgen.core.errors import did_you_mean, nearest
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import NUMBER, Link, Note
 
 _MAX_CANDIDATES = 20
 
 
+class Anchors:
+    """The anchors of one page."""
+
+    def __init__(self, page: Note) -> None:
+        self._anchors, self._is_legacy = set(page.anchors.split("\n")), page.is_legacy
+
+    def __contains__(self, anchor: str) -> bool:
+        """Whether the anchor exists, or may exist in text that can't be decoded."""
+        return anchor in self._anchors or (self._is_legacy and not anchor.isascii())
+
+    def hint(self, anchor: str) -> str:
+        if len(self._anchors) <= 2 * _MAX_CANDIDATES:
+            return did_you_mean(anchor, self._anchors)
+        # On a long page, compare only those that start or end most like it.
+        forwards, backwards = self._sorted
+        same_ending = (each[::-1] for each in _neighbours(backwards, anchor[::-1]))
+        return did_you_mean(anchor, {*_neighbours(forwards, anchor), *same_ending})
+
+    @cached_property
+    def _sorted(self) -> tuple[list[str], list[str]]:
+        return sorted(self._anchors), sorted(each[::-1] for each in self._anchors)
+
+
 class Suggestions:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
+        self._by_ending: dict[str, dict[str, list[str]]] = {}
 
     def likely_target(self, source: Note, link: Link) -> str | None:
         if link.form == NUMBER:
             return None
         name = paths.name_of(link.target.rstrip("/")).casefold()
         if same := self.with_name(name):
-            return max(same, key=lambda path: _shared_ending(path, link.place))
+            if name not in self._by_ending:
+                self._by_ending[name] = _index(same, _endings)
+            shared = filter(None, map(self._by_ending[name].get, _endings(link.place)))
+            return next(shared, same)[0]
         # Comparing with every name would cost more than the rest of the check.
         words = sorted(_words(name), key=lambda word: len(self._by_word.get(word, ())))
         close = [path for word in words for path in self._by_word.get(word, ())[:_MAX_CANDIDATES]]
@@ -69,6 +97,12 @@ def _words(path: str) -> list[str]:
     return re.findall(r"[^\W_]{3,}", paths.stem_of(path).casefold())
 
 
-def _shared_ending(one: str, other: str) -> int:
-    pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
-    return next((n for n, (a, b) in enumerate(pairs) if a != b), len(one))
+def _endings(path: str) -> list[str]:
+    """Return `a/b/c`, `b/c` and `c`."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def _neighbours(ordered: list[str], word: str) -> list[str]:
+    at = bisect.bisect(ordered, word)
+    return ordered[max(at - 3, 0) : at + 3]

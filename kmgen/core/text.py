@@ -51,6 +51,8 @@ class DecodedText(NamedTuple):
         newline, pieces, position = self.newline, [], 0
         for splice in sorted(splices, key=lambda splice: splice[:2]):
             start, end = (at + bisect.bisect_left(crlfs, at) for at in splice[:2])
+            if not position <= start <= end <= len(self.raw):
+                raise UnsafeEditError("the edits overlap, or do not fit its text")
             new = splice.new.replace("\n", newline)
             if self.is_legacy:
                 new = _for_legacy_file(new, self.raw[start:end])

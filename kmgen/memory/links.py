@@ -21,7 +21,7 @@ def rebase_links(graph: Graph, body: str, origin: str | None, folder: str) -> st
         is_local = origin and link and link.start >= 0 and paths.is_within(link.place, "")
         if link and is_local and graph.snapshot.exists(link.place):
             address = markup.address(paths.relative(link.place, folder))
-            splices.append(rewriter.set_address(link, address))
+            splices.append(rewriter.set_address(body, link, address))
         else:
             splices.append(rewriter.as_code(body, reference))
     return rewriter.rewrite(body, splices)

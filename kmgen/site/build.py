@@ -18,6 +18,7 @@ def build_site(
 ) -> tuple[Site, Path]:
     settings, root = read_settings(workspace), Path(workspace.root)
     folder = Path(os.path.realpath(out or root / str(settings.get("site_dir") or "site")))
+    _refuse_git_folder(workspace, folder)
     _refuse_notes_folder(workspace, folder)
     with workspace.lock("site.lock"), output.replacing(folder) as build_dir:
         site = Composer(workspace).compose(settings, root / str(settings["docs_dir"]), progress)
@@ -29,6 +30,14 @@ def build_site(
             progress("Indexing for search", site.notes, site.notes)
         (build_dir / search.FOLDER).rename(build_dir / "site" / search.FOLDER)
     return site, folder
+
+
+def _refuse_git_folder(workspace: Workspace, folder: Path) -> None:
+    repo = workspace.repo
+    own = (repo.git_dir, repo.common_dir) if repo else ()
+    is_named = ".git" in map(str.lower, folder.parts)
+    if is_named or any(folder.is_relative_to(os.path.realpath(each)) for each in own):
+        raise KmgenError(f"{folder} is inside git's own folder. Choose another folder with --out.")
 
 
 def _refuse_notes_folder(workspace: Workspace, folder: Path) -> None:

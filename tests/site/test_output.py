@@ -78,3 +78,10 @@ def test_a_claimed_folder_can_be_replaced(tmp_path):
     output.claim(tmp_path / "site")
     build(tmp_path / "site", {"new.html": b""})
     assert names(tmp_path / "site") == ["new.html"]
+
+
+@pytest.mark.parametrize("out", [".git/refs/tags", ".git/new", "vendor/.git/refs/tags"])
+def test_the_output_is_never_inside_a_git_folder(repo, out):
+    repo.write("knowledge/a.md", "# A\n")
+    assert "git's own folder" in repo.kmgen("build", "--out", out, code=2).err
+    assert not (repo.root / out / "index.html").exists()

@@ -14,13 +14,14 @@ See [the costs](ADR-007-queue.md#costs).
 Use the anchor that the message suggests, or remove the anchor.
 """
 
+import functools
 import re
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
-from kmgen.core.errors import did_you_mean
+from kmgen.checks.suggestions import Anchors
 from kmgen.core.finding import Finding, finding
-from kmgen.notes.note import IMAGE, TEMPLATE, WIKI, Link, Note
+from kmgen.notes.note import IMAGE, TEMPLATE, WIKI, Link
 
 # GitHub makes anchors for lines and footnotes too, and Obsidian for blocks.
 _BUILT_IN_ANCHORS = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
@@ -28,23 +29,26 @@ _BUILT_IN_ANCHORS = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
 
 def check(context: CheckContext) -> Iterator[Finding]:
     graph = context.graph
+    anchors_of = functools.cache(lambda path: Anchors(graph.documents[path]))
     for document in context.documents:
         for link in document.links:
             target = graph.resolve(document, link) if link.anchor and link.form != IMAGE else None
             page = graph.documents.get(target.path) if target else None
-            if page and page.editable and page.role != TEMPLATE and not _anchor_exists(link, page):
+            if not page or not page.editable or page.role == TEMPLATE:
+                continue
+            if not _anchor_exists(link, anchors_of(page.path)):
                 where = "This file" if page is document else page.path
-                hint = did_you_mean(link.anchor, page.anchors.split("\n")) or " Correct it."
+                hint = anchors_of(page.path).hint(link.anchor) or " Correct it."
                 message = f"{where} has no heading `#{link.anchor}`.{hint}"
                 subject = f"{link.target}#{link.anchor}"
                 yield finding("broken-anchor", document.path, link.line, message, subject)
 
 
-def _anchor_exists(link: Link, page: Note) -> bool:
+def _anchor_exists(link: Link, anchors: Anchors) -> bool:
     anchor = link.anchor.lower().removeprefix("user-content-")
-    if page.has_anchor(anchor) or re.fullmatch(_BUILT_IN_ANCHORS, anchor):
+    if anchor in anchors or re.fullmatch(_BUILT_IN_ANCHORS, anchor):
         return True
     from kmgen.notes.markdown import slug
 
     by_text = link.form == WIKI or " " in anchor
-    return by_text and page.has_anchor(slug(anchor.rpartition("#")[2]))
+    return by_text and slug(anchor.rpartition("#")[2]) in anchors

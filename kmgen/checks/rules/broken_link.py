@@ -25,6 +25,8 @@ from kmgen.checks.context import CheckContext
 from kmgen.checks.suggestions import Suggestions
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
+from kmgen.git.change import Change
+from kmgen.git.snapshot import Snapshot, folders_of
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import IMAGE, WIKI, Link, Note
 
@@ -41,12 +43,14 @@ def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
-    suggestions = Suggestions(context.graph)
+    suggestions, moved = Suggestions(context.graph), _moved_paths(context.change)
+    staged = context.change and context.change.staged
+    work_tree = context.graph.workspace.work_tree() if staged else None
     for document in context.documents:
         for link in broken_links(context.graph, document):
-            moved_to = _moved_to(context, link)
+            moved_to = moved.get(link.place) if link.place else None
             guess = moved_to or suggestions.likely_target(document, link)
-            message = f"{_problem(link)} {_advice(context, document, link, guess)}"
+            message = f"{_problem(link)} {_advice(work_tree, document, link, guess)}"
             as_warning = link.form == WIKI or (
                 moved_to is not None and not context.graph.members.is_checked(link.place)
             )
@@ -63,21 +67,21 @@ def _problem(link: Link) -> str:
     return f"The {link.relation} link to `{link.target}` matches no note."
 
 
-def _advice(context: CheckContext, source: Note, link: Link, guess: str | None) -> str:
-    staged = context.change and context.change.staged
-    if link.place and staged and context.graph.workspace.work_tree().exists(link.place):
+def _advice(work_tree: Snapshot | None, source: Note, link: Link, guess: str | None) -> str:
+    if link.place and work_tree and work_tree.exists(link.place):
         return f"{link.place} is not in the commit. Stage it with `git add`."
     if guess and link.place:
         return f"Did you mean `{paths.relative(guess, paths.folder_of(source.path))}`?"
     return f"Did you mean `{paths.stem_of(guess)}`?" if guess else "Correct it or remove it."
 
 
-def _moved_to(context: CheckContext, link: Link) -> str | None:
-    """Return where the change moved a link's target: '' if deleted, None if untouched."""
-    for difference in context.change.differences if context.change and link.place else ():
+def _moved_paths(change: Change | None) -> dict[str, str]:
+    """Map each file or folder that the change moved to its new path, or to '' if deleted."""
+    moved: dict[str, str] = {}
+    for difference in change.differences if change else ():
         for new, old in difference.renamed.items():
-            if paths.is_within(old, link.place):
-                return new.removesuffix(old[len(link.place) :])
-        if any(paths.is_within(path, link.place) for path in difference.deleted):
-            return ""
-    return None
+            for place in (old, *folders_of([old])):
+                moved.setdefault(place, new.removesuffix(old[len(place) :]))
+        for place in (*difference.deleted, *folders_of(difference.deleted)):
+            moved.setdefault(place, "")
+    return moved

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 
 from kmgen.core import paths
 from kmgen.notes.document import Document
+from kmgen.notes.links.attributes import html_addresses
+from kmgen.notes.links.definitions import Definition, find_definitions, label_key
 from kmgen.notes.markdown import Reference, blank_out
 from kmgen.notes.note import IMAGE, NUMBER, PATH, WIKI, Link
 from kmgen.notes.references import MENTION
 
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
-_HTML_LINK = r"""(?i)<(a|img)\s[^<>]*?\b(?:href|src)\s*=\s*["']([^"'<>\n]*)["']"""
 
 
 def path_link(
@@ -22,11 +23,25 @@ def path_link(
         return None
     address, _, anchor = url.partition("#")
     target = percent_decode(address.partition("?")[0])
-    place = paths.join("" if target[:1] == "/" else paths.folder_of(path), target.lstrip("/"))
+    place = link_place(path, target)
     line = document.line_of(start)
     written = re.split("[#?]", document.text[start:end], maxsplit=1)[0]
-    span = (start, start + len(written)) if end > start else (-1, -1)
+    span = (start, start + len(written)) if end > start and spells(written, target) else (-1, -1)
     return Link(form, target, percent_decode(anchor), place if target else path, "", line, *span)
+
+
+def link_place(path: str, target: str) -> str:
+    """Return the repository path that `target` names, when it is written in the file `path`."""
+    return paths.join("" if target[:1] == "/" else paths.folder_of(path), target.lstrip("/"))
+
+
+def spells(written: str, target: str) -> bool:
+    """Whether source text is `target`, once escapes are decoded."""
+    if target in (written, percent_decode(written)):
+        return True
+    from html import unescape
+
+    return percent_decode(unescape(re.sub(r"\\([^\w\s]|_)", r"\1", written))) == target
 
 
 def wiki_link(document: Document, name: str, start: int) -> Link:
@@ -40,6 +55,7 @@ def wiki_link(document: Document, name: str, start: int) -> Link:
 def body_links(document: Document, path: str) -> list[tuple[int, Link]]:
     """Return each link outside generated blocks, with the offset of its use, in order."""
     found = [*_parsed_links(document, path), *_html_links(document, path), *_mentions(document)]
+    found += _wikilink_definitions(document, path)
     return sorted((at, link) for at, link in found if link and not document.is_generated(at))
 
 
@@ -47,6 +63,35 @@ def markdown_links(document: Document, path: str) -> Iterator[tuple[Reference, L
     """Yield each link in Markdown syntax, with its Link if it points into the repository."""
     links = dict(_parsed_links(document, path))
     return ((reference, links.get(reference.start)) for reference in document.body.references)
+
+
+def unused_definitions(document: Document, path: str) -> list[Link]:
+    """Return the definitions that no link uses. They link nothing, but follow a file that moves."""
+    used = {definition_key(document.text, each) for each in document.body.references}
+    unused = (each for each in find_definitions(document) if each.key not in used)
+    links = (_defined_link(document, path, each) for each in unused)
+    return [link._replace(definite=False) for link in links if link]
+
+
+def definition_key(text: str, reference: Reference) -> str:
+    """Return the key of the definition that a link would use."""
+    if reference.syntax == "WikiLink":
+        return label_key(text[reference.start : reference.end].strip("![]"))
+    return label_key(reference.label)
+
+
+def _wikilink_definitions(document: Document, path: str) -> Iterator[tuple[int, Link | None]]:
+    """Yield each `[b]: b.md` that makes a `[[b]]` work on GitHub, as Foam writes them."""
+    wikilinks = (each for each in document.body.references if each.syntax == "WikiLink")
+    keys = {definition_key(document.text, each) for each in wikilinks}
+    for definition in find_definitions(document) if keys else ():
+        if definition.key in keys:
+            yield definition.span[0], _defined_link(document, path, definition)
+
+
+def _defined_link(document: Document, path: str, definition: Definition) -> Link | None:
+    url = document.text[slice(*definition.address)]
+    return path_link(document, path, url, PATH, *definition.address)
 
 
 def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | None]]:
@@ -60,7 +105,7 @@ def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | N
                 span = _inline_address(document.text, reference)
             else:
                 definitions = _definitions(document) if definitions is None else definitions
-                span = definitions.get(_label(reference.label), (reference.start, reference.start))
+                span = definitions.get(label_key(reference.label), (reference.start,) * 2)
             form = IMAGE if reference.is_image else PATH
             yield reference.start, path_link(document, path, reference.url, form, *span)
 
@@ -84,23 +129,14 @@ def _inline_address(text: str, reference: Reference) -> tuple[int, int]:
 
 
 def _definitions(document: Document) -> dict[str, tuple[int, int]]:
-    spans: dict[str, tuple[int, int]] = {}
-    pattern = r"(?m)^[ \t>]*\[([^\]\n]+)\]:\s*(?:<([^>\n]*)>|(\S+))"
-    for found in re.finditer(pattern, document.prose):
-        spans.setdefault(_label(found[1]), found.span(found.lastindex or 0))
-    return spans
-
-
-def _label(label: str) -> str:
-    return " ".join(label.casefold().split())
+    return {each.key: each.address for each in reversed(find_definitions(document))}
 
 
 def _html_links(document: Document, path: str) -> Iterator[tuple[int, Link | None]]:
     for span in document.body.html:
-        for tag in re.compile(_HTML_LINK).finditer(document.prose, *span):
-            form = PATH if tag[1].lower() == "a" else IMAGE
-            url = tag[2].replace("&amp;", "&")
-            yield tag.start(), path_link(document, path, url, form, *tag.span(2))
+        for at, is_embedded, (start, end) in html_addresses(document.prose, span):
+            url = document.text[start:end].replace("&amp;", "&")
+            yield at, path_link(document, path, url, IMAGE if is_embedded else PATH, start, end)
 
 
 def _mentions(document: Document) -> Iterator[tuple[int, Link]]:

@@ -1,14 +1,16 @@
-"""Rewrite links: change a link's target or label, or turn it into text or code.
+"""Rewrite links: change a link's target or anchor, or turn it into text or code.
 
 Apply the resulting splices to a string with `rewrite`, or to a file with `Text.splice`.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from kmgen.core import paths
+from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice
 from kmgen.notes import markup
+from kmgen.notes.links.finder import percent_decode, spells
 from kmgen.notes.markdown import Reference, plain_text
 from kmgen.notes.note import Link
 
@@ -23,37 +25,63 @@ def rewrite(text: str, splices: Iterable[Splice]) -> str:
     return "".join([*pieces, text[position:]])
 
 
-def set_address(link: Link, address: str) -> Splice:
+def can_rewrite(text: str, link: Link) -> bool:
+    """Whether the link's span in `text` holds its target."""
+    return link.start >= 0 and spells(text[link.start : link.end], link.target)
+
+
+def set_address(text: str, link: Link, address: str) -> Splice:
     """Replace a link's address, keeping its anchor and title."""
+    if not can_rewrite(text, link):
+        raise UnsafeEditError(f"the link to `{link.target}` is not where it was expected")
     return Splice(link.start, link.end, address)
 
 
-def set_path(text: str, link: Link, source: str, target: str) -> Splice:
-    """Point a Markdown link in the file `source` at `target`, in its author's style."""
+def set_anchor(text: str, link: Link, anchor: str) -> Splice | None:
+    """Replace a link's anchor. Return None if it is not found after the address."""
+    pattern = rf"""(?:\?[^#\s]*)? *# *({re.escape(link.anchor)}|[^\s)>"'\]|]+)"""
+    found = re.compile(pattern).match(text, link.end) if can_rewrite(text, link) else None
+    if not found or link.anchor not in (found[1], percent_decode(found[1])):
+        return None
+    return Splice(*found.span(1), anchor if found[1] == link.anchor else markup.address(anchor))
+
+
+def set_path(text: str, link: Link, source: str, target: str, old_target: str = "") -> Splice:
+    """Point a Markdown link in the file `source` at `target`, in its author's style.
+
+    `old_target` is the file that the link led to, which its address may only imply.
+    """
     written = text[link.start : link.end]
-    old_name = paths.name_of(link.target)
-    if paths.is_markdown(target) and old_name and not paths.is_markdown(old_name):
-        # It was written for a published site, with `.html` or no extension.
-        target = target.rpartition(".")[0] + (".html" if old_name.endswith(".html") else "")
-    address = (
-        f"/{target}" if written[:1] == "/" else paths.relative(target, paths.folder_of(source))
-    )
-    address = (
-        f"./{address}" if written.startswith("./") and not address.startswith("../") else address
-    )
+    target = _as_addressed(link, target, old_target)
+    folder, name = paths.folder_of(target), paths.name_of(target)
+    head = link.target.rstrip("/").rpartition("/")[0]
+    if written[:1] == "/":
+        # A site's root may be a folder of the repository.
+        root = old_target.rpartition(f"/{link.place.removesuffix('.html')}")[0]
+        address = f"/{paths.below(target, root) if paths.is_within(target, root) else target}"
+    elif head and paths.join(paths.folder_of(source), head) == folder:
+        address = f"{head}/{name}"
+    else:
+        address = paths.relative(target, paths.folder_of(source))
+        if written.startswith("./") and not address.startswith("../"):
+            address = f"./{address}"
     address += "/" if written.endswith("/") and not paths.is_markdown(address) else ""
-    # Letters of other scripts stay readable, unless the author had encoded them.
-    readable = "%" not in written and not re.search(r"[^\w./~+,-]", address)
-    return set_address(link, address if readable else markup.address(address))
+    # Letters of other scripts and spaces stay readable, unless the author had encoded them.
+    spaces = " " if text[link.start - 1] == "<" else ""
+    readable = "%" not in written and not re.search(rf"[^\w./~+,{spaces}-]", address)
+    return set_address(text, link, address if readable else markup.address(address))
 
 
-def reword_label(text: str, link: Link, reword: Callable[[str], str]) -> list[Splice]:
-    """Apply `reword` to a link's label."""
-    inline = re.compile(r"\[([^\[\]]*)\]\(<?\Z").search(text, max(link.start - 300, 0), link.start)
-    label = inline or re.compile(r"[^\[\]|\n]*\|([^\[\]\n]*)\]\]").match(text, link.end)
-    if label and reword(label[1]) != label[1]:
-        return [Splice(*label.span(1), reword(label[1]))]
-    return []
+def _as_addressed(link: Link, target: str, old_target: str) -> str:
+    """Return `target` as the link names it: as a folder, with `.html`, or with no extension."""
+    old_name = paths.name_of(link.place)
+    if not paths.is_markdown(target) or paths.is_markdown(old_name):
+        return target
+    if old_target == f"{link.place}/README.md":
+        return target.removesuffix("/README.md")
+    if paths.name_of(target) == "README.md" and old_name in ("index", "index.html"):
+        return paths.join(paths.folder_of(target), old_name)
+    return target.rpartition(".")[0] + (".html" if old_name.endswith(".html") else "")
 
 
 def replace(reference: Reference, markdown: str) -> Splice:

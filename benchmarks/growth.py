@@ -1,0 +1,117 @@
+"""How the work grows on error paths and mass changes, at ten times the size."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.harness import commit_all, print_table, run, scratch
+from kmgen.cli.app import main as kmgen
+
+SIZE = 200
+RECORD = "# {}. Use a queue\n\nStatus: Accepted\n\nDate: 2024-01-02\n\n{}\n"
+Case = Callable[[Path, int], tuple[str, ...]]
+"""Sets up a repository of a size, and returns the arguments to time."""
+
+
+def _write(repo: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        file = repo / "knowledge" / "decisions" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text)
+    commit_all(repo)
+
+
+def _linked(repo: Path, size: int) -> None:
+    """Records that each link the first one, and a note of their own in `old/`."""
+    body = "[the first](00001-r.md) [[part-{0}]] [a part](old/part-{0}.md)"
+    files = {f"{n:05}-r.md": RECORD.format(n, body.format(n)) for n in range(1, size + 1)}
+    _write(repo, files | {f"old/part-{n}.md": f"# Part {n}\n" for n in range(1, size + 1)})
+
+
+def _after_git(change: tuple[str, ...], *arguments: str) -> Case:
+    def case(repo: Path, size: int) -> tuple[str, ...]:
+        _linked(repo, size)
+        run(repo / "knowledge" / "decisions", "git", *change)
+        return arguments
+
+    return case
+
+
+def _one_page(section: str, *arguments: str) -> Case:
+    def case(repo: Path, size: int) -> tuple[str, ...]:
+        body = "\n\n".join(section.format(n) for n in range(size))
+        _write(repo, {"00001-r.md": RECORD.format(1, body)})
+        return arguments or ("check",)
+
+    return case
+
+
+def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
+    _write(repo, {f"00007-r{n}.md": RECORD.format(7, n) for n in range(size)})
+    return ("check",)
+
+
+def _stale_index(repo: Path, size: int) -> tuple[str, ...]:
+    rows = "".join(f"- [{n}]({n:05}-r.md): Proposed\n" for n in range(size) if n % 3)
+    files = {f"{n:05}-r.md": RECORD.format(n, "") for n in range(size)}
+    _write(repo, files | {"README.md": f"# Records\n\n{rows}"})
+    return ("check",)
+
+
+def _own_folder(repo: Path, size: int) -> tuple[str, ...]:
+    images = "\n\n".join(f"![{n}]({n}.svg)" for n in range(size))
+    files = {f"00001-r/{n}.svg": f"<svg>{n}</svg>" for n in range(size)}
+    _write(repo, files | {"00001-r/README.md": RECORD.format(1, images)})
+    return "mv", "1", "00001-new"
+
+
+_RENAME_ONE, _RENAME_ALL = ("mv", "00001-r.md", "00001-new.md"), ("mv", "old", "new")
+_SECTION = "## Step {0} of ADR-1\n\n[x](#step-{0}-of-adr-1) [y][d{0}]\n\n[d{0}]: 00001-r.md"
+CASES: dict[str, Case] = {
+    "`git mv` of a record that all link": _after_git(_RENAME_ONE, "hook", "check"),
+    "`git mv` of every linked note": _after_git(_RENAME_ALL, "hook", "check"),
+    "The same, then `check --fix`": _after_git(_RENAME_ALL, "check", "--fix"),
+    "`git rm` of every linked note": _after_git(("rm", "-qr", "old"), "hook", "check"),
+    "`renumber` of a record that all link": _after_git(("status",), "renumber", "1"),
+    "`mv` of a record with its files": _own_folder,
+    "Headings, each with a wrong anchor": _one_page("## Step {0}\n\n[x](#stop-{0})"),
+    "Broken links on one page": _one_page("[x](gone-{0}.md) <img src=gone-{0}.png>"),
+    "Sections with code blocks": _one_page("## Status {0}\n\n```\n<!-- kmgen:index -->\n```"),
+    "`renumber` of a page of headings": _one_page(_SECTION, "renumber", "1", "2"),
+    "Records with one number": _duplicates,
+    "A stale hand-written index": _stale_index,
+}
+
+
+def _cpu_seconds(case: Case, size: int) -> float:
+    """Run in this process, since Python's start-up would hide the growth. Git's time counts."""
+    with scratch() as folder:
+        arguments = case(folder / "repo", size)
+        output = io.TextIOWrapper(io.BytesIO(), "utf-8")
+        with (
+            contextlib.chdir(folder / "repo"),
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(output),
+        ):
+            started = sum(os.times()[:4])
+            code = kmgen(list(arguments))
+            seconds = sum(os.times()[:4]) - started
+        if code not in (0, 1):
+            raise SystemExit(f"{arguments} failed:\n{output.detach().getvalue().decode()}")
+    return seconds
+
+
+def main(_: Path) -> None:
+    rows = []
+    for name, case in CASES.items():
+        _cpu_seconds(case, 5)  # Pays for the imports.
+        small, large = (_cpu_seconds(case, size) for size in (SIZE, 10 * SIZE))
+        rows.append((name, f"{small:.2f} s", f"{large:.2f} s", f"{large / small:.1f} ×"))
+    print_table(("CPU time, no cache", f"{SIZE:,}", f"{10 * SIZE:,}", "Ratio"), rows)
+
+
+if __name__ == "__main__":
+    main(Path(*sys.argv[1:2]))
