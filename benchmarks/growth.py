@@ -8,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.harness import commit_all, print_table, run, scratch
-from kmgen.cli.app import main as kmgen
+from kmgen.cli import app
+from kmgen.hooks import main as hooks
 
 SIZE = 200
 RECORD = "# {}. Use a queue\n\nStatus: Accepted\n\nDate: 2024-01-02\n\n{}\n"
@@ -86,22 +87,25 @@ CASES: dict[str, Case] = {
 }
 
 
+def run_in_process(repo: Path, arguments: tuple[str, ...]) -> None:
+    """Run kmgen without Python's start-up, which would hide the growth."""
+    output = io.TextIOWrapper(io.BytesIO(), "utf-8")
+    with (
+        contextlib.chdir(repo),
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
+    ):
+        code = hooks.main([*arguments[1:]]) if "hook" in arguments else app.main([*arguments])
+    if code not in (0, 1):
+        raise SystemExit(f"{arguments} failed:\n{output.detach().getvalue().decode()}")
+
+
 def _cpu_seconds(case: Case, size: int) -> float:
-    """Run in this process, since Python's start-up would hide the growth. Git's time counts."""
     with scratch() as folder:
         arguments = case(folder / "repo", size)
-        output = io.TextIOWrapper(io.BytesIO(), "utf-8")
-        with (
-            contextlib.chdir(folder / "repo"),
-            contextlib.redirect_stdout(output),
-            contextlib.redirect_stderr(output),
-        ):
-            started = sum(os.times()[:4])
-            code = kmgen(list(arguments))
-            seconds = sum(os.times()[:4]) - started
-        if code not in (0, 1):
-            raise SystemExit(f"{arguments} failed:\n{output.detach().getvalue().decode()}")
-    return seconds
+        started = sum(os.times()[:4])  # With git's time.
+        run_in_process(folder / "repo", arguments)
+        return sum(os.times()[:4]) - started
 
 
 def main(_: Path) -> None:

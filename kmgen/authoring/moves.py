@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kmgen.authoring import relinking
 from kmgen.authoring.renumbering import Renumbering
+from kmgen.core import paths
 from kmgen.core.edit import Edit, create
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import NotTextError, Splice, decode
@@ -14,7 +15,7 @@ from kmgen.graph.resolver import UNDECIDED
 from kmgen.notes.document import Document
 from kmgen.notes.links import labels, rewriter
 from kmgen.notes.links.definitions import find_definitions
-from kmgen.notes.links.finder import body_links, link_place, unused_definitions
+from kmgen.notes.links.finder import body_links, unused_definitions
 from kmgen.notes.markdown import Heading, blank_out, slug
 from kmgen.notes.note import NUMBER, TEMPLATE, WIKI, Link, Note
 from kmgen.notes.references import read_reference
@@ -134,8 +135,11 @@ class Move:
     def _reaches(self, note: Note, link: Link, target: str) -> bool:
         """Whether a link, as it is written, leads to `target` after the move."""
         if (path := self._moves.get(note.path, note.path)) != note.path:
+            is_relative = link.place and link.target[:1] != "/"
+            if is_relative and paths.folder_of(path) != paths.folder_of(note.path):
+                # Even if it still works, rewrite `../here/x.md` as `x.md`.
+                return paths.relative(target, paths.folder_of(path)) == link.target
             note = note._replace(path=path)
-            link = link._replace(place=link.place and link_place(path, link.target))
         found = self._after.resolve(note, link)
         return found.path == target if found else link.place == target
 
@@ -167,7 +171,8 @@ class Move:
         text, change = source.document.text, self._renumbering
         path = self._moves.get(source.note.path, source.note.path)
         if link.place:
-            return rewriter.set_path(text, link, path, new, old)
+            was_moved = paths.folder_of(path) != paths.folder_of(source.note.path)
+            return rewriter.set_path(text, link, path, new, old, was_moved=was_moved)
         if change and old == change.note.path and read_reference(link.target):
             digits = re.split(r"\D", link.target)[-1]
             return Splice(link.end - len(digits), link.end, change.digits(digits))

@@ -13,6 +13,7 @@ from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.links import rewriter
 from kmgen.notes.note import NAME, WIKI, Link, Note
 from kmgen.notes.reader import read_note
+from kmgen.notes.references import read_reference
 
 
 def parse(graph: Graph, path: str, data: bytes) -> Note:
@@ -26,7 +27,9 @@ def name_splice(graph: Graph, text: str, link: Link, source: str, target: str) -
         name = paths.relative(target, paths.folder_of(source))
     else:
         name = shortest_name(graph, target, link.target.count("/") + 1) or target
-    keeps_extension = paths.is_markdown(link.target) or not paths.is_markdown(name)
+    # Without its extension, a value such as `plan-2` would be read as a record's number.
+    is_number = link.form == NAME and read_reference(name.rpartition(".")[0])
+    keeps_extension = is_number or paths.is_markdown(link.target) or not paths.is_markdown(name)
     if reserved := re.search(r"[#|\[\]]" if link.form == WIKI else "#", name):
         raise UnsafeEditError(
             f"{source} links to {target} by name, and such a link can't contain `{reserved[0]}`. "

@@ -1,5 +1,6 @@
 """Number sequences: which ADRs are numbered together."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -13,6 +14,7 @@ _LANGUAGE = (
     r"(?:\.[a-z]{2}(?:[-_][A-Za-z]{2,4})?"
     r"|[-_](?i:en|de|fr|es|pt|nl|pl|ja|jp|zh|cn|ko|ru)(?:[-_](?i:br|cn|tw|us))?)(?=\.\w+$)"
 )
+_MAX_DUPLICATES = 20
 
 
 class Sequences:
@@ -24,6 +26,7 @@ class Sequences:
             if note.number is not None:
                 self.by_number.setdefault(note.number, []).append(note)
         self._collections = {n.collection for notes in self.by_number.values() for n in notes}
+        self._groups: dict[int, dict[tuple[Sequence, str], list[Note]]] = {}
         self._separate_folders: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
             starts: dict[tuple[str, str], set[str]] = {}
@@ -49,16 +52,16 @@ class Sequences:
         return collection, prefix, above if above in counting else folder
 
     def duplicates(self, note: Note) -> list[Note]:
-        """Return the other records that have this one's number."""
-        same = self.by_number.get(note.number, []) if note.number is not None else []
-        others = [
-            each for each in same if each.path != note.path and self.of(each) == self.of(note)
-        ]
-        return [
-            other
-            for other in others
-            if not is_one_record(note, other) and _addendum(note) == _addendum(other)
-        ]
+        """Return the first few other records that have this one's number."""
+        if note.number is None or self.by_number.get(note.number, [note]) == [note]:
+            return []
+        if note.number not in self._groups:
+            groups = self._groups[note.number] = {}
+            for each in self.by_number[note.number]:
+                groups.setdefault((self.of(each), _addendum(each)), []).append(each)
+        same = self._groups[note.number].get((self.of(note), _addendum(note)), [])
+        others = (each for each in same if not is_one_record(note, each))
+        return list(itertools.islice(others, _MAX_DUPLICATES))
 
     def named(self, prefix: str, number: int, source: Note | None = None) -> list[Note]:
         """Return the records that `ADR-7` may mean, preferring the sequence of `source`."""

@@ -1,5 +1,6 @@
 """Find the generated blocks in a file."""
 
+import bisect
 import re
 import zlib
 from collections.abc import Iterable
@@ -37,12 +38,13 @@ def find_blocks(
     """Return the blocks up to the first error, and that error. Ignore markers in `code` spans."""
     if "kmgen:" not in text:
         return [], None
-    code = list(_code_spans(text) if code is None else code)
+    code = sorted(_code_spans(text) if code is None else code)
     blocks: list[GeneratedBlock] = []
     opened: re.Match[str] | None = None
     for marker in re.finditer(_MARKER, text):
         name = marker[2]
-        if any(start <= marker.start(2) < end for start, end in code):
+        after = bisect.bisect(code, marker.start(2), key=lambda span: span[0])
+        if after and marker.start(2) < code[after - 1][1]:
             continue
         if opened and marker[1] and name == opened[2]:
             blocks.append(

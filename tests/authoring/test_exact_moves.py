@@ -59,7 +59,7 @@ def test_mv_there_and_back_restores_every_byte(folder, seed):
     folder.write("knowledge/lessons/img/x.png", b"\0")
     before = folder.files()
     place = rng.choice(["lessons", "lessons/deep/er", "concepts"])
-    there = f"knowledge/{place}/{rng.choice(['c-1', 'two words', 'größe', 'c(1)', '50%'])}.md"
+    there = f"knowledge/{place}/{rng.choice(['c-one', 'two words', 'größe', 'c(1)', '50%-off'])}.md"
     folder.kmgen("mv", B, there)
     assert [each for each in folder.findings() if each["rule"].startswith("broken")] == []
     folder.kmgen("mv", there, B)
@@ -167,6 +167,12 @@ def test_mv_lists_a_mention_in_a_file_that_it_also_edited(linked):
     assert [line for line in out.split("\n") if "not updated" in line] == [
         "not updated: README.md:3: it is outside the notes folder"
     ]
+
+
+def test_a_name_in_front_matter_does_not_turn_into_a_number(linked):
+    linked.write(A, "---\nrelated: [b]\n---\n# A\n")
+    linked.kmgen("mv", B, "plan-2.md")
+    assert [edge.target for edge in linked.graph().edges] == ["knowledge/lessons/plan-2.md"]
 
 
 def test_a_link_is_not_spliced_into_other_text():

@@ -11,7 +11,7 @@ from kmgen.core.text import Splice
 from kmgen.notes import markup, names
 from kmgen.notes.document import Document
 from kmgen.notes.links.definitions import Definition, find_definitions, label_key
-from kmgen.notes.links.finder import definition_key
+from kmgen.notes.links.finder import definition_key, percent_decode
 from kmgen.notes.markdown import Reference, Span
 from kmgen.notes.note import WIKI, Link
 
@@ -30,13 +30,8 @@ class Rewording(NamedTuple):
     def of(self, label: str, *, is_name: bool = False) -> str:
         """Return the new label. `is_name` says that it can't be an ordinary word."""
         bare = label.strip("`*")
-        if (
-            self.address
-            and self.link.place
-            and bare == self.link.target
-            and re.search("[./]", bare)
-        ):
-            return label.replace(bare, self.address.new)
+        if self.address and self.link.place and bare == self.link.target and "/" in bare:
+            return label.replace(bare, percent_decode(self.address.new))
         if bare == self.old and "/" in bare:
             return label.replace(bare, self.new)
         old, new = names.naming_stem(self.old), names.naming_stem(self.new)

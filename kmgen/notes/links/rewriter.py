@@ -10,7 +10,7 @@ from kmgen.core import paths
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice
 from kmgen.notes import markup
-from kmgen.notes.links.finder import percent_decode, spells
+from kmgen.notes.links.finder import link_place, percent_decode, spells
 from kmgen.notes.markdown import Reference, plain_text
 from kmgen.notes.note import Link
 
@@ -46,10 +46,19 @@ def set_anchor(text: str, link: Link, anchor: str) -> Splice | None:
     return Splice(*found.span(1), anchor if found[1] == link.anchor else markup.address(anchor))
 
 
-def set_path(text: str, link: Link, source: str, target: str, old_target: str = "") -> Splice:
+def set_path(
+    text: str,
+    link: Link,
+    source: str,
+    target: str,
+    old_target: str = "",
+    *,
+    was_moved: bool = False,
+) -> Splice:
     """Point a Markdown link in the file `source` at `target`, in its author's style.
 
     `old_target` is the file that the link led to, which its address may only imply.
+    `was_moved` says that `source` came from another folder.
     """
     written = text[link.start : link.end]
     target = _as_addressed(link, target, old_target)
@@ -59,7 +68,9 @@ def set_path(text: str, link: Link, source: str, target: str, old_target: str = 
         # A site's root may be a folder of the repository.
         root = old_target.rpartition(f"/{link.place.removesuffix('.html')}")[0]
         address = f"/{paths.below(target, root) if paths.is_within(target, root) else target}"
-    elif head and paths.join(paths.folder_of(source), head) == folder:
+    elif (
+        head and link_place(source, head) == folder == paths.folder_of(link.place) and not was_moved
+    ):
         address = f"{head}/{name}"
     else:
         address = paths.relative(target, paths.folder_of(source))
