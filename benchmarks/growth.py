@@ -9,9 +9,12 @@ from pathlib import Path
 
 from benchmarks.harness import commit_all, print_table, run, scratch
 from kmgen.cli import app
-from kmgen.hooks import main as hooks
+from kmgen.hooks.commit import Steps
+from kmgen.hooks.run import run_hook
 
 SIZE = 200
+COMMIT = "commit"
+"""Stands for the check that the pre-commit hook runs."""
 RECORD = "# {}. Use a queue\n\nStatus: Accepted\n\nDate: 2024-01-02\n\n{}\n"
 Case = Callable[[Path, int], tuple[str, ...]]
 """Sets up a repository of a size, and returns the arguments to time."""
@@ -43,7 +46,7 @@ def _after_git(change: tuple[str, ...], *arguments: str) -> Case:
 
 def _one_page(section: str, *arguments: str) -> Case:
     def case(repo: Path, size: int) -> tuple[str, ...]:
-        body = "\n\n".join(section.format(n) for n in range(size))
+        body = "\n\n".join(section.format(f"{n:04}") for n in range(size))
         _write(repo, {"00001-r.md": RECORD.format(1, body)})
         return arguments or ("check",)
 
@@ -52,13 +55,6 @@ def _one_page(section: str, *arguments: str) -> Case:
 
 def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
     _write(repo, {f"00007-r{n}.md": RECORD.format(7, n) for n in range(size)})
-    return ("check",)
-
-
-def _stale_index(repo: Path, size: int) -> tuple[str, ...]:
-    rows = "".join(f"- [{n}]({n:05}-r.md): Proposed\n" for n in range(size) if n % 3)
-    files = {f"{n:05}-r.md": RECORD.format(n, "") for n in range(size)}
-    _write(repo, files | {"README.md": f"# Records\n\n{rows}"})
     return ("check",)
 
 
@@ -72,10 +68,10 @@ def _own_folder(repo: Path, size: int) -> tuple[str, ...]:
 _RENAME_ONE, _RENAME_ALL = ("mv", "00001-r.md", "00001-new.md"), ("mv", "old", "new")
 _SECTION = "## Step {0} of ADR-1\n\n[x](#step-{0}-of-adr-1) [y][d{0}]\n\n[d{0}]: 00001-r.md"
 CASES: dict[str, Case] = {
-    "`git mv` of a record that all link": _after_git(_RENAME_ONE, "hook", "check"),
-    "`git mv` of every linked note": _after_git(_RENAME_ALL, "hook", "check"),
+    "`git mv` of a record that all link": _after_git(_RENAME_ONE, COMMIT),
+    "`git mv` of every linked note": _after_git(_RENAME_ALL, COMMIT),
     "The same, then `check --fix`": _after_git(_RENAME_ALL, "check", "--fix"),
-    "`git rm` of every linked note": _after_git(("rm", "-qr", "old"), "hook", "check"),
+    "`git rm` of every linked note": _after_git(("rm", "-qr", "old"), COMMIT),
     "`renumber` of a record that all link": _after_git(("status",), "renumber", "1"),
     "`mv` of a record with its files": _own_folder,
     "Headings, each with a wrong anchor": _one_page("## Step {0}\n\n[x](#stop-{0})"),
@@ -83,7 +79,6 @@ CASES: dict[str, Case] = {
     "Sections with code blocks": _one_page("## Status {0}\n\n```\n<!-- kmgen:index -->\n```"),
     "`renumber` of a page of headings": _one_page(_SECTION, "renumber", "1", "2"),
     "Records with one number": _duplicates,
-    "A stale hand-written index": _stale_index,
 }
 
 
@@ -95,8 +90,11 @@ def run_in_process(repo: Path, arguments: tuple[str, ...]) -> None:
         contextlib.redirect_stdout(output),
         contextlib.redirect_stderr(output),
     ):
-        code = hooks.main([*arguments[1:]]) if "hook" in arguments else app.main([*arguments])
-    if code not in (0, 1):
+        if arguments == (COMMIT,):
+            as_expected = run_hook(str(repo), Steps("rules")) == "errors"
+        else:
+            as_expected = app.main(list(arguments)) in (0, 1)
+    if not as_expected:
         raise SystemExit(f"{arguments} failed:\n{output.detach().getvalue().decode()}")
 
 

@@ -122,9 +122,20 @@ def _nul_terminated(records: Iterable[str]) -> bytes:
 
 def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
     """Rename index entries as `git mv` does, so that `commit -a` keeps a moved note."""
-    lines = []
-    for row in repo.records("ls-files", "-s", "-z", "--", *moves):
+    lines, intended = [], _intent_to_add(repo).intersection(moves)
+    for row in repo.records("ls-files", "-s", "-z"):
         entry, _, old = row.partition("\t")
         if old in moves and entry.endswith(" 0"):
-            lines += [f"0 {'0' * len(entry.split()[1])}\t{old}\0", f"{entry}\t{moves[old]}\0"]
+            lines.append(f"0 {'0' * len(entry.split()[1])}\t{old}\0")
+            lines += [] if old in intended else [f"{entry}\t{moves[old]}\0"]
     repo.run("update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)))
+    if intended:
+        add = ("add", "-N", "-f", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
+        repo.run(*add, stdin=_nul_terminated(moves[old] for old in intended))
+
+
+def _intent_to_add(repo: Repo) -> set[str]:
+    """Return the entries made by `git add -N`, whether or not their files still exist."""
+    query = ("diff", "--cached", "--name-only", "-z", "--no-renames", "--diff-filter=AM")
+    visible = repo.records(*query, "--ita-visible-in-index")
+    return set(visible).difference(repo.records(*query, "--ita-invisible-in-index"))

@@ -152,6 +152,16 @@ def test_mv_keeps_file_modes(linked, mode):
     assert [stat.S_IMODE(file.stat().st_mode) for file in files] == [mode, mode]
 
 
+@pytest.mark.parametrize("has_commit", [False, True])
+def test_mv_keeps_an_intent_to_add(linked, has_commit):
+    if has_commit:
+        linked.git("commit", "--allow-empty", "-m", "Start")
+    linked.git("add", "-N", B)
+    linked.kmgen("mv", B, "c.md")
+    assert linked.git("diff", "--cached", "--name-only") == ""
+    assert linked.git("ls-files") == "knowledge/lessons/c.md"
+
+
 def test_mv_names_what_a_sparse_checkout_hides(linked):
     hidden = linked.write("knowledge/concepts/c.md", "# C\n\n[b](../lessons/b.md)\n")
     linked.commit()

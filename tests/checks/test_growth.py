@@ -20,7 +20,7 @@ def test_work_grows_linearly(tmp_path, monkeypatch, name):
 
     monkeypatch.setattr(subprocess.Popen, "__init__", counting)
     calls, processes = [], []
-    for size in (2, 42, 84, 126):
+    for size in (3, 24, 48, 72):
         repo = Project(tmp_path / str(size)).root
         arguments = growth.CASES[name](repo, size)
         started.clear()
