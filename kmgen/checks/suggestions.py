@@ -24,7 +24,7 @@ class Anchors:
         return anchor in self._anchors or (self._is_legacy and not anchor.isascii())
 
     def hint(self, anchor: str) -> str:
-        if len(self._anchors) <= 2 * _MAX_CANDIDATES:
+        if len(self._anchors) <= _MAX_CANDIDATES:
             return did_you_mean(anchor, self._anchors)
         # On a long page, compare only those that start or end most like it.
         forwards, backwards = self._sorted
