@@ -8,14 +8,13 @@ from kmgen.authoring import placement, templating
 from kmgen.authoring.note_writer import new_note
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.statuses import set_status
+from kmgen.authoring.with_body import proposed_and_dated, with_body, without_title
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note_or_entry
-from kmgen.notes import names, titles
-from kmgen.notes.dialects.statements import section_meaning
-from kmgen.notes.document import Document
+from kmgen.notes import names
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, RELATED
@@ -70,7 +69,7 @@ def compose(
     body = draft.body if draft.body and draft.body.strip() else ""
     if body and template == templating.built_in(draft.kind):
         # The body replaces the sections, so nothing of the built-in template would be left.
-        content = f"# {templating.escape_heading(heading)}\n\n{_without_title(body)}"
+        content = f"# {templating.escape_heading(heading)}\n\n{without_title(body)}"
         status = {"status": "Proposed"} if draft.kind == "adr" else {}
         basic = {"title": title, **status, "created": date}
         data = new_note(basic, content)
@@ -81,7 +80,8 @@ def compose(
             data = set_fields(set_status(data, draft.status), draft.fields)
     else:
         text = templating.fill(template, draft.kind, heading, title, date, _category(draft, folder))
-        data = (_with_body(text, body) if body else text).encode()
+        text = with_body(text, body, date) if body else text
+        data = (proposed_and_dated(text, date) if body and draft.kind == "adr" else text).encode()
         path = _note_path(graph, folder, file, stem, data)
         data = set_status(data, draft.status) if draft.status else data
         data = set_fields(data, _fields(graph, draft, path, data))
@@ -121,26 +121,3 @@ def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> 
     role = read_note(path, data, graph.workspace.collection_of(path).dir).role
     reserved = role not in (NOTE, NOTE_OR_GUIDE) or stem.lower() in ("readme", "index")
     return paths.join(folder, f"{stem}-notes.md") if reserved else path
-
-
-def _with_body(filled: str, body: str) -> str:
-    """Replace the template's sections with the body, keeping its title and metadata."""
-    document = Document(filled)
-    title = titles.title_heading(document)
-    keeps_status = "status" not in map(section_meaning, Document(body).headings)
-    later = [
-        h
-        for h in document.headings
-        if h != title and not (keeps_status and section_meaning(h) == "status")
-    ]
-    head = filled[: later[0].start] if later else filled
-    start = document.front_matter.body_start
-    head = head[:start] + re.sub(r"(?s)\s*<!--.*?-->", "", head[start:])
-    return f"{head.rstrip()}\n\n{_without_title(body)}\n"
-
-
-def _without_title(body: str) -> str:
-    heading = titles.title_heading(Document(body))
-    if heading and heading.level == 1 and not body[: heading.start].strip():
-        body = body[heading.end :]
-    return body.strip("\n").rstrip()

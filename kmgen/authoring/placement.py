@@ -11,6 +11,7 @@ from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import listing_folder
 from kmgen.notes import names
 from kmgen.notes.note import Note
+from kmgen.workspace import nearest
 
 FOLDERS = {
     "adr": "decisions",
@@ -76,14 +77,35 @@ def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
     return as_typed if exists else paths.join(base, "/".join(map(names.slugify, parts)))
 
 
+def _collection_for(graph: Graph, kind: str) -> str:
+    """Return the home collection, or for an ADR the nearest one that has decisions."""
+    workspace = graph.workspace
+    if kind != "adr" or len(workspace.dirs) == 1:
+        return workspace.home.dir
+    here, used = (
+        workspace.path_of("."),
+        {n.collection for n in graph.notes.values() if n.kind == kind},
+    )
+    having = [
+        each
+        for each in workspace.dirs
+        if each in used or names.kind_of_folder(each) == kind
+        if not nearest.is_for_proposals(each) or paths.is_within(here, each)
+    ]
+    found = next(iter(nearest.search_order(having, here)), having[:1] if len(having) == 1 else [])
+    if not found and workspace.home.dir in having:
+        listed = "".join(f"\n  {workspace.display_path(each)}" for each in having)
+        raise KmgenError(f"Choose a folder with --dir, or run this from its package:{listed}")
+    return found[0] if found else workspace.home.dir
+
+
 def _kind_folder(graph: Graph, kind: str) -> str:
     """Return the shallowest folder that is named for the kind or contains notes of it."""
-    root = graph.workspace.home.dir
-    folders = Counter(
-        listing_folder(note.path) for note in graph.notes.values() if note.kind == kind
-    )
+    root = _collection_for(graph, kind)
+    notes = (n for n in graph.notes.values() if n.kind == kind and n.collection == root)
+    folders = Counter(listing_folder(note.path) for note in notes)
     named = {_named_ancestor(folder, kind, root) for folder in [*folders, root]} - {None}
-    usual = graph.workspace.home.path(FOLDERS[kind])
+    usual = paths.join(root, FOLDERS[kind])
     if usual in named or not (named or folders):
         return usual
     candidates = [each for each in named if each is not None] or list(folders)
@@ -96,15 +118,17 @@ def _kind_folder(graph: Graph, kind: str) -> str:
 
 def _named_ancestor(folder: str, kind: str, root: str) -> str | None:
     while paths.is_within(folder, root) and folder:
-        if names.kind_of_folder(paths.name_of(folder)) == kind:
+        is_lessons = kind == "lesson" and folder == root and names.suggests_lessons(folder)
+        if is_lessons or names.kind_of_folder(paths.name_of(folder)) == kind:
             return folder
         folder = paths.folder_of(folder)
     return None
 
 
 def style_for(graph: Graph, kind: str, folder: str) -> NamingStyle:
-    """Return the most common naming style in the folder, or else among all notes of the kind."""
-    notes = [note for note in graph.notes.values() if note.kind == kind]
+    """Return the most common naming style in the folder, or else in its collection."""
+    root = graph.workspace.collection_of(folder).dir
+    notes = [n for n in graph.notes.values() if n.kind == kind and n.collection == root]
     nearby = [note for note in notes if listing_folder(note.path) == folder] or notes
     # A single page above the record folders does not set a convention.
     if (

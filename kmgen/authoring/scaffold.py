@@ -1,14 +1,15 @@
 """Create a notes folder, or adopt one. Nothing is overwritten, stamped or committed."""
 
-import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kmgen.authoring.first_config import new_config, with_folders_named
 from kmgen.authoring.placement import FOLDERS, folder_for
 from kmgen.authoring.templating import built_in
 from kmgen.core import paths
-from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, FORMAT
+from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR
 from kmgen.core.config_file import parse_config
 from kmgen.core.edit import Content, Edit, create_if_missing
 from kmgen.core.errors import KmgenError, Warn
@@ -18,70 +19,88 @@ from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sync import update
+from kmgen.sync.generated import generated_edits, outcome
+from kmgen.workspace.discovery import Found, discover
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import PRIVATE_NAMES
 from kmgen.workspace.registry import ID_FILE, Category
 from kmgen.workspace.workspace import Workspace
 
-_RECOMMENDED_FIELDS = {
-    "adr": ("title", "status"),
-    **dict.fromkeys(("lesson", "concept", "session", "note"), ("title",)),
-}
-_USUAL_FOLDERS = (
-    "docs/adr",
-    "doc/adr",
-    "docs/adrs",
-    "docs/decisions",
-    "docs/architecture/decisions",
-    "adr",
-)
-
 
 class SetupResult(NamedTuple):
     workspace: Workspace
     """With the config that was written."""
-    adopted: int
+    adopted: dict[str, int]
+    """The number of notes in each folder that had some."""
     created: list[str]
     updated: list[str]
 
 
-def set_up(workspace: Workspace, more: Iterable[Edit], warn: Warn) -> SetupResult:
-    """Write the config, the starter files and any `more` edits, then build the indexes."""
-    if not paths.is_within(workspace.home.dir, ""):
-        raise KmgenError(
-            f"{workspace.home.dir} is outside this folder. Run `kmgen init` from above it."
-        )
-    config_file = read_if_present(workspace.absolute(CONFIG_FILE))
-    if config_file is not None and (missing := unconfigured_dirs(workspace)):
-        named = ", ".join(workspace.config.dirs) or DEFAULT_DIR
-        raise KmgenError(
-            f"{CONFIG_FILE} already names the folder {named}. "
-            f"To use {missing[0] or '.'} instead, change its `dir` "
-            "and run `kmgen init` again."
-        )
+def other_record_folders(workspace: Workspace) -> list[Found]:
+    """Return the folders of records that lie outside the workspace's collections."""
+    return [each for each in discover(workspace) if not workspace.holds(each.dir)]
+
+
+def may_name_folders(workspace: Workspace) -> bool:
+    """Whether `init` may still choose the folders: no config names any, even by default."""
+    if not os.path.exists(workspace.absolute(CONFIG_FILE)):
+        return True
+    return not workspace.config.dirs and not os.path.isdir(workspace.absolute(DEFAULT_DIR))
+
+
+def set_up(
+    workspace: Workspace, more: Iterable[Edit], warn: Warn, *, write: bool = True
+) -> SetupResult:
+    """Write the config, the starter files, any `more` edits and the generated blocks."""
+    if outside := [each for each in workspace.dirs if not paths.is_within(each, "")]:
+        raise KmgenError(f"{outside[0]} is outside this folder. Run `kmgen init` from above it.")
     with writer.writing(workspace):
         graph = Graph.load(workspace)
-        config_file = _config_text(graph).encode() if config_file is None else config_file
-        edits = [
-            create_if_missing(CONFIG_FILE, config_file),
-            ignore_private_files(workspace),
-            *more,
-        ]
-        if not graph.notes:
+        config = _config_bytes(graph)
+        adopted = Counter(note.collection for note in graph.notes.values())
+        edits = [Edit(CONFIG_FILE, lambda _: config), ignore_private_files(workspace), *more]
+        if workspace.home.dir not in adopted:
             edits += skeleton(workspace)
-        if not graph.notes or workspace.home.name == "personal":
+        if workspace.home.dir not in adopted or workspace.home.name == "personal":
             edits += [
                 _starter_file(workspace, f"{name}.md", built_in(name)) for name in ("rules", "me")
             ]
         before, after = writer.prepare(workspace, edits, warn)
-        writer.write(workspace, before, after)
-        workspace = workspace._replace(config=parse_config(config_file))
-        rebuilt = update.rebuild(workspace, warn)
+        workspace = workspace._replace(config=parse_config(config))
+        if write:
+            writer.write(workspace, before, after)
+        rebuilt = (
+            update.rebuild(workspace, warn) if write else _blocks_after(workspace, after, warn)
+        )
     created = {path for path in after if before[path] is None}
     created |= rebuilt.keys() - graph.documents.keys() - after.keys()
-    return SetupResult(
-        workspace, len(graph.notes), sorted(created), sorted({*after, *rebuilt} - created)
+    return SetupResult(workspace, adopted, sorted(created), sorted({*after, *rebuilt} - created))
+
+
+def _config_bytes(graph: Graph) -> bytes:
+    workspace = graph.workspace
+    config = read_if_present(workspace.absolute(CONFIG_FILE))
+    if config is None:
+        return new_config(graph)
+    if not (missing := unconfigured_dirs(workspace)):
+        return config
+    if may_name_folders(workspace):
+        return with_folders_named(graph, config)
+    named = ", ".join(workspace.config.dirs) or DEFAULT_DIR
+    raise KmgenError(
+        f"{CONFIG_FILE} already names the folder {named}. "
+        f"To use {missing[0] or '.'}, put it in `dir` there and run `kmgen init` again."
     )
+
+
+def _blocks_after(
+    workspace: Workspace, changes: dict[str, Content], warn: Warn
+) -> dict[str, Content]:
+    """Return what a rebuild would write once these changes are made."""
+    if not workspace.hooks_rebuild():
+        return {}
+    graph = Graph.load(workspace).after(changes)
+    return outcome(graph, generated_edits(graph), warn)
 
 
 def ignore_private_files(workspace: Workspace) -> Edit:
@@ -97,15 +116,6 @@ def ignore_private_files(workspace: Workspace) -> Edit:
     return Edit(workspace.home.path(".gitignore"), change)
 
 
-def other_record_folders(workspace: Workspace) -> list[str]:
-    """Return the conventional ADR folders that exist besides the notes folder."""
-    return [
-        each
-        for each in _USUAL_FOLDERS
-        if each != workspace.home.dir and os.path.isdir(workspace.absolute(each))
-    ]
-
-
 def skeleton(workspace: Workspace) -> list[Edit]:
     """Return the edits that create the default folders and templates."""
     files = {f"templates/{kind}.md": built_in(kind) for kind in FOLDERS}
@@ -115,22 +125,6 @@ def skeleton(workspace: Workspace) -> list[Edit]:
 
 def _starter_file(workspace: Workspace, name: str, text: str) -> Edit:
     return create_if_missing(workspace.home.path(name), text.encode())
-
-
-def _config_text(graph: Graph) -> str:
-    """Return a kmgen.toml that requires only the fields that all existing notes have."""
-    lines = [
-        f"format = {FORMAT}",
-        f"dir = {json.dumps(graph.workspace.home.dir or '.', ensure_ascii=False)}",
-    ]
-    if graph.notes and not any(note.has_front_matter for note in graph.notes.values()):
-        lines.append("stamp = false  # these notes have no front matter, and a stamp would add it")
-    for kind, recommended in _RECOMMENDED_FIELDS.items():
-        notes = [note for note in graph.notes.values() if note.kind == kind]
-        met = [field for field in recommended if all(note.states(field) for note in notes)]
-        if met and (notes or not graph.notes):
-            lines += ["", f"[kinds.{kind}]", f"require = {json.dumps(met)}"]
-    return "\n".join(lines) + "\n"
 
 
 def category_edits(workspace: Workspace, categories: Iterable[Category]) -> list[Edit]:

@@ -43,7 +43,11 @@ def built_in(name: str) -> str:
 
 def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> str:
     """Return the folder's template, else an outline of its latest ADR, else the built-in one."""
-    fitting = [note.path for note in graph.documents.values() if _is_template_of(note, kind)]
+    root = graph.workspace.collection_of(folder).dir
+    found = [note for note in graph.documents.values() if _is_template_of(note, kind)]
+    own = [note.path for note in found if note.collection == root]
+    # Another collection's template is only for one that has no record to follow yet.
+    fitting = own if own or example else [note.path for note in found]
     fitting.sort(key=lambda path: (paths.folder_of(path) != folder, len(path), path))
     for path in fitting:
         if (text := _text_of(graph, path)) and text.strip():

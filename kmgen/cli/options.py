@@ -18,10 +18,12 @@ Handler = Callable[..., Any]
 
 dir_option = click.option(
     "--dir",
-    "folder",
+    "folders",
     metavar="PATH",
+    multiple=True,
     type=click.Path(),
-    help="The notes folder. Default: `dir` in kmgen.toml, or knowledge/.",
+    help="A notes folder. Repeatable. Default: `dir` in kmgen.toml, else knowledge/, "
+    "else the folders that kmgen finds.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
@@ -35,7 +37,7 @@ def _complete_note_names(context: click.Context, _: click.Parameter, typed: str)
     given = context.params
     try:
         workspace = choose_workspace(
-            given.get("folder"),
+            given.get("folders"),
             user=bool(given.get("user")),
             named=given.get("named"),
             start=os.getcwd(),
@@ -57,12 +59,12 @@ def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler
         @click.option("--named", metavar="NAME", help="Use a registered knowledge base.")
         @functools.wraps(handler)
         def run(
-            folder: str | None, user: bool, project: bool, named: str | None, **rest: Any
+            folders: tuple[str, ...], user: bool, project: bool, named: str | None, **rest: Any
         ) -> Any:
-            if sum((user, project or folder is not None, named is not None)) > 1:
+            if sum((user, project or bool(folders), named is not None)) > 1:
                 raise click.UsageError("Use only one of --user, --named and --project or --dir.")
             workspace = choose_workspace(
-                folder, user=user, named=named, start=os.getcwd(), warn=hint
+                folders, user=user, named=named, start=os.getcwd(), warn=hint
             )
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
@@ -72,13 +74,17 @@ def workspace_options(*, must_exist: bool = True) -> Callable[[Handler], Handler
 
 
 def project_options(*, must_exist: bool = True) -> Callable[[Handler], Handler]:
-    """Add only --dir, for commands that need a project, and pass the Workspace."""
+    """Add only --dir, for commands that need a project, and pass the Workspace.
+
+    Commands that need no folder set up hooks and assistants, which use no discovered folder.
+    """
 
     def decorate(handler: Handler) -> Handler:
         @dir_option
         @functools.wraps(handler)
-        def run(folder: str | None, **rest: Any) -> Any:
-            workspace = project_workspace(folder, start=os.getcwd())
+        def run(folders: tuple[str, ...], **rest: Any) -> Any:
+            notify = hint if must_exist else None
+            workspace = project_workspace(folders, start=os.getcwd(), on_discovery=notify)
             return handler(require_notes_folder(workspace) if must_exist else workspace, **rest)
 
         return run

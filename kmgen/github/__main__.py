@@ -40,7 +40,7 @@ def _run(task: str, sarif: str) -> int:
         raise KmgenError(f"Unknown task '{task}'. Choose check, build or sync.")
     if sarif and task != "check":
         raise KmgenError(f"`sarif` only works with `task: check`. Remove it from `task: {task}`.")
-    job, workspace = current_job(), project_workspace(start=os.getcwd())
+    job, workspace = current_job(), project_workspace(start=os.getcwd(), on_discovery=log.notice)
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not (workspace.repo and head):
         raise KmgenError("No git checkout found. Run actions/checkout before this step.")

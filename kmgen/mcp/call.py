@@ -24,7 +24,7 @@ class State:
     """Kept for the life of the process, so a restarted server asks its questions again."""
 
     cwd: str
-    dir_option: str | None = None
+    dir_option: tuple[str, ...] = ()
     is_shared: bool = False
     """Over HTTP: only the project's knowledge base is served, and nothing private in it."""
     started: float = field(default_factory=time.time)

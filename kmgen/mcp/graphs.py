@@ -4,7 +4,7 @@ import os
 import re
 
 from kmgen.core.config import CONFIG_FILE
-from kmgen.core.errors import KmgenError
+from kmgen.core.errors import KmgenError, Warn
 from kmgen.graph.graph import Graph
 from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import InSession, OnGraph, Parameters, Writing
@@ -15,7 +15,7 @@ from kmgen.workspace.choose import choose_workspace
 from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.folders import with_folders
 from kmgen.workspace.named import entry_workspace
-from kmgen.workspace.project import project_workspace
+from kmgen.workspace.project import project_workspace, workspace_for_folder
 from kmgen.workspace.registry import Entry
 from kmgen.workspace.workspace import Workspace
 
@@ -76,8 +76,18 @@ def confirm_personal(call: ToolCall, args: Parameters) -> None:
 
 def current_workspace(call: ToolCall) -> Workspace:
     """Return the workspace that the command line would use in the call's directory."""
-    given = call.state.dir_option if call.cwd == call.state.cwd else None
-    return project_workspace(given, start=call.cwd)
+    given = call.state.dir_option if call.cwd == call.state.cwd else ()
+    return served_workspace(given, call.cwd)
+
+
+def served_workspace(
+    folders: tuple[str, ...], cwd: str, notify: Warn = lambda _: None
+) -> Workspace:
+    """Return the workspace for the server's `--dir` options."""
+    # `kmgen setup` names a project by the absolute path of its first folder.
+    if len(folders) == 1 and os.path.isabs(folders[0]):
+        return workspace_for_folder(folders[0], start=cwd)
+    return project_workspace(folders, start=cwd, on_discovery=notify)
 
 
 def workspace_of(call: ToolCall, entry: Entry) -> Workspace:

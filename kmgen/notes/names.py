@@ -26,6 +26,10 @@ _NUMBER_FIRST = re.compile(
     r"(?=[-_. ]|$|[^\x00-\x7f]|(?<=\d{3})(?:[A-Z][a-z]|[a-z][-_]))"
 )
 _BY_YEAR = re.compile(r"(?:20[12]\d(?:[-_.]\d{2,4}|[01]\d)|[12]\d[01]\d[0-3]\d)(?![^\W_])")
+_LESSON_FOLDER = re.compile(
+    r"solutions|(?:incident )?(?:post ?mortems?|retros|retrospectives)|incidents|rcas?|outages"
+    r"|incident (?:reports|reviews)"
+)
 _TOP_LEVEL_GUIDES = ("rules", "me", "triggers", "memory", "memory archive")
 
 
@@ -85,6 +89,11 @@ def kind_of_folder(folder: str) -> str | None:
         if kind := KIND_FOLDERS.get(words) or KIND_FOLDERS.get(fold(uncamel(name))):
             return kind
     return None
+
+
+def suggests_lessons(folder: str) -> bool:
+    """Whether a folder is named for a sort of lesson. Any name of a kind takes precedence."""
+    return any(map(_LESSON_FOLDER.fullmatch, map(fold, folder.split("/"))))
 
 
 def records_folder(path: str) -> str | None:

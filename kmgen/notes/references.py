@@ -8,6 +8,15 @@ MENTION = (
 )
 
 
+def qualifier_before(text: str, offset: int) -> str:
+    """Return the word that may name a reference's collection: `billing:` or `billing`."""
+    before = text[max(offset - 80, 0) : offset]
+    if before.endswith(":"):
+        return found[0] if (found := re.search(r"[^\W_][\w./-]*:$", before)) else ""
+    word = before.removesuffix(" ").rpartition(" ")[2] if before.endswith(" ") else ""
+    return found[1] if (found := re.search(r"([^\W_][\w.-]*?)(?:['’]s)?\Z", word)) else ""
+
+
 def read_reference(text: str) -> tuple[str, int] | None:
     """Parse `7`, `#7` or `ACME-ADR-7` into a sequence prefix and a number."""
     found = re.fullmatch(

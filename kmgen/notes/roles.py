@@ -57,13 +57,16 @@ class FileClassifier:
         padded = len(digits) > 2 and (digits[0] == "0" or bool(self._statuses))
         heading = titles.title_heading(self._document)
         named_adr = self.name.says_adr or (heading and re.match(r"ADR[-: ]*\d", heading.text))
+        if not named_adr and self._is_among_lessons(folder) and not self._has_decision_sections():
+            return "lesson"
         return "adr" if named_adr or padded or self._has_decision_sections() else "note"
 
     def role(self, kind: str, title: str, states_kind: bool) -> str:
         name = self.name
         is_record = bool(self._statuses) or self._has_decision_sections()
         if role := names.role_by_name(self._path, self._collection_dir):
-            return NOTE if role == INDEX and kind == "adr" and self._is_folder_record() else role
+            is_own = self._is_dated_page(kind) or (kind == "adr" and self._is_folder_record())
+            return NOTE if role == INDEX and is_own else role
         if kind == "adr" and names.is_index_name(name) and not is_record:
             return INDEX
         if names.is_template_name(name):
@@ -81,6 +84,9 @@ class FileClassifier:
             return NOTE
         return GUIDE if self._is_in_a_records_own_folder() else NOTE_OR_GUIDE
 
+    def _is_among_lessons(self, folder: str) -> bool:
+        return names.suggests_lessons(paths.join(paths.name_of(self._collection_dir), folder))
+
     def _is_unfilled_template(self) -> bool:
         """Whether a file named like `team-x-template` is a template, not a decision about one."""
         if names.is_sample_name(self.name):
@@ -95,6 +101,15 @@ class FileClassifier:
     def _has_decision_sections(self) -> bool:
         others = {"context", "consequences", "status"} & self._sections
         return len(others) + bool(self._statuses) >= (1 if "decision" in self._sections else 4)
+
+    def _is_dated_page(self, kind: str) -> bool:
+        """Whether this README has text of its own in a folder like `2024-03-01-use-queues`."""
+        name, document = self.name, self._document
+        is_inner = "/" in paths.below(self._path, self._collection_dir)
+        if kind == "session" or not (is_inner and name.date and re.search(r"[^\W\d]", name.slug)):
+            return False
+        has_index = any(block.name == "index" for block in document.blocks)
+        return not has_index and bool(re.search(r"(?m)^[^\W\d]", document.prose))
 
     def _is_folder_record(self) -> bool:
         """Whether this README is itself a record. A vaguer folder name needs more evidence."""

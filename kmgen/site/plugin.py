@@ -24,7 +24,7 @@ from kmgen.site.compose import SHALLOW, Composer, Site
 from kmgen.site.pages.page import Page
 from kmgen.site.progress import Progress, silent
 from kmgen.site.theme_cache import ThemeCache
-from kmgen.workspace.project import project_workspace
+from kmgen.workspace.project import workspace_for_folder
 
 log = get_plugin_logger("kmgen")
 _UNUSED_IN_THEME = (".map", "assets/javascripts/lunr/", "assets/javascripts/workers/")
@@ -119,7 +119,10 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
             output.claim(folder)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> None:
-        server.watch(self._docs_dir)
+        assert self._composer
+        workspace = self._composer.workspace
+        for folder in filter(os.path.isdir, map(workspace.absolute, workspace.dirs)):
+            server.watch(folder)
 
     def render_page(self, page: Page, config: MkDocsConfig) -> bytes:
         """Render one page with the theme of the last build."""
@@ -136,9 +139,9 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
         return self._env.get_template(finished.meta["template"]).render(context)
 
     def _compose(self, config: MkDocsConfig) -> None:
-        self._docs_dir, self.progress = config.docs_dir, silent
+        self.progress = silent
         try:
-            workspace = project_workspace(
+            workspace = workspace_for_folder(
                 config.docs_dir, start=os.path.dirname(config.config_file_path)
             )
             if self._composer is None or not self._composer.matches(workspace):

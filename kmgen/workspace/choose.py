@@ -1,5 +1,7 @@
 """Choose the workspace that `--dir`, `--user` or `--named` asks for."""
 
+from collections.abc import Sequence
+
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.workspace import personal, registry
 from kmgen.workspace.named import entry_workspace
@@ -8,7 +10,7 @@ from kmgen.workspace.workspace import Workspace
 
 
 def choose_workspace(
-    folder: str | None,
+    folders: str | Sequence[str] | None,
     *,
     user: bool,
     named: str | None,
@@ -17,7 +19,7 @@ def choose_workspace(
 ) -> Workspace:
     """Return the named or personal workspace, or else that of the project around `start`."""
     if named is None and not user:
-        return project_workspace(folder, start=start)
+        return project_workspace(folders, start=start, on_discovery=warn)
     chosen = personal_workspace() if named is None else entry_workspace(registry.find(named, warn))
     if chosen is None:
         raise KmgenError(

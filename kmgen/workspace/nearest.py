@@ -1,10 +1,10 @@
 """Choose among collections: the nearest to a path, or the one that a name stands for."""
 
 import functools
+import re
 from collections.abc import Iterable, Sequence
 
 from kmgen.core import paths
-from kmgen.notes.names import kind_of_folder
 
 DOC_FOLDERS = frozenset(
     "doc docs documentation documents architecture design knowledge pages wiki".split()  # noqa: SIM905
@@ -20,18 +20,28 @@ def package_of(folder: str) -> str:
     return "/".join(parts[: next(inner, len(parts))])
 
 
+def is_for_proposals(folder: str) -> bool:
+    return bool(re.search(r"(?i)(?:\b(?:rf[cd]|kep)s?|proposals?|enhancements)$", folder))
+
+
 def search_order(folders: Iterable[str], path: str) -> list[list[str]]:
     """Group the collections around a path, nearest first. Those of other packages are left out.
 
-    In one package, a folder named for decisions comes before others, such as one of proposals.
+    In one package, a folder of proposals comes last, since `ADR-7` seldom means one.
     """
     groups: dict[tuple[int, int, bool], list[str]] = {}
     for folder in folders:
         if paths.is_within(path, package := package_of(folder)):
             inside = len(folder) if paths.is_within(path, folder) else 0
-            rank = inside, len(package), kind_of_folder(folder) == "adr"
+            rank = inside, len(package), not is_for_proposals(folder)
             groups.setdefault(rank, []).append(folder)
     return [groups[rank] for rank in sorted(groups, reverse=True)]
+
+
+def lookup_order(folders: Sequence[str], path: str) -> list[list[str]]:
+    """Like `search_order`, but end with the collections below `path`, or with the only one."""
+    below = [each for each in folders if paths.is_within(each, path) or len(folders) == 1]
+    return [*search_order(folders, path), below]
 
 
 def with_name(folders: Iterable[str], name: str) -> list[str]:

@@ -25,6 +25,8 @@ class Workspace(NamedTuple):
     repo: Repo | None
     start: str = ""
     """The folder that typed paths are relative to. Empty means `root`."""
+    is_discovered: bool = False
+    """Whether kmgen found the collections itself."""
 
     @property
     def home(self) -> Collection:

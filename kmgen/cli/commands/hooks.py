@@ -32,7 +32,7 @@ def install_command(workspace: Workspace) -> None:
 
 @click.command("uninstall")
 @dir_option
-def uninstall_command(folder: str | None) -> None:
+def uninstall_command(folders: tuple[str, ...]) -> None:
     """Remove the git hooks and merge driver from this clone.
 
     Restores the previous hooks. The notes are not changed.

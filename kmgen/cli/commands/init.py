@@ -2,16 +2,15 @@ import os
 
 import click
 
-from kmgen.authoring.scaffold import other_record_folders, set_up
+from kmgen.authoring.scaffold import SetupResult, may_name_folders, other_record_folders, set_up
 from kmgen.cli.options import dir_option
-from kmgen.cli.output import say, warn
+from kmgen.cli.output import hint, say, warn
 from kmgen.core.terminal import pluralize
 from kmgen.github.workflows import workflow_edits
 from kmgen.hooks.install import install
 from kmgen.site.mkdocs_file import site_config_edits
 from kmgen.workspace.choose import register_personal
 from kmgen.workspace.project import project_workspace
-from kmgen.workspace.workspace import Workspace
 
 
 @click.command("init")
@@ -24,50 +23,68 @@ from kmgen.workspace.workspace import Workspace
 @click.option(
     "--user", is_flag=True, help="Create your personal knowledge base in ~/.kmgraph instead."
 )
+@click.option("--dry-run", is_flag=True, help="Print what would change, and change nothing.")
 @dir_option
-def command(publish: bool, source: str | None, user: bool, folder: str | None) -> None:
-    """Create a notes folder, or adopt an existing one.
+def command(
+    publish: bool, source: str | None, user: bool, dry_run: bool, folders: tuple[str, ...]
+) -> None:
+    """Create a notes folder, and adopt existing ones.
 
-    Creates missing files, builds the generated blocks and installs the hooks. It does not
-    overwrite, stamp or commit anything, so it is safe to run again.
+    Creates knowledge/ and adopts the folders of records that it finds, or with --dir uses those
+    folders alone. It builds the generated blocks and installs the hooks. It does not overwrite,
+    stamp or commit anything, so it is safe to run again.
 
     \b
     Examples:
       kmgen init
+      kmgen init --dry-run
       kmgen init --dir docs/adr
     """
-    if user and (publish or source or folder):
+    if user and (publish or source or folders or dry_run):
         raise click.UsageError("--user takes no other option: personal notes have no site or CI.")
     if user:
         _init_personal()
     else:
-        _init_project(project_workspace(folder, start=os.getcwd()), source, publish=publish)
+        _init_project(folders, source, publish=publish, dry_run=dry_run)
 
 
 def _init_personal() -> None:
 
     workspace = register_personal()
     done = set_up(workspace, [], warn)
-    _print_files(done.workspace, done.created, done.updated)
+    _print_files(done)
     say('\nNext: kmgen new lesson "TITLE" --user')
 
 
-def _init_project(workspace: Workspace, source: str | None, *, publish: bool) -> None:
-
+def _init_project(
+    folders: tuple[str, ...], source: str | None, *, publish: bool, dry_run: bool
+) -> None:
+    workspace = project_workspace(folders, start=os.getcwd())
+    others = other_record_folders(workspace)
+    if not folders and may_name_folders(workspace):
+        for each in others:
+            hint(f"Found {each}.")
+        workspace, others = workspace.with_dirs(*workspace.dirs, *(f.dir for f in others)), []
     workflows, messages = (
         workflow_edits(workspace, source, publish=publish) if workspace.repo else ([], [])
     )
-    done = set_up(workspace, [*site_config_edits(workspace), *workflows], warn)
-    if done.adopted and done.created:
-        say(f"Adopted {pluralize(done.adopted, 'note')} in {workspace.home.dir or '.'}.")
-    _print_files(workspace, done.created, done.updated)
+    done = set_up(workspace, [*site_config_edits(workspace), *workflows], warn, write=not dry_run)
+    for folder, count in done.adopted.items() if done.created else ():
+        verb = "Would adopt" if dry_run else "Adopted"
+        say(f"{verb} {pluralize(count, 'note')} in {folder or '.'}.")
+    _print_files(done, dry_run=dry_run)
+    for each in others:
+        say(f"{each.dir or '.'} also contains records. To use it, add it to `dir` in kmgen.toml.")
+    if dry_run:
+        if workspace.repo:
+            say("would install the git hooks in this clone")
+        say("Nothing was changed.")
+        return
     no_repo = [
         "Not a git repository, so no hooks were installed. Run `git init`, then `kmgen init`."
     ]
     for line in [*(install(done.workspace) if workspace.repo else no_repo), *messages]:
         say(line)
-    for other in [] if done.adopted else other_record_folders(workspace):
-        say(f"{other} also contains records. To use it instead, set `dir` in kmgen.toml.")
     say("\nNext:")
     if done.adopted:
         say("  kmgen check                 list problems; existing ones don't block commits")
@@ -78,14 +95,16 @@ def _init_project(workspace: Workspace, source: str | None, *, publish: bool) ->
     say("Each teammate runs `kmgen install` once in their clone.")
 
 
-def _print_files(workspace: Workspace, created: list[str], updated: list[str]) -> None:
-    for path in created:
-        if os.path.basename(path) != ".gitkeep":
-            say(f"created {workspace.display_path(path)}")
-    for path in updated[:10]:
-        say(f"updated {workspace.display_path(path)}")
-    if len(updated) > 10:
-        say(f"updated {pluralize(len(updated) - 10, 'more file')}")
-    if not created and not updated:
-        folder = workspace.display_path(workspace.home.dir) or "."
-        say(f"{folder} is already set up; no files changed.")
+def _print_files(done: SetupResult, *, dry_run: bool = False) -> None:
+    workspace, updated = done.workspace, done.updated
+    create, update = ("would create", "would update") if dry_run else ("created", "updated")
+    for path in done.created:
+        if dry_run or os.path.basename(path) != ".gitkeep":
+            say(f"{create} {workspace.display_path(path)}")
+    shown = updated if dry_run else updated[:10]
+    for path in shown:
+        say(f"{update} {workspace.display_path(path)}")
+    if len(updated) > len(shown):
+        say(f"{update} {pluralize(len(updated) - len(shown), 'more file')}")
+    if not done.created and not updated:
+        say(f"{workspace.display_dirs()} is already set up; no files changed.")

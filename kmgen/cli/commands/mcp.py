@@ -8,7 +8,7 @@ from kmgen.cli.output import hint, is_interactive
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
-from kmgen.workspace.project import project_workspace, require_notes_folder
+from kmgen.workspace.project import require_notes_folder
 
 _HOST, _PORT = "127.0.0.1", 8765
 
@@ -29,7 +29,7 @@ _HOST, _PORT = "127.0.0.1", 8765
     help=f"The port for --http; {_PORT} by default, and 0 picks a free one.",
 )
 @dir_option
-def command(use_http: bool, host: str | None, port: int | None, folder: str | None) -> None:
+def command(use_http: bool, host: str | None, port: int | None, folders: tuple[str, ...]) -> None:
     """Serve the notes to assistants over MCP.
 
     After `kmgen setup`, the assistant starts this command itself.
@@ -43,16 +43,17 @@ def command(use_http: bool, host: str | None, port: int | None, folder: str | No
     if not use_http and (host is not None or port is not None):
         raise click.UsageError("--host and --port require --http.")
     # The MCP SDK is slow to import, and help and completion don't need it.
-    from kmgen.mcp import call, http, stdio
+    from kmgen.mcp import call, graphs, http, stdio
 
     # Desktop apps start servers in an arbitrary folder and without a shell, so an absolute
     # --dir also selects the project.
-    if folder and os.path.isabs(folder := os.path.expanduser(folder)):
-        os.chdir(_find_project_root(os.path.realpath(folder)))
+    folders = tuple(map(os.path.expanduser, folders))
+    if folders and os.path.isabs(folders[0]):
+        os.chdir(_find_project_root(os.path.realpath(folders[0])))
     cwd = os.path.realpath(os.getcwd())
-    state = call.State(cwd, folder, is_shared=use_http)
+    state = call.State(cwd, folders, is_shared=use_http)
     if use_http:
-        require_notes_folder(project_workspace(folder, start=cwd))
+        require_notes_folder(graphs.served_workspace(folders, cwd, hint))
         address = _HOST if host is None else host, _PORT if port is None else port
         http.serve_http(state, *address, lambda url: hint(f"Serving MCP at {url}"))
     else:

@@ -132,7 +132,7 @@ def _workspaces(chosen: Workspace, *, asked: bool, by_default: bool) -> list[Wor
         raise click.UsageError(
             "--all searches project and personal notes. Omit --user and --project."
         )
-    named_one = flags["named"] is not None or flags["folder"] is not None
+    named_one = flags["named"] is not None or bool(flags["folders"])
     personal = (
         personal_workspace() if asked or (by_default and not (only_one or named_one)) else None
     )

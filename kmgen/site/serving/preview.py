@@ -10,7 +10,7 @@ from kmgen.site.compose import Composer, File, Site
 from kmgen.site.engines import mkdocs_engine
 from kmgen.site.mkdocs_file import read_settings
 from kmgen.site.progress import Progress, silent
-from kmgen.workspace.project import project_workspace
+from kmgen.workspace.project import reloaded
 from kmgen.workspace.workspace import Workspace
 
 
@@ -22,8 +22,7 @@ class Preview:
         self._indexed: object = None
 
     def update(self, progress: Progress = silent) -> Site:
-        was = self._composer.workspace
-        workspace = project_workspace(was.absolute(was.home.dir), start=was.root)
+        workspace = reloaded(self._composer.workspace)
         if not self._composer.matches(workspace):
             self._composer = Composer(workspace)
         settings, root = read_settings(workspace) | {"site_url": self._url}, Path(workspace.root)
