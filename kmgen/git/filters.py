@@ -94,10 +94,12 @@ class Filters:
 
     def of(self, wanted: Collection[str]) -> dict[str, Conversion]:
         """Return the conversion of each path that has one. The paths need not exist."""
-        if self._repo and (new := set(wanted) - self._asked):
-            self._found |= _conversions(self._repo, new)
-            self._asked |= new
-        return {path: self._found[path] for path in wanted if path in self._found}
+        # Sorted, because git reads a folder's attributes again whenever it returns to it.
+        if self._repo and (new := [path for path in wanted if path not in self._asked]):
+            self._found |= _conversions(self._repo, sorted(new))
+            self._asked.update(new)
+        found = self._found
+        return {path: found[path] for path in wanted if path in found} if found else {}
 
     def encrypted(self, wanted: Collection[str]) -> set[str]:
         """Return the paths whose text is not stored in the clear."""
