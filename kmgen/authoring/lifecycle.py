@@ -31,7 +31,7 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
 
         def change(data: bytes) -> bytes:
             edited = set_status(data, status)
-            if read_note(note.path, edited, workspace.home.dir).status != status:
+            if read_note(note.path, edited, note.collection).status != status:
                 raise UnsafeEditError(
                     "it still names a successor, or has an unusual status; edit it by hand"
                 )

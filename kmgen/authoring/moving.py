@@ -74,8 +74,9 @@ def _editable(graph: Graph, name: str) -> Note:
 
 def _destination(graph: Graph, note: Note, given: str) -> str:
     workspace, portable = graph.workspace, given.replace("\\", "/")
-    candidates = (workspace.path_of(given), paths.join("", portable), workspace.home.path(portable))
-    inside = [each for each in candidates if paths.is_within(each, workspace.home.dir)]
+    collection = workspace.collection_of(note.path)
+    candidates = (workspace.path_of(given), paths.join("", portable), collection.path(portable))
+    inside = [each for each in candidates if workspace.holds(each)]
     own = _own_folder(graph, note)
     is_new_name = paths.is_markdown(portable) or (
         own and not any(map(graph.snapshot.exists, inside))
@@ -86,7 +87,7 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
         inside = []
     if not inside:
         raise KmgenError(
-            f"{given} is outside the notes folder. Give a path under {workspace.home.dir or '.'}/."
+            f"{given} is outside the notes folder. Give a path under {collection.dir or '.'}/."
         )
     new = inside[0]
     if portable.endswith("/") or os.path.isdir(workspace.absolute(new)):

@@ -93,7 +93,7 @@ def front_matter_link(
 def _has_link(
     graph: Graph, path: str, data: bytes, target: Note, entry: ConceptEntry | None, relation: str
 ) -> bool:
-    note = read_note(path, data, graph.workspace.home.dir)
+    note = read_note(path, data, graph.workspace.collection_of(path).dir)
     return any(
         relation in (link.relation, link.scope, RELATED)
         and (found := graph.resolve(note, link))

@@ -5,6 +5,7 @@ from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import ConceptEntry, Note
 from kmgen.notes.references import read_reference
+from kmgen.workspace import nearest
 
 
 def find_note(graph: Graph, name: str) -> Note:
@@ -20,7 +21,7 @@ def find_note_or_entry(graph: Graph, name: str) -> tuple[Note, ConceptEntry | No
     if not found and (titled := graph.resolver.titled(name)) and titled.path:
         found, anchor = [titled.path], titled.anchor
     if len(found) > 1:
-        listed = "".join(f"\n  {graph.workspace.display_path(path)}" for path in found)
+        listed = _choices(graph, [graph.documents[path] for path in found])
         raise KmgenError(f"'{name}' could be any of these. Give its path:{listed}")
     if not found:
         hint = did_you_mean(paths.stem_of(name), map(paths.stem_of, graph.notes))
@@ -46,5 +47,30 @@ def _candidates(graph: Graph, name: str) -> list[str]:
     named = graph.resolver.with_name(portable)
     if found := [path for path in named if path in graph.notes] or named:
         return found
-    reference = read_reference(name)
-    return [note.path for note in graph.sequences.named(*reference)] if reference else []
+    return [note.path for note in _numbered(graph, name)]
+
+
+def _numbered(graph: Graph, name: str) -> list[Note]:
+    """Return what `ADR-7` may mean from the current folder, or `NAME:ADR-7` from anywhere."""
+    workspace, sequences = graph.workspace, graph.sequences
+    collection, _, code = name.rpartition(":")
+    if not (reference := read_reference(code)):
+        return []
+    if collection:
+        return sequences.within(nearest.with_name(workspace.dirs, collection), *reference)
+    here = workspace.path_of(".")
+    found = sequences.near(here if paths.is_within(here, "") else "", *reference)
+    if not found and (others := sequences.within([*workspace.dirs], *reference)):
+        raise KmgenError(f"This package has no '{name}'. Name another's:{_choices(graph, others)}")
+    return found
+
+
+def _choices(graph: Graph, notes: list[Note]) -> str:
+    """Return a line for each note: its path, and a shorter name if its collection gives one."""
+    dirs, lines = graph.workspace.dirs, ""
+    is_across = len({note.collection for note in notes}) == len(notes)
+    for note in notes:
+        lines += f"\n  {graph.workspace.display_path(note.path)}"
+        if is_across and note.number is not None:
+            lines += f" ({nearest.short_name(dirs, note.collection)}:{graph.view(note).code})"
+    return lines

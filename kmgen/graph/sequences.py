@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from kmgen.core import paths
 from kmgen.notes.note import Note
+from kmgen.workspace import nearest
 
 Sequence = tuple[str, str, str | None]
 """A collection, a prefix, and the folder if it is numbered separately, else None."""
@@ -20,12 +21,13 @@ _MAX_DUPLICATES = 20
 class Sequences:
     """One sequence for each collection, unless prefixes differ or folders each count from 1."""
 
-    def __init__(self, notes: Iterable[Note]) -> None:
+    def __init__(self, notes: Iterable[Note], dirs: tuple[str, ...] = ()) -> None:
+        self.dirs = dirs
         self.by_number: dict[int, list[Note]] = {}
         for note in notes:
             if note.number is not None:
                 self.by_number.setdefault(note.number, []).append(note)
-        self._collections = {n.collection for notes in self.by_number.values() for n in notes}
+        self._numbered = sorted({n.collection for notes in self.by_number.values() for n in notes})
         self._groups: dict[int, dict[tuple[Sequence, str], list[Note]]] = {}
         self._separate_folders: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
@@ -63,11 +65,26 @@ class Sequences:
         others = (each for each in same if not is_one_record(note, each))
         return list(itertools.islice(others, _MAX_DUPLICATES))
 
-    def named(self, prefix: str, number: int, source: Note | None = None) -> list[Note]:
-        """Return the records that `ADR-7` may mean, preferring the sequence of `source`."""
-        found = self.by_number.get(number, [])
-        if source and source.collection in self._collections:
-            found = [n for n in found if n.collection == source.collection]
+    def named(
+        self, prefix: str, number: int, source: Note | None = None, *, qualifier: str = ""
+    ) -> list[Note]:
+        """Return the records that `ADR-7` may mean in a note. `qualifier` is the word before it."""
+        if chosen := nearest.qualified(self.dirs, qualifier):
+            return self.within(chosen, prefix, number, source)
+        if source and source.collection in self._numbered:
+            return self.within([source.collection], prefix, number, source)
+        return self.near(nearest.package_of(source.collection) if source else "", prefix, number)
+
+    def near(self, folder: str, prefix: str, number: int) -> list[Note]:
+        """Return the records of this number in the nearest collections that have one."""
+        groups = nearest.lookup_order(self._numbered, folder)
+        return next(filter(None, (self.within(each, prefix, number) for each in groups)), [])
+
+    def within(
+        self, collections: list[str], prefix: str, number: int, source: Note | None = None
+    ) -> list[Note]:
+        """Return these collections' records of a number, preferring the sequence of `source`."""
+        found = [n for n in self.by_number.get(number, ()) if n.collection in collections]
         if prefix:
             exact = [n for n in found if n.prefix == prefix]
             found = exact or [n for n in found if n.prefix.endswith(f"-{prefix}")]

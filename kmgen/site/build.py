@@ -42,7 +42,7 @@ def _refuse_git_folder(workspace: Workspace, folder: Path) -> None:
 
 def _refuse_notes_folder(workspace: Workspace, folder: Path) -> None:
     """Refuse an output folder where the site's Markdown copies would be read as notes."""
-    graph = Path(workspace.absolute(workspace.home.dir))
-    inside = folder.is_relative_to(graph) and (workspace.home.dir or not workspace.repo)
+    dirs = (each for each in workspace.dirs if each or not workspace.repo)
+    inside = any(folder.is_relative_to(workspace.absolute(each)) for each in dirs)
     if inside and Membership(workspace).is_document(workspace.path_of(str(folder / "copy.md"))):
         raise KmgenError(f"{folder} is inside the notes folder. Choose another folder with --out.")

@@ -74,14 +74,14 @@ class Destinations:
 
     def _file(self, path: str, link: Link) -> Destination | None:
         workspace, suffix = self._graph.workspace, path.rpartition(".")[2].lower()
-        absolute, in_graph = workspace.absolute(path), paths.is_within(path, workspace.home.dir)
+        absolute, in_graph = workspace.absolute(path), workspace.holds(path)
         # If the notes folder is the repository root, a linked source file is not an attachment.
         attached = suffix in _IMAGES or (
-            in_graph and workspace.home.dir and not paths.is_markdown(path)
+            in_graph and workspace.collection_of(path).dir and not paths.is_markdown(path)
         )
         if attached and self._has_content(path) and _can_be_scanned(absolute):
             if path not in self.attachments:
-                name = paths.below(path, workspace.home.dir) if in_graph else f"assets/repo/{path}"
+                name = self._catalog.site_path(path) if in_graph else f"assets/repo/{path}"
                 name += "" if suffix in _INERT or is_binary(path) else ".txt"
                 self.attachments[path] = self._catalog.routes.file(name)
             url = quote(self.attachments[path]) + _fragment(link)
