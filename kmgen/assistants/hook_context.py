@@ -63,7 +63,7 @@ def _on_prompt(workspace: Workspace, hook_input: HookInput, session: SessionStat
         f"- {hit.title}{f' [{state}]' if state else ''} ({hit.path}): {hit.snippet}"
         for topic, hit in reversed(strong.items())
         if topic in new
-        for state in ["; ".join(filter(None, [hit.status, *hit.remarks]))]
+        for state in ["; ".join(filter(None, [hit.note.status, *hit.remarks]))]
     ]
     lead = "Possible matches in this team's notes. Read one only if it fits the request:"
     return "\n".join([lead, *lines]) if lines else ""

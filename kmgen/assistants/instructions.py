@@ -1,8 +1,9 @@
-"""The block of instructions that tells an assistant about the notes."""
+"""What an assistant is told about the notes: a block of instructions, and the skill files."""
 
 import os
 
-from kmgen.assistants.settings.additions import Block
+from kmgen.assistants.settings.additions import Block, WholeFile
+from kmgen.core.yaml_writer import scalar
 from kmgen.generate.blocks import Layout
 from kmgen.notes.markup import code
 from kmgen.workspace.workspace import Workspace
@@ -12,6 +13,70 @@ LAYOUT = Layout(
     "## Project knowledge",
     r"- (?:Notes|Read first|Recall|Brief|Write|Never): .*|@AGENTS\.md",
 )
+_SKILLS = {
+    "recall": (
+        "Search the team's decisions and lessons. Use before debugging, before choosing a design, "
+        "or when asked why something is as it is.",
+        'Run `kmgen recall "QUERY"` with a few keywords or the exact error.',
+        "Read the best hits with `kmgen show NOTE`. For a superseded one, read its successor.",
+        "Answer from them and name each note's path. If none fits, say so.",
+    ),
+    "capture-lesson": (
+        "Record a lesson. Use after a hard bug is solved, or when asked to remember a fix.",
+        'Run `kmgen recall "TITLE"`. If a note covers this already, add to it instead.',
+        "Write the sections `## Problem` (quote the error), `## Root Cause` and `## Solution`.",
+        'Pipe them to `kmgen new lesson "TITLE" --category TOPIC --body -`. Add `--governs GLOB` '
+        "for the code that it is about.",
+    ),
+    "create-adr": (
+        "Record an architecture decision. Use when a design is chosen over its alternatives.",
+        'Run `kmgen recall "TOPIC"` to find earlier decisions on it.',
+        "Write the sections `## Context`, `## Decision` and `## Consequences`.",
+        'Pipe them to `kmgen new adr "TITLE" --governs GLOB --body -`.',
+        "Once the user agrees, run `kmgen mark NOTE accepted`, and `kmgen supersede OLD NEW` if it "
+        "replaces another.",
+    ),
+    "summarise-session": (
+        "Save a summary of this session. Use when the user wraps up or hands over.",
+        "Write the sections `## Summary` and `## Next Steps`, from what really happened.",
+        'Pipe them to `kmgen new session "TITLE" --body -`. Add `--link NOTE` for each note that '
+        "came of it.",
+    ),
+    "brief": (
+        "List the decisions and lessons that bear on some files. Use before changing or reviewing "
+        "code.",
+        "Run `kmgen brief PATH`, or `kmgen brief` alone for the uncommitted change.",
+        "Keep to the notes in force, and tell the user of each warning.",
+    ),
+    "maintain": (
+        "Tidy the knowledge base. Use when asked to check or clean up the notes.",
+        "Run `kmgen sync`, then `kmgen check --fix`.",
+        "Fix what is left as each finding says. Use `kmgen mv NOTE PATH` and "
+        "`kmgen renumber NOTE`, which repair links.",
+        "Ask before you retire a note or reword an accepted decision.",
+    ),
+    "mine-transcripts": (
+        "Find lessons and decisions in past assistant sessions. Use to mine chat history.",
+        "Run `kmgen import claude-code` or `kmgen import codex`. Git ignores what they write.",
+        'Search with `kmgen recall --transcripts "WORDS"`, for errors, fixes and choices.',
+        "Show the user those that no note covers yet. Pipe each that they pick to "
+        '`kmgen new lesson "TITLE" --body -`, in your own words.',
+    ),
+    "map-codebase": (
+        "Describe the codebase as linked concept notes. Use when asked to map the architecture.",
+        "Run `kmgen list` to see what is mapped. Read the code, and pick up to ten main parts.",
+        "For each, pipe what it does and why to "
+        '`kmgen new concept "NAME" --governs GLOB --body -`.',
+        "Join them with `kmgen link NOTE NOTE --as depends-on`, then run `kmgen check`.",
+    ),
+}
+
+# Today's phrases with those of release 0.1, so that `setup --remove` recognises its files.
+_EARLIER_WORDING = {
+    "a few keywords": "a few telling words",
+    "the knowledge base": "the knowledge graph",
+    "Fix what is left": "Mend what is left",
+}
 
 
 def instruction_lines(workspace: Workspace) -> tuple[str, ...]:
@@ -39,3 +104,15 @@ def instructions(workspace: Workspace, *files: str, default: str = "") -> list[B
     chosen = next(existing, default or files[0])
     names = dict.fromkeys([chosen, *files])
     return [Block(name, LAYOUT, instruction_lines(workspace), name == chosen) for name in names]
+
+
+def skills(folder: str = ".agents/skills") -> list[WholeFile]:
+    files = []
+    for name, (description, *steps) in _SKILLS.items():
+        front_matter = f"---\nname: kmgen-{name}\ndescription: {scalar(description)}\n---\n\n"
+        body = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+        text = earlier = front_matter + body
+        for new, old in _EARLIER_WORDING.items():
+            earlier = earlier.replace(new, old)
+        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", text, (earlier,)))
+    return files

@@ -15,12 +15,11 @@ from kmgen.assistants.common_settings import (
     server,
 )
 from kmgen.assistants.hook import EVENTS
-from kmgen.assistants.instructions import LAYOUT, instructions
+from kmgen.assistants.instructions import LAYOUT, instructions, skills
 from kmgen.assistants.prompt import conventions
 from kmgen.assistants.settings.additions import Addition, Block, JsonEntry, WholeFile
 from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.settings.yaml_list import YamlPath
-from kmgen.assistants.skills import skills
 from kmgen.core.files import read_if_present
 from kmgen.generate.rule_formats import FORMATS
 from kmgen.workspace.workspace import Workspace

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from kmgen.assistants.platforms import PERSONAL, PLATFORMS
@@ -56,9 +57,8 @@ def preview(workspace: Workspace, name: str) -> dict[str, Content]:
 
 def set_up(workspace: Workspace, name: str) -> SetupResult:
     # In the home folder, the project's settings files would be the user's global ones.
-    if places.is_home_or_root(workspace.root) and not (
-        name in PERSONAL and _has_notes_folder(workspace)
-    ):
+    has_notes = os.path.isdir(workspace.absolute(workspace.home.dir))
+    if places.is_home_or_root(workspace.root) and not (name in PERSONAL and has_notes):
         raise KmgenError(f"{workspace.root} is not a project. Run `kmgen setup {name}` in one.")
     if name not in PERSONAL and (missing := unconfigured_dirs(workspace)):
         raise KmgenError(
@@ -94,7 +94,7 @@ def remove_setup(workspace: Workspace, name: str) -> SetupResult:
             ]
             for path, additions in _by_file(workspace, _additions(workspace, name)).items()
         }
-        edits = [_removal(path, additions) for path, additions in files.items() if additions]
+        edits = [Edit(path, partial(_without, ours)) for path, ours in files.items() if ours]
         if name in FORMATS and workspace.repo:
             edits += removal_edits(Graph.load(workspace), FORMATS[name])
         before, stripped = _prepare(workspace, name, edits)
@@ -110,10 +110,6 @@ def remove_setup(workspace: Workspace, name: str) -> SetupResult:
         if (data := left.get(path)) and any(addition.is_in(data) for addition in additions)
     ]
     return SetupResult(before, after, warnings)
-
-
-def _has_notes_folder(workspace: Workspace) -> bool:
-    return os.path.isdir(workspace.absolute(workspace.home.dir))
 
 
 def _additions(workspace: Workspace, name: str) -> list[Addition]:
@@ -158,10 +154,6 @@ def _without(additions: Sequence[Addition], data: Content) -> Content:
     for addition in reversed(additions):
         data = None if data is None else addition.remove(data)
     return data
-
-
-def _removal(path: str, additions: Sequence[Addition]) -> Edit:
-    return Edit(path, lambda old: _without(additions, old))
 
 
 def _backup_folder(workspace: Workspace, name: str) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 
 from kmgen.brief import candidates, warnings
-from kmgen.brief.candidates import INFERRED, STATED, Candidate
+from kmgen.brief.candidates import INFERRED, STATED, Candidate, rank
 from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.dependents import CODE_GRAPH, CodeGraphError
-from kmgen.brief.model import Brief, BriefNote, BriefWarning, join_some
-from kmgen.brief.ranking import rank
-from kmgen.brief.render import fit
+from kmgen.brief.render import Brief, BriefNote, BriefWarning, fit
 from kmgen.brief.subject import Subject
+from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
 from kmgen.workspace.collection import PROJECT

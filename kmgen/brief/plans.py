@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from kmgen.brief.candidates import PLANNED, Candidate
 from kmgen.brief.catalog import BriefCatalog
-from kmgen.brief.model import BriefWarning
+from kmgen.brief.render import BriefWarning
 from kmgen.brief.warnings import CONTRADICTS
 from kmgen.core.stemming import stem
 from kmgen.graph.view import NoteView

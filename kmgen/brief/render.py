@@ -1,16 +1,48 @@
-"""Render a brief as text or JSON, and trim it to its token budget."""
+"""A brief, its text and JSON forms, and how it is trimmed to its token budget."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from kmgen.brief.model import Brief, BriefNote, BriefWarning
 from kmgen.core.terminal import pluralize
 from kmgen.core.tokens import count_tokens
 
 _HEADINGS = {"adr": "Decisions", "lesson": "Lessons"}
 _NOUNS = {"adr": "decision"}
 _FOOTER_TOKENS = 30
+
+
+class BriefNote(NamedTuple):
+    path: str
+    title: str
+    label: str
+    """The title with its number, if it has one."""
+    kind: str
+    status: str | None
+    reason: str
+    possible: bool
+    """True if the note was only inferred, from its text or from history."""
+    summary: str
+    acceptance: str
+    contract: str
+
+
+class BriefWarning(NamedTuple):
+    rule: str
+    paths: tuple[str, ...]
+    note: str
+    message: str
+
+
+class Brief(NamedTuple):
+    notes: tuple[BriefNote, ...]
+    """Best first."""
+    warnings: tuple[BriefWarning, ...]
+    left_out: dict[str, int]
+    """How many notes of each kind did not fit the budget."""
+    unknown: tuple[str, ...]
+    """What could not be checked, and why."""
+    budget: int
 
 
 def as_json(brief: Brief) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from kmgen.brief.candidates import Candidate
 from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.dependents import widely_used
-from kmgen.brief.model import BriefWarning, join_some
+from kmgen.brief.render import BriefWarning
 from kmgen.brief.subject import Subject
 from kmgen.codelinks.drift import GoverningNote, drifted
 from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.codelinks.forbidden import ForbidRule, explain, find_violations
 from kmgen.core.globs import Globs
+from kmgen.core.terminal import join_some
 from kmgen.git.snapshot import Snapshot
 
 CONTRADICTS = "contradicts-decision"

@@ -13,7 +13,7 @@ from kmgen.git.repo import GitError, Repo
 from kmgen.github import formats, log, summary
 from kmgen.github.comment import keep_comment
 from kmgen.github.job import Job
-from kmgen.github.markdown import Writer
+from kmgen.github.summary import Writer
 from kmgen.graph.graph import Graph
 from kmgen.workspace.workspace import Workspace
 

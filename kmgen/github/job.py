@@ -5,7 +5,7 @@ import os
 from typing import Any, NamedTuple
 
 from kmgen.core.errors import KmgenError
-from kmgen.github.markdown import fit
+from kmgen.github.summary import fit
 
 # GitHub drops a step's whole summary past 1 MiB, and findings and the brief share it.
 _SECTION_BYTES = 500_000

@@ -1,12 +1,45 @@
-"""Formats findings and the brief as lines of Markdown."""
+"""Formats findings and the brief as Markdown, with user text escaped so that it notifies no one."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from kmgen.brief.model import Brief, BriefNote
+from kmgen.brief.render import Brief, BriefNote
 from kmgen.checks.report import tally
 from kmgen.core.finding import ERROR, Finding
-from kmgen.core.terminal import pluralize
-from kmgen.github.markdown import Writer
+from kmgen.core.terminal import plain, pluralize
+from kmgen.notes import markup
+from kmgen.sensitive.scanner import Patterns, mask
+
+_WORD_JOINER = "\u2060"
+# GitHub finds mentions and issue numbers after rendering, so a backslash would not stop them.
+_MENTION_OR_ISSUE = re.compile(r"@|#(?=\d)|\bGH-(?=\d)|/(?:issues|pull)/(?=\d)", re.IGNORECASE)
+
+
+class Writer(NamedTuple):
+    files_url: str
+    """The URL of the repository's root, at the commit that was checked."""
+    patterns: Patterns
+
+    def text(self, text: str) -> str:
+        """Mask and escape text for use within a line."""
+        whole = mask(text, self.patterns, secrets_only=True).encode("utf-8", "replace").decode()
+        line = markup.escape(plain(" ".join(whole.split())))
+        return _MENTION_OR_ISSUE.sub(rf"\g<0>{_WORD_JOINER}", line)
+
+    def link(self, label: str, path: str, line: int = 0) -> str:
+        anchor = f"?plain=1#L{line}" if line else ""
+        return f"[{self.text(label)}]({self.files_url}/{markup.address(path)}{anchor})"
+
+
+def fit(lines: list[str], limit: int, notice: str) -> str:
+    """Join the whole lines that fit in `limit` bytes, and add `notice` if any are left out."""
+    room = limit - len(notice.encode()) - 2
+    for index, line in enumerate(lines):
+        room -= len(line.encode()) + 1
+        if room < 0:
+            return "\n".join([*lines[:index], "", notice])
+    return "\n".join(lines)
 
 
 def of_findings(findings: Sequence[Finding], writer: Writer, *, only_new: bool) -> list[str]:

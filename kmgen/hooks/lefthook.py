@@ -4,8 +4,9 @@ import os
 import time
 from collections.abc import Iterable
 
+from kmgen.core.terminal import join_some
 from kmgen.git.repo import Repo
-from kmgen.hooks.output import join_names, say
+from kmgen.hooks.output import say
 
 _MAX_PATCH_AGE_SECONDS = 600
 
@@ -22,7 +23,7 @@ def report_hidden_edits(repo: Repo, paths: Iterable[str]) -> bool:
     rows = repo.records("apply", "--numstat", "-z", "--allow-empty", patch)
     hidden = {row.split("\t", 2)[-1] for row in rows}.intersection(paths)
     if hidden:
-        names = join_names(sorted(hidden))
+        names = join_some(sorted(hidden))
         say(f"kmgen must rewrite {names}, but lefthook is holding unstaged edits there.")
         say("Stage them too, or have lefthook run kmgen as its `rc`: see `kmgen install`.")
     return bool(hidden)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from kmgen.checks.report import as_line
 from kmgen.core.finding import ERROR, Finding
-from kmgen.core.terminal import plain
+from kmgen.core.terminal import join_some, plain
 
 
 def say(text: str) -> None:
@@ -24,11 +24,4 @@ def report(findings: Sequence[Finding]) -> bool:
 
 
 def report_rewritten(paths: Collection[str]) -> None:
-    say(f"Out of date, and now rewritten: {join_names(sorted(paths))}")
-
-
-def join_names(names: Sequence[str]) -> str:
-    """Join names with commas. A long list ends in "and N more"."""
-    if len(names) <= 4:
-        return ", ".join(names)
-    return f"{', '.join(names[:3])} and {len(names) - 3:,} more"
+    say(f"Out of date, and now rewritten: {join_some(sorted(paths))}")

@@ -8,11 +8,12 @@ from collections.abc import Mapping
 
 from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError
+from kmgen.core.terminal import join_some
 from kmgen.generate import writer
 from kmgen.git import staging
 from kmgen.git.filters import Filters
 from kmgen.hooks.commit import Commit
-from kmgen.hooks.output import join_names, report_rewritten, say, warn
+from kmgen.hooks.output import report_rewritten, say, warn
 from kmgen.hooks.plan import CommitPlan, IndexPlan, plan_index
 from kmgen.workspace.collection import Collection
 
@@ -83,7 +84,7 @@ def _summary(plan: CommitPlan, home: Collection) -> str:
     removed = {path for path, data in plan.staged.after.items() if data is None}
     updated = plan.staged.after.keys() - plan.stamped - removed
     return "; ".join(
-        f"{verb} {join_names([home.relative(p) if home.contains(p) else p for p in sorted(paths)])}"
+        f"{verb} {join_some([home.relative(p) if home.contains(p) else p for p in sorted(paths)])}"
         for verb, paths in (("stamped", plan.stamped), ("updated", updated), ("removed", removed))
         if paths
     )

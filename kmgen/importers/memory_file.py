@@ -20,8 +20,7 @@ from kmgen.generate import writer
 from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.memory.entries import MemoryEntry, new_entries
-from kmgen.memory.links import rebase_links
-from kmgen.memory.origin import MemoryFile, read_memory_file
+from kmgen.memory.origin import MemoryFile, read_memory_file, rebase_links
 from kmgen.notes.document import Document
 from kmgen.notes.names import slugify
 from kmgen.sensitive.scanner import find_sensitive, mask

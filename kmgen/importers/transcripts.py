@@ -56,28 +56,22 @@ def import_sessions(
 ) -> Report:
     """Import the files under a lock of their own, since the writer's lock would stall commits."""
     with workspace.lock("import-lock"):
-        return _import_in_order(workspace, origin, files, read)
-
-
-def _import_in_order(
-    workspace: Workspace, origin: str, files: Iterable[str], read: Reader
-) -> Report:
-    report, known = Report(workspace), last_parts(workspace)
-    sources = {f: f"{origin}:{os.path.basename(f).removesuffix('.jsonl')}" for f in files}
-    seen: set[str] = set()
-    # Known sessions first, then the oldest: a repeated message stays where it first appeared.
-    in_order = sorted(sources, key=lambda f: (sources[f] not in known, _modified(f), f))
-    for file in in_order:
-        session = TranscriptWriter(report, sources[file], known.get(sources[file]))
-        try:
-            for message in read(file, report):
-                if message.text.strip() and message.id not in seen:
-                    session.add(message)
-                    seen.update([message.id] if message.id else [])
-        except OSError as error:
-            report.skipped.append(f"{file} can't be read: {error.strerror}.")
-        if last := session.finish():
-            known[sources[file]] = last
+        report, known = Report(workspace), last_parts(workspace)
+        sources = {f: f"{origin}:{os.path.basename(f).removesuffix('.jsonl')}" for f in files}
+        seen: set[str] = set()
+        # Known sessions first, then the oldest: a repeated message stays where it first appeared.
+        in_order = sorted(sources, key=lambda f: (sources[f] not in known, _modified(f), f))
+        for file in in_order:
+            session = TranscriptWriter(report, sources[file], known.get(sources[file]))
+            try:
+                for message in read(file, report):
+                    if message.text.strip() and message.id not in seen:
+                        session.add(message)
+                        seen.update([message.id] if message.id else [])
+            except OSError as error:
+                report.skipped.append(f"{file} can't be read: {error.strerror}.")
+            if last := session.finish():
+                known[sources[file]] = last
     return report
 
 

@@ -11,10 +11,9 @@ from kmgen.mcp.parameters import InSession, OnGraph, Parameters, Writing
 from kmgen.mcp.questions import Question, choice
 from kmgen.mcp.replies import CodedError
 from kmgen.workspace import places, registry
-from kmgen.workspace.choose import choose_workspace
+from kmgen.workspace.choose import choose_workspace, entry_workspace
 from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.folders import with_folders
-from kmgen.workspace.named import entry_workspace
 from kmgen.workspace.project import project_workspace, workspace_for_folder
 from kmgen.workspace.registry import Entry
 from kmgen.workspace.workspace import Workspace

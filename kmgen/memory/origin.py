@@ -1,17 +1,25 @@
-"""Read a memory file, and decide whether its content may be shared with the repo."""
+"""Read a memory file, decide whether it may be shared with the repo, and rebase its links."""
 
 import os
+import re
 from typing import NamedTuple
 
+from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.memory import block
+from kmgen.notes import markup
 from kmgen.notes.blocks import find_blocks
+from kmgen.notes.document import Document
+from kmgen.notes.links import rewriter
+from kmgen.notes.links.finder import markdown_links
 from kmgen.workspace import places
 from kmgen.workspace.workspace import Workspace
+
+_URL = r"[A-Za-z][\w+.-]+:|//"
 
 
 class MemoryFile(NamedTuple):
@@ -72,3 +80,18 @@ def _text(real: str, shown: str) -> str:
         line = text.count("\n", 0, problem.offset) + 1
         raise KmgenError(f"{shown}:{line}: {problem.message}")
     return text
+
+
+def rebase_links(graph: Graph, body: str, origin: str | None, folder: str) -> str:
+    """Make links written in `origin` relative to `folder`. Broken ones become inline code."""
+    splices = []
+    for reference, link in markdown_links(Document(body), origin or ""):
+        if reference.syntax != "Inline" or re.match(_URL, reference.url):
+            continue
+        is_local = origin and link and link.start >= 0 and paths.is_within(link.place, "")
+        if link and is_local and graph.snapshot.exists(link.place):
+            address = markup.address(paths.relative(link.place, folder))
+            splices.append(rewriter.set_address(body, link, address))
+        else:
+            splices.append(rewriter.as_code(body, reference))
+    return rewriter.rewrite(body, splices)

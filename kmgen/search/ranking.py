@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from kmgen.search.corpus import Corpus, Key, Scores
 from kmgen.search.spelling import correct
-from kmgen.search.synonyms import synonyms
-from kmgen.search.words import STOP_WORDS, fold, subwords, words_of
+from kmgen.search.words import STOP_WORDS, fold, subwords, synonyms, words_of
 
 _MAX_WORDS = 40
 _MAX_WORDS_COUNTED = 2000

@@ -22,7 +22,7 @@ _STRONG_COVERAGE, _STRONG_COVERAGE_WITHOUT_TITLE = 0.5, 0.7
 _STRONG_TITLE_SHARE = 0.75
 
 
-class Hit(NamedTuple):
+class SearchHit(NamedTuple):
     note: NoteView
     """Its `collection` and `path` identify the note within its workspace."""
     path: str
@@ -43,21 +43,9 @@ class Hit(NamedTuple):
     paragraph_coverage: Callable[[], float]
     """Computes the coverage of the title and best paragraph alone."""
 
-    @property
-    def kind(self) -> str:
-        return self.note.kind
-
-    @property
-    def status(self) -> str | None:
-        return self.note.status
-
-    @property
-    def draft(self) -> bool:
-        return self.note.draft
-
 
 class Results(NamedTuple):
-    hits: list[Hit]
+    hits: list[SearchHit]
     corrections: dict[str, str]
     """Maps each misspelt word to the word that was searched for instead."""
 
@@ -99,7 +87,7 @@ def search(
     return with_databases(run)
 
 
-def is_strong(hit: Hit, query: str) -> bool:
+def is_strong(hit: SearchHit, query: str) -> bool:
     """Return whether a hit is close enough to show to someone who did not ask for a search."""
     asked, title = ({*map(stem, keywords(text))} for text in (query, hit.title))
     # A long prompt is mostly about other things, but it may still name the note's subject.
@@ -125,7 +113,7 @@ def _embeddings(open_corpus: Callable[[Connect], Corpus], name: str) -> "Embeddi
 
 def _hits(
     corpus: Corpus, ranking: Ranking, scores: Scores, order: list[Key], wanted: set[Key], query: str
-) -> Iterator[Hit]:
+) -> Iterator[SearchHit]:
     """Yield each hit once, placing a successor just before the note that it replaced."""
     seen: set[object] = set()
     for key in order:
@@ -148,20 +136,20 @@ def _successors(index: SearchIndex, note: NoteView) -> Sequence[str]:
     return note.current or [path for path in note.superseded_by if index.note(path).shared]
 
 
-def _inherit_coverage(successor: Hit, old: Hit) -> Hit:
+def _inherit_coverage(successor: SearchHit, old: SearchHit) -> SearchHit:
     return successor._replace(
         coverage=max(successor.coverage, old.coverage),
         paragraph_coverage=lambda: max(successor.paragraph_coverage(), old.paragraph_coverage()),
     )
 
 
-def _hit(corpus: Corpus, ranking: Ranking, key: Key, score: float, query: str) -> Hit:
+def _hit(corpus: Corpus, ranking: Ranking, key: Key, score: float, query: str) -> SearchHit:
     index, chunk = corpus.indexes[key[0]], corpus.chunk(key)
     workspace, note = index.workspace, chunk.note
     terms = [term for term in ranking.terms if key in term.found]
     locator = MatchLocator(chunk, terms)
     is_whole_note = not index.transcripts and key[1] == index.first_chunk(note.path)
-    return Hit(
+    return SearchHit(
         note,
         workspace.display_path(note.path),
         note.title if is_whole_note else chunk.title,

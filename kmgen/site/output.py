@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present, write_atomically
+from kmgen.core.terminal import join_some
 from kmgen.site.compose import File
 
 _MANIFEST, _BUILD_DIR, _IGNORE = ".kmgen-files", ".kmgen-build", ".gitignore"
@@ -29,10 +30,9 @@ def refuse_unknown_files(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise KmgenError(f"{folder} is a file. Choose a folder with --out.")
     if unknown := sorted(_contents(folder) - _recorded(folder)):
-        more = f" and {len(unknown) - 1:,} more" if len(unknown) > 1 else ""
         raise KmgenError(
-            f"{folder} contains files that kmgen did not write ({unknown[0]}{more}), and a build "
-            "replaces the whole folder. Move them, or choose another folder with --out."
+            f"{folder} contains files that kmgen did not write ({join_some(unknown, 1)}), and a "
+            "build replaces the whole folder. Move them, or choose another folder with --out."
         )
 
 

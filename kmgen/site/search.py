@@ -71,10 +71,7 @@ def _document(entry: SearchPage, language: str) -> str:
         if value
     )
     tags = escape(" ".join(card.tags)) if card else ""
-    text = f"<h1>{escape(title)}</h1>{_HIGHLIGHTING.sub(_inner, html)}<p>{tags}</p>"
+    body = _HIGHLIGHTING.sub(r"\1", html)
+    text = f"<h1>{escape(title)}</h1>{body}<p>{tags}</p>"
     spaced = text if text.isascii() else _UNSPACED.sub(r" \g<0> ", text)
     return f'<html lang="{escape(language)}"><body>{marks}{spaced}</body></html>'
-
-
-def _inner(span: re.Match[str]) -> str:
-    return span[1]

@@ -62,18 +62,6 @@ class RetiredEntryError(KmgenError):
         self.entry = entry
 
 
-class HomeOrRootError(KmgenError):
-    pass
-
-
-class NameUsedError(KmgenError):
-    pass
-
-
-class FolderUsedError(KmgenError):
-    pass
-
-
 class AncestorError(KmgenError):
     """The folder contains other knowledge bases, so registering it needs confirmation."""
 
@@ -127,7 +115,7 @@ def register(
     confirmed: bool = False,
 ) -> Entry:
     """Add an entry. The folder need not exist yet, and nothing is written in it."""
-    folder = os.path.realpath(os.path.expanduser(path))
+    folder = os.path.realpath(registry_file.from_home(path))
     _validate(name, folder, type)
     with registry_file.updating() as table:
         _check_conflicts(table, name, folder, confirmed=confirmed or type == PERSONAL)
@@ -167,28 +155,28 @@ def add_category(name: str, category: Category) -> bool:
 
 def _validate(name: str, folder: str, type: str) -> None:
     if places.is_home_or_root(folder):
-        raise HomeOrRootError(
+        raise KmgenError(
             f"{folder} is your home folder or the root, which cannot be a notes folder. "
             "Give the folder that has the notes."
         )
     if not name or name != name.strip() or not name.isprintable():
         raise KmgenError(f"{name!r} is not a valid name. Use a plain name, such as `billing`.")
     if name == "project" or (name == PERSONAL and type != PERSONAL):
-        raise NameUsedError(f"The name '{name}' is reserved. Choose another.")
+        raise KmgenError(f"The name '{name}' is reserved. Choose another.")
     if type != PERSONAL and places.holds(places.kmgraph_folder(), folder):
-        raise FolderUsedError(f"{folder} is in your personal knowledge base. Use --user.")
+        raise KmgenError(f"{folder} is in your personal knowledge base. Use --user.")
 
 
 def _check_conflicts(table: Table, name: str, folder: str, *, confirmed: bool) -> None:
     if name in table["graphs"]:
-        raise NameUsedError(
+        raise KmgenError(
             f"The name '{name}' is already registered. "
             f"Choose another name, or change its entry in {registry_file.location()}."
         )
     others = {entry.name: entry.folder for entry in _entries(table) if entry.is_live}
     for other, place in others.items():
         if place == folder:
-            raise FolderUsedError(f"{folder} is already registered. Use its name, '{other}'.")
+            raise KmgenError(f"{folder} is already registered. Use its name, '{other}'.")
     inside = [other for other, place in others.items() if places.holds(folder, place)]
     if not inside and places.holds(folder, places.kmgraph_folder()):
         inside = [PERSONAL]
@@ -231,8 +219,7 @@ def _entry(name: str, fields: Table) -> Entry:
     )
     return Entry(
         name,
-        # A relative path must not change its meaning with the current folder.
-        os.path.normpath(os.path.join(places.home(), os.path.expanduser(fields["path"]))),
+        registry_file.from_home(fields["path"]),
         _text(fields, "type") or "project-local",
         _text(fields, "status") or "active",
         categories,

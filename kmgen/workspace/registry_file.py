@@ -1,6 +1,7 @@
 """Read and write KMGraph's `kg-config.json`, preserving unknown fields."""
 
 import contextlib
+import json
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -20,7 +21,12 @@ class UnreadableRegistryError(KmgenError):
 def location() -> str:
     given = os.environ.get("KG_CONFIG_PATH")
     path = given or os.path.join(places.kmgraph_folder(), places.REGISTRY_NAME)
-    return os.path.realpath(os.path.expanduser(path))
+    return os.path.realpath(from_home(path))
+
+
+def from_home(path: str) -> str:
+    """Make a path absolute. A relative one must not change its meaning with the current folder."""
+    return os.path.normpath(os.path.join(places.home(), os.path.expanduser(path)))
 
 
 def load() -> Table:
@@ -59,8 +65,6 @@ def _stored() -> tuple[str, bytes | None]:
 def _parse(path: str, data: bytes | None) -> Table:
     if data is None:
         return {"version": "1.0.0", "graphs": {}}
-    import json
-
     try:
         table = json.loads(decode(data, strict=True).content, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
@@ -81,8 +85,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Table:
 
 
 def _serialise(table: Table) -> bytes:
-    import json
-
     text = json.dumps(table, indent=2, ensure_ascii=False) + "\n"
     return text.encode("utf-8", "backslashreplace")
 

@@ -5,11 +5,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kmgen.assistants.instructions import skills
 from kmgen.assistants.settings.additions import JsonEntry
-from kmgen.assistants.settings.jsonc import parse
+from kmgen.assistants.settings.json_edit import parse
 from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.settings.yaml_list import YamlPath
-from kmgen.assistants.skills import skills
 from kmgen.core.errors import UnsafeEditError
 
 VALUES = st.recursive(

@@ -11,7 +11,7 @@ import yaml
 
 from kmgen.assistants.common_settings import app_settings_folder
 from kmgen.assistants.platforms import PERSONAL, PLATFORMS
-from kmgen.assistants.settings.jsonc import parse
+from kmgen.assistants.settings.json_edit import parse
 from tests.project import Project
 
 USER_FILES = {

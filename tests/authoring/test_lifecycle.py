@@ -141,7 +141,7 @@ def test_mv_repairs_links_to_and_from_the_note(repo):
     assert "?" not in repo.git("status", "--short")
 
 
-@pytest.mark.parametrize("destination", [OLD, "../out.md", "adr/README.md", "adr/0001-twin.md"])
+@pytest.mark.parametrize("destination", [OLD, "../out.md", "adr/README.md", "adr/0001-copy.md"])
 def test_a_refused_mv_changes_nothing(folder, destination):
     folder.write(OLD, "[n](0002-new.md)")
     folder.write(NEW, "# New")
@@ -176,20 +176,23 @@ def test_renumber_repairs_what_names_the_note_and_lists_the_rest(repo):
 
 
 def test_renumbering_a_duplicate_leaves_bare_numbers_alone(folder):
-    folder.write(OLD, "ADR-2 and [it](0002-twin.md)\n")
+    folder.write(OLD, "ADR-2 and [it](0002-copy.md)\n")
     folder.write(NEW, "# New")
-    folder.write("adr/0002-twin.md", "# Twin")
+    folder.write("adr/0002-copy.md", "# Copy")
     assert NEW in kmgen(folder, "renumber", "ADR-2", code=2).err
-    assert f"not updated: {OLD}:1: `ADR-2`" in kmgen(folder, "renumber", "0002-twin").out
-    assert folder.read(OLD) == "ADR-2 and [it](0003-twin.md)\n"
+    assert f"not updated: {OLD}:1: `ADR-2`" in kmgen(folder, "renumber", "0002-copy").out
+    assert folder.read(OLD) == "ADR-2 and [it](0003-copy.md)\n"
 
 
 def test_a_record_with_its_own_folder_takes_it_along(folder):
     folder.write(OLD, "[n](0002-new/README.md) ![d](0002-new/d.png)\n")
     folder.write("adr/0002-new/README.md", "# 2. New\n\nStatus: Accepted\n\n![d](d.png)\n")
-    folder.write("adr/0002-new/d.png", "x")
+    folder.write("adr/0002-new/d.png", b"\x89PNG\0")
     kmgen(folder, "renumber", "ADR-2", "3")
     assert sorted(folder.files()) == [OLD, "adr/0003-new/README.md", "adr/0003-new/d.png"]
+    assert folder.files()["adr/0003-new/d.png"] == b"\x89PNG\0"
+    assert folder.read("adr/0003-new/README.md").startswith("# 3. New")
+    assert not (folder.root / "adr/0002-new").exists()
     assert folder.findings("--dir", "adr") == []
 
 

@@ -52,15 +52,6 @@ def test_mv_to_a_new_number_renumbers(notes):
     assert "[ADR-7]\n---\n# Other\n\nSee ADR-0007 and [[ADR-7]]." in notes.read(OTHER)
 
 
-def test_renumber_moves_a_record_with_its_folder(notes):
-    notes.write(f"{DIR}/0003-db/README.md", "# 3. DB\n\nStatus: Accepted\n\n![x](a.png)\n")
-    notes.write(f"{DIR}/0003-db/a.png", b"\x89PNG\0")
-    notes.kmgen("renumber", "3", "9")
-    assert notes.files()[f"{DIR}/0009-db/a.png"] == b"\x89PNG\0"
-    assert notes.read(f"{DIR}/0009-db/README.md").startswith("# 9. DB")
-    assert not (notes.root / DIR / "0003-db").exists()
-
-
 def test_a_link_in_an_invalid_note_is_reported_and_not_edited(notes):
     invalid = "---\na: b: c\n---\n[x](0001-queue.md)\n"
     notes.write(OTHER, invalid)

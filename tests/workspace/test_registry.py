@@ -216,3 +216,11 @@ def test_a_parent_of_the_personal_folder_needs_confirming(home):
 def test_a_registry_that_cannot_be_opened_is_reported(user):
     (user.root / CURRENT).mkdir(parents=True)
     assert "kg-config.json can't be read" in user.kmgen("graphs", "list", code=2).err
+
+
+def test_relative_paths_start_at_home_not_in_the_current_folder(folder, home, monkeypatch):
+    monkeypatch.chdir(folder.root)
+    monkeypatch.setenv("KG_CONFIG_PATH", "registry.json")
+    assert registry.register("notes", "notes").folder == str(home / "notes")
+    assert (home / "registry.json").is_file()
+    assert not (folder.root / "registry.json").exists()

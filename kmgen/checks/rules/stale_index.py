@@ -7,7 +7,7 @@ that a list omits are one finding, and so are all its wrong statuses.
 ## Example
 
 ```markdown
-- [ADR-004](ADR-004-queue.md): Accepted
+- [ADR-104](ADR-104-queue.md): Accepted
 ```
 
 while the record says `Superseded`.

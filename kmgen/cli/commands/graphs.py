@@ -5,7 +5,7 @@ import click
 from kmgen.cli.options import json_option
 from kmgen.cli.output import hint, is_interactive, print_json, say
 from kmgen.core.errors import KmgenError
-from kmgen.workspace import named, registry
+from kmgen.workspace import choose, registry
 from kmgen.workspace.choose import choose_workspace
 from kmgen.workspace.compare import compare
 
@@ -65,7 +65,7 @@ def add(name: str, path: str | None, yes: bool) -> None:
     folder = (
         _resolve_folder("project")
         if path is None
-        else named.resolve_notes_folder(path, os.getcwd())
+        else choose.resolve_notes_folder(path, os.getcwd())
     )
     if not os.path.isdir(folder):
         raise KmgenError(
@@ -114,7 +114,7 @@ def _resolve_folder(given: str) -> str:
         # Use the entry directly, so that archived knowledge bases can be compared too.
         known = {each.name: each for each in registry.entries()}
         if given in known:
-            return named.entry_folder(known[given])
+            return choose.entry_folder(known[given])
         if not os.path.exists(os.path.expanduser(given)):
             raise registry.UnknownNameError(given, list(known))
-    return named.resolve_notes_folder(given, os.getcwd())
+    return choose.resolve_notes_folder(given, os.getcwd())

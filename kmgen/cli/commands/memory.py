@@ -47,7 +47,7 @@ def archive(workspace: Workspace, note: str) -> None:
     Example:
       kmgen memory archive cap-the-retries
     """
-    _set_memory_field(workspace, note, "archived")
+    print_changes(workspace, decide(workspace, note, "archived", warn))
 
 
 @command.command("restore")
@@ -60,13 +60,7 @@ def restore(workspace: Workspace, note: str) -> None:
     Example:
       kmgen memory restore cap-the-retries
     """
-    _set_memory_field(workspace, note, "pinned")
-
-
-def _set_memory_field(workspace: Workspace, note: str, choice: str) -> None:
-
-    changes = decide(workspace, note, choice, warn)
-    print_changes(workspace, changes)
+    print_changes(workspace, decide(workspace, note, "pinned", warn))
 
 
 @command.command("pull")

@@ -9,7 +9,7 @@ from kmgen.core.config import KINDS, STATUSES
 from kmgen.core.errors import KmgenError
 from kmgen.core.terminal import paint, plain
 from kmgen.search.preferences import Preferences, load_preferences
-from kmgen.search.search import Hit, search
+from kmgen.search.search import SearchHit, search
 from kmgen.workspace.choose import personal_workspace
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
@@ -146,22 +146,22 @@ def _workspaces(chosen: Workspace, *, asked: bool, by_default: bool) -> list[Wor
     return [require_notes_folder(chosen), personal]
 
 
-def _as_json(hit: Hit) -> dict[str, object]:
+def _as_json(hit: SearchHit) -> dict[str, object]:
     return {
         "path": hit.path,
         "title": hit.title,
-        "kind": hit.kind,
-        "status": hit.status,
+        "kind": hit.note.kind,
+        "status": hit.note.status,
         "scope": "personal" if hit.workspace == "personal" else "project",
         "snippet": hit.snippet,
     }
 
 
-def _as_text(hit: Hit) -> str:
-    out = sys.stdout
-    status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.status
-    details = ", ".join(filter(None, [hit.kind, status, "draft" * hit.draft, *hit.remarks]))
-    in_force = hit.status in (None, "accepted") and not (hit.draft or hit.note.retired)
+def _as_text(hit: SearchHit) -> str:
+    out, note = sys.stdout, hit.note
+    status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else note.status
+    details = ", ".join(filter(None, [note.kind, status, "draft" * note.draft, *hit.remarks]))
+    in_force = note.status in (None, "accepted") and not (note.draft or note.retired)
     heading = (
         paint(f"[{hit.workspace}]", "cyan", out),
         paint(hit.title, "bold", out),

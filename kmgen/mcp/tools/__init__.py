@@ -5,13 +5,13 @@ from typing import Any
 
 from kmgen.mcp.call import ToolCall
 from kmgen.mcp.replies import Reply
-from kmgen.mcp.tools import brief, capture, config, inspection, nodes, reading, search
+from kmgen.mcp.tools import capture, config, inspection, nodes, reading, search
 
 Tool = Callable[[ToolCall, Any], Reply]
 
 READING: tuple[Tool, ...] = (
     search.kg_search,
-    brief.kg_brief,
+    reading.kg_brief,
     reading.kg_read,
     reading.kg_sync,
     config.kg_resolve,

@@ -1,5 +1,6 @@
 """Tools for the registry of knowledge bases."""
 
+import functools
 import os
 from typing import Literal
 
@@ -17,8 +18,8 @@ from kmgen.mcp.replies import Reply
 from kmgen.notes.names import slugify
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace import places, registry
+from kmgen.workspace.choose import entry_workspace
 from kmgen.workspace.collection import PERSONAL
-from kmgen.workspace.named import entry_workspace
 
 _DEFAULT_CATEGORIES = ("architecture", "process", "patterns")
 
@@ -138,16 +139,14 @@ def _check_content(call: ToolCall, folder: str) -> None:
 def _register(
     call: ToolCall, args: InitArgs, folder: str, categories: list[registry.Category]
 ) -> registry.Entry:
-    def register(*, confirmed: bool) -> registry.Entry:
-        return registry.register(
-            args.name,
-            folder,
-            type=args.type,
-            categories=categories,
-            status="pending",
-            confirmed=confirmed,
-        )
-
+    register = functools.partial(
+        registry.register,
+        args.name,
+        folder,
+        type=args.type,
+        categories=categories,
+        status="pending",
+    )
     if args.type == PERSONAL and not places.is_home_or_root(folder):
         graphs.confirm_personal(call, args)
     try:

@@ -1,21 +1,26 @@
-"""Tools to read the memory and whole notes, and to list what has changed."""
+"""Tools to read the memory, whole notes and briefs, and to list what has changed."""
 
 import os
 
 from pydantic import Field
 
 from kmgen.authoring.node_edits import require_node
+from kmgen.brief.briefing import DEFAULT_BUDGET, brief
+from kmgen.brief.render import as_json
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import truncate
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import ToolCall
-from kmgen.mcp.parameters import InSession, Texts
+from kmgen.mcp.locations import real_path
+from kmgen.mcp.parameters import InSession, OnGraph, Texts
 from kmgen.mcp.replies import Reply
 from kmgen.mcp.tools.nodes import workspace_with_ids
 from kmgen.memory.block import memory_text
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.sensitive.scanner import mask
+from kmgen.workspace import places
+from kmgen.workspace.collection import PERSONAL
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
@@ -106,3 +111,35 @@ def _whole_notes(call: ToolCall, graph: Graph, ids: list[str]) -> str:
     if not texts:
         raise KmgenError("\n".join(problems))
     return "\n\n".join([*texts, *problems])
+
+
+class BriefArgs(OnGraph):
+    paths: Texts = Field(default_factory=list, description="By default, the uncommitted change")
+    about: str = Field("", description="What you mean to do")
+    since: str = Field("", description="A git ref: brief on all changed since")
+    budget: int = Field(DEFAULT_BUDGET, ge=1, description="Tokens")
+
+
+def kg_brief(call: ToolCall, args: BriefArgs) -> Reply:
+    """The decisions and lessons that bear on some files. Use it before you change them, and tell
+    the user of any warning."""
+    workspace = require_notes_folder(graphs.resolve(call, args))
+    # With no project here, brief on the code around the notes folder.
+    if workspace.home.name != PERSONAL and places.is_home_or_root(call.cwd):
+        workspace = workspace.renamed("project")
+    project = workspace if workspace.home.name == "project" else graphs.current_workspace(call)
+    found = brief(
+        workspace,
+        paths=[_in_project(project, each) for each in args.paths],
+        since=args.since or None,
+        about=args.about or None,
+        budget=args.budget,
+    )
+    return dict(as_json(found))
+
+
+def _in_project(workspace: Workspace, given: str) -> str:
+    path = real_path(workspace.root, given)
+    if not places.holds(workspace.root, path):
+        raise KmgenError(f"{given} is outside the project. Give paths from its root.")
+    return path

@@ -10,7 +10,7 @@ from kmgen.mcp import graphs
 from kmgen.mcp.call import ToolCall
 from kmgen.mcp.parameters import InSession, Texts
 from kmgen.mcp.questions import Question, choice
-from kmgen.search.search import Hit, search
+from kmgen.search.search import SearchHit, search
 from kmgen.workspace import places, registry
 from kmgen.workspace.choose import personal_workspace
 from kmgen.workspace.project import require_notes_folder
@@ -64,13 +64,15 @@ def kg_search(call: ToolCall, args: SearchArgs) -> str:
     return "\n".join([f"Found {pluralize(len(lines), 'note')}.", *dict.fromkeys(lines)])
 
 
-def _format_hit(hit: Hit, label: str, style: str) -> str:
+def _format_hit(hit: SearchHit, label: str, style: str) -> str:
     if style == "paths":
         return hit.path
-    state = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.status
+    state = (
+        f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.note.status
+    )
     details = "; ".join(filter(None, [state, *hit.remarks]))
     status = f" ({details})" if details else ""
-    place = f"[{hit.kind}] {hit.path}:{hit.line}" if style == "detailed" else hit.path
+    place = f"[{hit.note.kind}] {hit.path}:{hit.line}" if style == "detailed" else hit.path
     return f"{label}{place} — {hit.title}{status}\n  {hit.snippet}".rstrip()
 
 

@@ -1,18 +1,23 @@
 """The page of each note, and of each guide that a note links to."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from kmgen.core.text import truncate
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
 from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES, Note
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
-from kmgen.site.pages.neighbours import layout_neighbours
 from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.rendering.targets import key_of
 from kmgen.site.routes import Route
+
+_MAX_NEIGHBOURS = 8
+_MAX_CAPTION = 14
+_RADIUS_X, _RADIUS_Y = 82, 62
 
 
 class Backlink(NamedTuple):
@@ -126,3 +131,29 @@ def _backlinks(renderer: PageRenderer, incoming: list[Edge]) -> list[Backlink]:
 
 def _in_words(relation: str) -> str:
     return relation.replace("-", " ").replace("_", " ")
+
+
+class Point(NamedTuple):
+    card: Card
+    x: int
+    y: int
+    caption: str
+
+
+def layout_neighbours(neighbours: list[Card]) -> list[Point]:
+    """Place the notes on an ellipse around the origin, starting at the top."""
+    shown = neighbours[:_MAX_NEIGHBOURS]
+    angles = (2 * math.pi * index / len(shown) for index in range(len(shown)))
+    return [
+        Point(
+            card,
+            round(_RADIUS_X * math.sin(angle)),
+            round(-_RADIUS_Y * math.cos(angle)),
+            _caption(card),
+        )
+        for card, angle in zip(shown, angles, strict=True)
+    ]
+
+
+def _caption(card: Card) -> str:
+    return truncate(card.code or card.title, _MAX_CAPTION)

@@ -46,12 +46,8 @@ class PageRenderer:
         host: Host | None,
         rebuild_cache: RebuildCache,
     ) -> None:
-        self.catalog, self.bodies, self.host, self._rebuild_cache = (
-            catalog,
-            bodies,
-            host,
-            rebuild_cache,
-        )
+        self.catalog, self.bodies, self.host = catalog, bodies, host
+        self._rebuild_cache = rebuild_cache
         self.events = CommitEvents(catalog.graph.workspace.repo, host, rebuild_cache)
 
     def render(self, template: str, route: Route, **values: object) -> str:

@@ -1,0 +1,7 @@
+"""Reading kmgen.toml."""
+
+from kmgen.core.config_file import parse_config
+
+
+def test_a_comment_in_a_legacy_encoding_does_not_stop_the_config_from_loading():
+    assert parse_config('# Café\r\ndir = "adr" # 5 €\r\n'.encode("cp1252")).dirs == ("adr",)
