@@ -58,6 +58,13 @@ def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
     return ("check",)
 
 
+def _stale_index(repo: Path, size: int) -> tuple[str, ...]:
+    rows = "".join(f"- [{n}]({n:05}-r.md): Proposed\n" for n in range(size) if n % 3)
+    files = {f"{n:05}-r.md": RECORD.format(n, "") for n in range(size)}
+    _write(repo, files | {"README.md": f"# Records\n\n{rows}"})
+    return ("check",)
+
+
 def _own_folder(repo: Path, size: int) -> tuple[str, ...]:
     images = "\n\n".join(f"![{n}]({n}.svg)" for n in range(size))
     files = {f"00001-r/{n}.svg": f"<svg>{n}</svg>" for n in range(size)}
@@ -79,6 +86,7 @@ CASES: dict[str, Case] = {
     "Sections with code blocks": _one_page("## Status {0}\n\n```\n<!-- kmgen:index -->\n```"),
     "`renumber` of a page of headings": _one_page(_SECTION, "renumber", "1", "2"),
     "Records with one number": _duplicates,
+    "A stale hand-written index": _stale_index,
 }
 
 

@@ -113,6 +113,12 @@ def listing_folder(path: str) -> str:
     return folder
 
 
+def record_key(path: str) -> str:
+    """Return what a record has in common with its translations."""
+    folder = paths.folder_of(path)
+    return re.sub(_LANGUAGE, "", path) if listing_folder(path) == folder else folder
+
+
 def is_one_record(note: Note, other: Note) -> bool:
     """Whether two files are a record and its translation, or share the record's own folder."""
     if re.sub(_LANGUAGE, "", note.path) == re.sub(_LANGUAGE, "", other.path):

@@ -19,13 +19,14 @@ Update the list. Or delete it, and let the generated block take its place.
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 
 from kmgen.checks.context import CheckContext
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
-from kmgen.graph.sequences import is_one_record, listing_folder
+from kmgen.graph.sequences import listing_folder, record_key
 from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_word, fold
 from kmgen.notes.note import INDEX, RETIRED, Note
 
@@ -35,13 +36,14 @@ _ABANDONED_AFTER = 10
 
 def check(context: CheckContext) -> Iterator[Finding]:
     graph = context.graph
+    by_folder: dict[str, list[Note]] = {}
+    for note in graph.shared.values():
+        if note.kind == "adr":
+            by_folder.setdefault(listing_folder(note.path), []).append(note)
     for index in context.documents:
         if index.role != INDEX or len(index.links) < 2:
             continue
-        folder = paths.folder_of(index.path)
-        records = [
-            n for n in graph.shared.values() if n.kind == "adr" and listing_folder(n.path) == folder
-        ]
+        records = by_folder.get(paths.folder_of(index.path), [])
         lines = decode(graph.snapshot.content(index.path) or b"").content.split("\n")
         rows = _rows(graph, index, lines, {note.path for note in records})
         listed = {note.path: note for note in rows.values()}
@@ -69,13 +71,13 @@ def _missing(
     lists_retired = any(note.status in RETIRED for note in listed.values())
     # A draft is often not listed until it has a number.
     all_numbered = all(note.number is not None for note in listed.values())
-    names = []
+    names, keys = [], set(map(record_key, listed))
     for note in records:
         if all_numbered and note.number is None:
             continue
         if note.path in listed or (note.status in RETIRED and not lists_retired):
             continue
-        if not any(is_one_record(note, other) for other in listed.values()):
+        if record_key(note.path) not in keys:
             names.append(paths.name_of(note.path))
     newest = max(map(paths.name_of, listed))
     if len(names) >= _ABANDONED_AFTER and min(names) > newest:
@@ -94,8 +96,11 @@ def _missing(
 
 def _wrong_statuses(index: Note, lines: list[str], rows: dict[int, Note]) -> Iterator[Finding]:
     cause = f"The list in {index.path} gives the wrong status for {{subjects}}. Update the list."
+    headings = list(
+        accumulate(lines, lambda above, text: text if text[:1] == "#" else above, initial="")
+    )
     for line, note in rows.items():
-        heading = next((text for text in reversed(lines[:line]) if text.startswith("#")), "")
+        heading = headings[line]
         row = re.sub(r"\[[^\]]*\]\([^)]*\)|~~.*?~~", "|", lines[line - 1])
         # The heading `Active` may just mean "not retired".
         stated = _status_on(row) or _status_on(re.sub(r"(?i)\bactive\b", "", heading))
