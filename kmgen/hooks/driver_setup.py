@@ -2,22 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterable
 
+from kmgen.core import paths
 from kmgen.core.files import TEMPORARY_SUFFIX, read_if_present, write_atomically
+from kmgen.core.globs import Globs
 from kmgen.git import settings
 from kmgen.git.repo import Repo, as_bytes, as_text
 from kmgen.hooks.slots import LAUNCHER, shell_path
+from kmgen.workspace.workspace import Workspace
 
 _SECTION = "merge.kmgen"
 _OUR_LINES = r"(?ms)^# kmgen: begin\r?$.*?^# kmgen: end\r?$\n?"
 _FIRST_GIT_WITH_LABELS = (2, 44)
 
 
-def register(repo: Repo, folders: Iterable[str]) -> None:
+def register(repo: Repo, workspace: Workspace) -> None:
     settings.set_value(repo, f"{_SECTION}.name", "joins kmgen's generated blocks")
     settings.set_value(repo, f"{_SECTION}.driver", _command(repo))
-    _set_lines(repo, "attributes", _attributes(folders))
+    _set_lines(repo, "attributes", _attributes(workspace))
     # Keep `git add -A` from staging a temporary file that a killed hook left behind.
     _set_lines(repo, "exclude", f".*{TEMPORARY_SUFFIX}\n")
 
@@ -29,9 +31,9 @@ def unregister(repo: Repo) -> bool:
     return settings.remove_section(repo, _SECTION)
 
 
-def is_registered(repo: Repo, folders: Iterable[str]) -> bool:
+def is_registered(repo: Repo, workspace: Workspace) -> bool:
     attributes = as_text(read_if_present(_info_file(repo, "attributes")) or b"")
-    return _attributes(folders) in attributes and bool(settings.value(repo, f"{_SECTION}.driver"))
+    return _attributes(workspace) in attributes and bool(settings.value(repo, f"{_SECTION}.driver"))
 
 
 def _command(repo: Repo) -> str:
@@ -43,13 +45,17 @@ def _command(repo: Repo) -> str:
     )
 
 
-def _attributes(folders: Iterable[str]) -> str:
-    return "".join(map(_folder_attributes, folders))
+def _attributes(workspace: Workspace) -> str:
+    """Return lines for each folder. A glob in `dir` is kept, so it covers later packages too."""
+    globs = [paths.join("", each) for each in workspace.config.dirs if "*" in each]
+    covered = Globs(f"/{each}" for each in globs)
+    folders = (each for each in workspace.dirs if not covered.matches(each))
+    literals = [re.sub(r"[\[\]*?\\]", r"\\\g<0>", each) for each in folders]
+    return "".join(map(_folder_attributes, [*literals, *globs]))
 
 
-def _folder_attributes(folder: str) -> str:
-    literal = re.sub(r"[\[\]*?\\]", r"\\\g<0>", f"/{folder}" if folder else "")
-    quoted = re.sub(r'["\\]', r"\\\g<0>", literal)
+def _folder_attributes(pattern: str) -> str:
+    quoted = re.sub(r'["\\]', r"\\\g<0>", f"/{pattern}" if pattern else "")
     return "".join(f'"{quoted}/**/*.{suffix}" merge=kmgen\n' for suffix in ("md", "markdown"))
 
 

@@ -32,7 +32,7 @@ def install(workspace: Workspace) -> list[str]:
             slots.write_script(os.path.join(repo.common_dir, name), text)
         config = read_if_present(os.path.join(repo.root, CONFIG_FILE))
         guarded.record_folders(repo, workspace, config)
-        driver_setup.register(repo, workspace.dirs)
+        driver_setup.register(repo, workspace)
         lines = [line for name in HOOKS for line in _install_hook(repo, name)]
     except OSError as error:
         raise _unwritable(error) from None
@@ -80,7 +80,7 @@ def installation_status(workspace: Workspace) -> list[tuple[str, bool, str]]:
         if slot.owner and not slot.calls_kmgen:
             fix = f"{file} does not call kmgen. `kmgen install` prints the line."
         parts.append((f"{name} hook", not fix, fix or file))
-    fix = problem or ("" if driver_setup.is_registered(repo, workspace.dirs) else _RUN_INSTALL)
+    fix = problem or ("" if driver_setup.is_registered(repo, workspace) else _RUN_INSTALL)
     folders = ", ".join(folder or "." for folder in workspace.dirs)
     return [*parts, ("merge driver", not fix, fix or f"for the Markdown in {folders}")]
 
