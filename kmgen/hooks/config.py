@@ -9,6 +9,7 @@ from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, Config, KindSettings
 from kmgen.core.config_file import parse_config
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
+from kmgen.git.content import stand_in
 from kmgen.git.repo import GitError, Repo
 from kmgen.hooks.guarded import record_folders
 from kmgen.workspace.collection import Collection
@@ -34,11 +35,12 @@ def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
 
 
 def _config_bytes(repo: Repo) -> bytes | None:
-    try:
-        return repo.run("cat-file", "blob", f":{CONFIG_FILE}")
-    except GitError:
-        # `init` stages nothing, so its config may not be in the index yet.
-        return read_if_present(os.path.join(repo.root, CONFIG_FILE))
+    with contextlib.suppress(GitError):
+        data = repo.run("cat-file", "blob", f":{CONFIG_FILE}")
+        if not stand_in(data, filtered=True):
+            return data
+    # `init` stages nothing, so its config may not be in the index yet. Or it is stored encrypted.
+    return read_if_present(os.path.join(repo.root, CONFIG_FILE))
 
 
 def _workspace(repo: Repo, data: bytes | None) -> Workspace:

@@ -264,3 +264,13 @@ def test_lfs_in_a_linked_worktree_with_a_commit_of_one_path(repo):
     assert "[New](new.md)" in linked.read("knowledge/more/README.md")
     assert linked.git("status", "--porcelain") == ""
     assert "OK" in linked.git("lfs", "fsck", "--pointers")
+
+
+@git_crypt
+def test_a_repository_that_is_wholly_encrypted_is_still_checked(repo):
+    repo.write("kmgen.toml", "stamp = false\n")
+    start(repo, "* filter=git-crypt\n.gitattributes !filter", "crypt init")
+    repo.write(NEW, lesson("New", "[Gone](gone.md)"))
+    assert "[broken-link]" in repo.commit(code=1).text
+    repo.write(NEW, lesson("New"))
+    assert (repo.commit().text, checked_out(repo, NEW)) == ("", lesson("New"))
