@@ -20,10 +20,14 @@ from kmgen.notes.front_matter_edit import add_to_list, editable_text
 from kmgen.notes.note import (
     AMENDED_BY,
     AMENDS,
+    NUMBER,
+    PATH,
     RELATED,
     SUPERSEDED_BY,
     SUPERSEDES,
+    WIKI,
     ConceptEntry,
+    Link,
     Note,
 )
 from kmgen.notes.reader import read_note
@@ -50,9 +54,10 @@ def add_link(
     ):
         edited = filled
     elif document.front_matter.syntax:
-        edited = _in_front_matter(
-            data, document, front_matter_link(graph, path, target, entry), target, relation
-        )
+        is_succession = relation in (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
+        name = _plain_number(graph, path, target) if is_succession and not entry else ""
+        name = name or front_matter_link(graph, path, target, entry)
+        edited = _in_front_matter(data, document, name, target, relation)
     else:
         edited = _in_text(data, document, relation, link)
     if not _has_link(
@@ -88,6 +93,22 @@ def front_matter_link(
         return markup.link(target.label, target.path, paths.folder_of(path))
     number = target.label.partition(":")[0] if target.number is not None else ""
     return f"[[{name}{'#' + entry.anchor if entry else ''}{'|' + number if number else ''}]]"
+
+
+def _plain_number(graph: Graph, path: str, target: Note) -> str:
+    """Return the target's number as the folder writes it, unless the folder prefers wikilinks."""
+    code = graph.view(target).code
+    notes = [note for note in graph.notes.values() if note.collection == target.collection]
+    links = [link for note in notes for link in note.links]
+    forms = {link.form for link in links}
+    if not code or WIKI in forms or path not in graph.notes:
+        return ""
+    stated = [x.target for x in links if x.form == NUMBER and x.qualifier is not None]
+    if not stated and PATH not in forms:
+        return ""
+    name = code.rpartition("-")[2] if stated and stated[0].isdigit() else code
+    found = graph.resolve(graph.notes[path], Link(NUMBER, name, "", "", "", 0, -1, -1))
+    return name if found and found.path == target.path else ""
 
 
 def _has_link(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from kmgen.authoring import relinking
 from kmgen.authoring.lifecycle import supersede_edits
 from kmgen.checks.rules.broken_link import broken_links
-from kmgen.checks.rules.one_sided_supersede import one_sided
+from kmgen.checks.rules.one_sided_supersede import is_fixable, one_sided
 from kmgen.checks.suggestions import Suggestions
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, modify
@@ -28,7 +28,7 @@ def repair(workspace: Workspace, warn: Warn) -> dict[str, Content]:
         changes = _convert_to_utf8(Graph.load(workspace), warn)
         changes |= writer.apply(workspace, _link_repairs(Graph.load(workspace), warn), warn)
         graph = Graph.load(workspace)
-        changes |= writer.apply(workspace, _supersede_repairs(graph), warn)
+        changes |= _complete_supersedes(graph, warn)
         return changes | update.refresh(graph, warn) if changes else {}
 
 
@@ -70,11 +70,24 @@ def _is_enabled(graph: Graph, note: Note, line: int, rule: str) -> bool:
     return graph.config.rules.get(rule) != "off" and (line, rule) not in note.allowed
 
 
-def _supersede_repairs(graph: Graph) -> Iterator[Edit]:
-    for old, new, edge in one_sided(graph):
-        if _is_enabled(graph, graph.notes[edge.source], edge.link.line, "one-sided-supersede"):
+def _complete_supersedes(graph: Graph, warn: Warn) -> dict[str, Content]:
+    """Write the missing side of each unqualified supersede, and print what it now says."""
+    edits, messages, shown = [], [], graph.workspace.display_path
+    for old, new, (source, silent, link) in one_sided(graph):
+        is_enabled = _is_enabled(graph, graph.notes[source], link.line, "one-sided-supersede")
+        if is_enabled and graph.notes[silent].editable and is_fixable(graph, old, new):
             both = supersede_edits(graph, graph.notes[old], graph.notes[new])
-            yield from (e for e in both if e.path != edge.source and graph.notes[e.path].editable)
+            edits += [edit for edit in both if edit.path == silent]
+            was = graph.notes[old].status or "no status"
+            retires = "now says that it is" if was == "superseded" else f"{was} ->"
+            change = f"{retires} superseded by" if silent == old else "now says that it supersedes"
+            reason = f"as {shown(source)}:{link.line} states"
+            messages.append((silent, f"{shown(silent)}: {change} {shown(source)}, {reason}."))
+    changes = writer.apply(graph.workspace, edits, warn)
+    for path, message in messages:
+        if path in changes:
+            warn(message)
+    return changes
 
 
 def _link_repairs(graph: Graph, warn: Warn) -> Iterator[Edit]:
@@ -96,6 +109,9 @@ def _link_repairs(graph: Graph, warn: Warn) -> Iterator[Edit]:
                 if (target := finder.target_of(note, link))
             ]
             yield relinking.splice_edit(path, data, splices)
+            for splice in splices:
+                was = text[splice.start : splice.end]
+                warn(f"{graph.workspace.display_path(path)}: link `{was}` -> `{splice.new}`.")
         except UnsafeEditError as error:
             warn(f"{note.path} was left as it is: {error}.")
 

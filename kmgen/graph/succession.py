@@ -58,6 +58,7 @@ class Succession:
         for note in stating.values():
             for edge in edges_from(note):
                 self._collect(edge)
+        self._replaced_whole = {pair[0] for pair in self.replacements if pair not in self.scopes}
         for pair in sorted({*self.replacements, *self.scopes}):
             if self._is_amendment(pair):
                 self.replacements.pop(pair, None)
@@ -94,7 +95,9 @@ class Succession:
             is_read_from_prose = TOUCHES in scopes and old.kind == new.kind == "adr"
             return is_read_from_prose or not scopes.isdisjoint((AMENDS, AMENDED_BY))
         is_narrowed = not scopes.isdisjoint((AMENDS, AMENDED_BY, KEEPS))
-        return is_narrowed and self._notes[pair[0]].status not in RETIRED
+        # A retired record may have been replaced piece by piece, or amended before it was replaced.
+        is_split = self._notes[pair[0]].status in RETIRED and pair[0] not in self._replaced_whole
+        return is_narrowed and not is_split
 
     def _add_amendment(self, old: str, new: str) -> None:
         self.amends.setdefault(new, []).append(old)

@@ -9,7 +9,8 @@ FIELD = "supersedes: [ADR-3]\n"
 
 def record(title, *, front="", top="", body="", status="Accepted"):
     front = front and f"---\n{front}---\n"
-    return f"{front}# {title}\n\n- Status: {status}\n{top}\n\n## Decision\n\nWe send each job through it.\n\n{body}\n"
+    decision = "## Decision\n\nWe send each job through it."
+    return f"{front}# {title}\n\n- Status: {status}\n{top}\n\n{decision}\n\n{body}\n"
 
 
 def write(folder, old=None, new=None):
@@ -46,6 +47,7 @@ def assert_amended(folder):
         "ADR-9 amends ADR-3.",
         "It extends ADR-4 and amends\nADR-3.",
         "Section 2 of ADR-3 is superseded by this record.",
+        f"Supersedes:\n\n- ADR-2\n- Provisioning parts of {A}",
         f"Amends:\n\n- {A}",
         "Diese Entscheidung ersetzt Abschnitt 2 von ADR-3.",
         "Ersetzt ADR-3 teilweise.",
@@ -198,6 +200,46 @@ def test_every_line_of_a_wrapped_label_counts(folder):
     assert views(folder)[1].supersedes == (OLD, OTHER)
 
 
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"front": FIELD},
+        {"front": FIELD, "body": "This replaces section 2 of ADR-4."},
+        {"top": f"- Supersedes: {A} (Queue)"},
+        {"top": f"\nSupersedes {A}"},
+        {"status": "Accepted, supersedes ADR-3"},
+    ],
+)
+def test_fix_retires_on_an_unqualified_claim_and_says_so(folder, new):
+    write(folder, new=new)
+    old = views(folder)[0]
+    assert (old.status, old.in_force, old.claimed_by) == ("accepted", True, (NEW,))
+    assert f"{OLD}: accepted -> superseded by {NEW}" in kmgen(folder, "check", "--fix").err
+    assert views(folder)[0].superseded_by == (NEW,)
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        {"body": "This supersedes ADR-3."},
+        {"top": f"- Supersedes: {A} (retries)"},
+        {"top": "- Supersedes: [ADR-3](0003-a.md#decision)"},
+        {"front": FIELD, "status": "On hold"},
+        {"front": FIELD, "body": "Only its provisioning is replaced."},
+        {"front": FIELD, "body": "This replaces the polling loop of ADR-3."},
+    ],
+)
+def test_fix_leaves_any_other_claim_to_a_person(folder, new):
+    write(folder, new=new)
+    before = folder.files()
+    (found,) = folder.findings("--dir", "adr", "--fix", rule="one-sided-supersede")
+    assert f"`kmgen supersede {OLD} {NEW}`" in found["message"]
+    assert folder.files() == before
+    kmgen(folder, "link", NEW, OLD, "--as", "amends")
+    assert_amended(folder)
+    assert folder.findings("--dir", "adr", "--fix") == []
+
+
 @pytest.mark.parametrize("front", ["", "tags: [x]\n"])
 def test_a_proposal_supersedes_once_it_is_accepted(folder, front):
     rules = "governs: [src/**]\nforbid: [poll]\n"
@@ -213,6 +255,19 @@ def test_a_proposal_supersedes_once_it_is_accepted(folder, front):
     kmgen(folder, "mark", "ADR-9", "accepted")
     old = views(folder)[0]
     assert (old.status, old.superseded_by) == ("superseded", (NEW,))
+
+
+def test_an_earlier_amendment_is_not_a_successor(folder):
+    write(folder, old={"status": "Superseded by ADR-4 (was: §3 superseded by ADR-9)"})
+    assert views(folder)[0].superseded_by == (OTHER,)
+
+
+@pytest.mark.parametrize(("stated", "written"), [('"0003"', '"0009"'), ("ADR-3", "ADR-0009")])
+def test_fix_names_a_record_as_the_folder_does(folder, stated, written):
+    write(folder, old={"front": "tags: [x]\n"}, new={"front": f"supersedes: [{stated}]\n"})
+    folder.write(OLD, "---\nstatus: accepted\n---\n# Queue\n")
+    kmgen(folder, "check", "--fix")
+    assert f"superseded_by: [{written}]" in folder.read(OLD)
 
 
 def test_a_rejected_record_supersedes_nothing(folder):

@@ -13,7 +13,11 @@ from kmgen.workspace.workspace import Workspace
 @note_argument("source")
 @note_argument("target")
 @click.option(
-    "--as", "relation", metavar="TYPE", default="related", help="The relation, such as caused-by."
+    "--as",
+    "relation",
+    metavar="TYPE",
+    default="related",
+    help="The relation, such as amends or caused-by.",
 )
 @workspace_options()
 def link_command(workspace: Workspace, source: str, target: str, relation: str) -> None:
@@ -51,6 +55,8 @@ def mark_command(workspace: Workspace, name: str, status: str) -> None:
 @workspace_options()
 def supersede_command(workspace: Workspace, old: str, new: str) -> None:
     """Mark one record as superseded by another, in both files.
+
+    If NEW is only proposed, OLD stays in force until NEW is accepted with `kmgen mark`.
 
     \b
     Example:

@@ -25,6 +25,8 @@ Located = tuple[int, Link]
 
 _HEADER_LENGTH = 1500
 _SENTENCE_LENGTH = 1200
+_BLOCK_LENGTH = 5000
+"""The rest of a longer paragraph is not read, which keeps the time linear."""
 _BLOCK = re.compile(
     # A heading, a table row, or lines up to a blank one, a list item or a label.
     r"^[ \t>]*[#|].*|\S.*"
@@ -164,7 +166,8 @@ def _sentences(
                 parts += [_inert(text[at : each.start()]), " this " if is_self else _mark(name)]
                 spans += [] if is_self else [(start + each.start(), start + each.end())]
                 at = each.end()
-            words = scopes.words_of("".join([*parts, _inert(text[at : found.end()])]))
+            body = "".join([*parts[1:], _inert(text[at : found.end()])]).lstrip("-*+ \t")
+            words = scopes.words_of(parts[0] + body)
             yield Sentence(words, spans, start + found.start(), start + found.end(), is_header)
 
 
@@ -201,7 +204,7 @@ def _blocks(
         is_header = block.start() < top or _is_within(sections, block.start())
         is_header = is_header or _is_within(stated, block.end() - 1)
         if is_header or text[:1] != "|":
-            yield label, block.start(), block.end(), is_header
+            yield label, block.start(), min(block.end(), block.start() + _BLOCK_LENGTH), is_header
         is_label = len(text) < 50 and (text[:1] == "#" or text.rstrip("*_")[-1:] in (":", "："))
         if is_label:
             words = scopes.words_of(_inert(text))
