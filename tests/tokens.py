@@ -61,7 +61,7 @@ CONTEXTS = {
     "json": '{{"value":"{}","next":1}}',
     "escaped": '"first\\n{}\\n"',
     "table": "| a | b |\n|---|---|\n| staging |{}|",
-    "header": "---\ntitle: Rotate\nnote: {}\n---",
+    "front matter": "---\ntitle: Rotate\nnote: {}\n---",
     "comment": "<!-- {} -->",
     "query": "https://api.acme.io/v1/items?value={}&page=2",
     "other script": "İİ 日本語{}です",

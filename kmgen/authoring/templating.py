@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from kmgen.authoring.outline import outline
 from kmgen.authoring.statuses import set_status
 from kmgen.core import paths
-from kmgen.core.text import NotTextError, Splice, decode
+from kmgen.core.text import Splice, decode, text_or_empty
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup, titles
 from kmgen.notes.dialects.dates import find_date
@@ -23,6 +23,7 @@ from kmgen.notes.document import Document
 from kmgen.notes.front_matter import FieldNode, key_name, read_front_matter
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.links import rewriter
+from kmgen.notes.markdown import Heading
 from kmgen.notes.note import TEMPLATE, Note
 
 # These describe the template itself, or are stamped when the note is committed.
@@ -31,6 +32,7 @@ _NOT_COPIED = """git email author updated lastupdated commit asofcommit branch n
 _FILLED_IN = ("title", "status", "date", "created")
 _PLACEHOLDER = r"[{\[<].*[}\]>]|.*(?:YYYY|XXX|NNN).*|[\w -]+(?:\|[\w -]+)+"
 _TITLE_SLOT = "\x1a"  # Cannot occur in a title, which has no control characters.
+_SAMPLE_TITLE = rf"(?i:\btitle\b)|\bADR\b|XXX|NNN|[\d{{<\[{_TITLE_SLOT}]"
 
 
 def built_in(name: str) -> str:
@@ -79,6 +81,15 @@ def heading_prefix(graph: Graph, example: Note | None, template: str) -> str:
     return ""
 
 
+def template_title(document: Document) -> Heading | None:
+    """Return the heading that a note's title replaces. An opening `## Why` is a section."""
+    heading = titles.title_heading(document)
+    if heading is None or heading.level == 1 or re.search(_SAMPLE_TITLE, heading.text):
+        return heading
+    is_above_sections = min((h.level for h in document.headings[1:]), default=0) > heading.level
+    return heading if is_above_sections else None
+
+
 def _stated_title(document: Document) -> str:
     stated = titles.title_heading(document) or document.front_matter.root.get("title")
     return stated.text if stated else ""
@@ -103,7 +114,7 @@ def fill(template: str, kind: str, heading: str, title: str, date: str, category
         for each in statements
         if each.field == "status" and each.trust == TOP and (sample := find_date(each.value))
     ]
-    if old := titles.title_heading(document):
+    if old := template_title(document):
         splices.append(Splice(old.start, old.end, f"# {escape_heading(heading)}\n"))
         splices += _toc_links(text, old.anchor, escape_heading(heading))
     data = decode(text.encode()).splice(splices)
@@ -138,7 +149,7 @@ def _with_labels_filled(text: str, date: str, category: str) -> str:
 
     document = Document(text)
     is_dated = any(each.field in DATE_FIELDS and each.value for each in read_statements(document))
-    sections = (h.start for h in document.headings if h != titles.title_heading(document))
+    sections = (h.start for h in document.headings if h != template_title(document))
     end = next(sections, len(text))
     top = re.sub(r"(?m)^([^\n:|]{2,32}:[*_]*) *(.*?)(?= *$| \| )", filled, text[start:end])
     return text[:start] + top + text[end:]
@@ -165,10 +176,7 @@ def _is_template_of(note: Note, kind: str) -> bool:
 
 
 def _text_of(graph: Graph, path: str) -> str:
-    try:
-        return decode(graph.snapshot.content(path) or b"").content
-    except NotTextError:
-        return ""
+    return text_or_empty(graph.snapshot.content(path))
 
 
 def _without_samples(text: str) -> str:

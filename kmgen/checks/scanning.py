@@ -6,7 +6,7 @@ from typing import Any
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import Finding, finding, unchecked
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import NotTextError, decode, text_or_empty
 from kmgen.git.code_files import last_commit
 from kmgen.git.content import SKIPPED, Unreadable
 from kmgen.git.snapshot import Snapshot
@@ -108,7 +108,9 @@ def _apply_baseline(
         baseline = Baseline(data, lambda path: _text_when_recorded(workspace, data, path))
     except ValueError as error:
         raise KmgenError(f"{BASELINE} can't be read: {error}. Fix it or delete it.") from None
-    texts = {path: _text(content) for path, content in snapshot.contents(with_secrets).items()}
+    texts = {
+        path: text_or_empty(content) for path, content in snapshot.contents(with_secrets).items()
+    }
     return {
         path: [match for match in hits[path] if not baseline.covers(path, text, match)]
         for path, text in texts.items()
@@ -120,13 +122,6 @@ def _text_when_recorded(workspace: Workspace, baseline: bytes, path: str) -> str
     """Return a file's text at the commit that recorded this baseline, if it is committed."""
     commit = workspace.repo and last_commit(workspace.repo, BASELINE)
     then = workspace.stored(commit).contents([BASELINE, path]) if commit else {}
-    if _text(then.get(BASELINE, b"")) != _text(baseline):
+    if text_or_empty(then.get(BASELINE, b"")) != text_or_empty(baseline):
         return None
-    return _text(then.get(path, b""))
-
-
-def _text(data: bytes) -> str:
-    try:
-        return decode(data).content
-    except NotTextError:
-        return ""
+    return text_or_empty(then.get(path, b""))

@@ -15,7 +15,7 @@ from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core import patterns
 from kmgen.core.finding import Finding, finding
 from kmgen.core.globs import Globs
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import text_or_empty
 from kmgen.git.change import AddedLine, Change
 from kmgen.git.code_files import contents_at
 from kmgen.git.snapshot import Snapshot
@@ -173,14 +173,16 @@ def _matching(pattern: str, lines: list[AddedLine]) -> list[AddedLine]:
 def _exempt_lines(snapshot: Snapshot, change: Change, hits: set[AddedLine]) -> set[AddedLine]:
     """Return the lines with an allow comment, or only moved or re-indented within their file."""
     files = {each.path for each in hits}
-    texts = {path: _text(data) for path, data in snapshot.contents(files).items()}
+    texts = {path: text_or_empty(data) for path, data in snapshot.contents(files).items()}
     allowed = {path: allowed_lines(text) for path, text in texts.items()}
     exempt = {each for each in hits if (each.line, RULE) in allowed.get(each.path, ())}
     now = {path: _line_counts(text) for path, text in texts.items()}
     for parent, difference in zip(change.parents, change.differences, strict=False):
         names = {path: difference.renamed.get(path, path) for path in texts}
         old = contents_at(change.repo, parent, names.values())
-        before = {path: _line_counts(_text(old.get(name, b""))) for path, name in names.items()}
+        before = {
+            path: _line_counts(text_or_empty(old.get(name, b""))) for path, name in names.items()
+        }
         for each in hits:
             bare = "".join(each.text.split())
             if each.path in texts and 0 < now[each.path][bare] <= before[each.path][bare]:
@@ -190,13 +192,6 @@ def _exempt_lines(snapshot: Snapshot, change: Change, hits: set[AddedLine]) -> s
 
 def _line_counts(text: str) -> Counter[str]:
     return Counter("".join(line.split()) for line in text.split("\n"))
-
-
-def _text(data: bytes) -> str:
-    try:
-        return decode(data).content
-    except NotTextError:
-        return ""
 
 
 def pattern_problems(workspace: Workspace, notes: Iterable[Note]) -> Iterator[Finding]:

@@ -104,6 +104,14 @@ def decode(data: bytes, *, strict: bool = False) -> DecodedText:
     return DecodedText(content, raw, bom, "ascii" if invalid else encoding)
 
 
+def text_or_empty(data: bytes | None) -> str:
+    """Return a file's text, or '' if it is missing or is not text."""
+    try:
+        return decode(data or b"").content
+    except NotTextError:
+        return ""
+
+
 def line_finder(content: str) -> Callable[[int], int]:
     """Return a function that maps an offset to its line number."""
     ends = [match.start() for match in re.finditer("\n", content)]

@@ -12,7 +12,8 @@ from kmgen.importers import json_input
 from kmgen.importers.batch import write_nodes
 from kmgen.importers.json_input import Record, text, texts
 from kmgen.importers.report import Report
-from kmgen.workspace.choose import personal_workspace, register_personal
+from kmgen.workspace import personal
+from kmgen.workspace.choose import personal_workspace
 from kmgen.workspace.workspace import Workspace
 
 _USER_FILE = "user.json"
@@ -35,7 +36,7 @@ def workspace_to_import_into(workspace: Workspace, path: str, warn: Warn) -> Wor
     """Return the workspace to import into. For user.json, the personal one, created if needed."""
     if os.path.basename(path) != _USER_FILE:
         return workspace
-    return personal_workspace() or set_up(register_personal(), [], warn).workspace
+    return personal_workspace() or set_up(personal.create(), [], warn).workspace
 
 
 def import_file(workspace: Workspace, path: str) -> Report:

@@ -3,7 +3,7 @@
 import re
 from functools import cache, cached_property
 
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import text_or_empty
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import read_front_matter
@@ -66,10 +66,7 @@ class Selection:
         """Return whether the front matter is invalid but can't be marking the note as private."""
         if any(each.rule in ("invalid-block", "unreadable-file") for each in document.findings):
             return False
-        try:
-            text = decode(self._graph.snapshot.content(document.path) or b"").content
-        except NotTextError:
-            return False
+        text = text_or_empty(self._graph.snapshot.content(document.path))
         front_matter = text[: read_front_matter(text).body_start]
         return bool(front_matter) and not re.search(r"(?i)\bdraft\W*[:=]|\bsession\b", front_matter)
 

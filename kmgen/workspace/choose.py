@@ -39,11 +39,6 @@ def personal_workspace() -> Workspace | None:
     return personal.workspace_at(folder) if folder else None
 
 
-def register_personal() -> Workspace:
-    """Create and register the personal knowledge base, for `init --user` to fill."""
-    return personal.create()
-
-
 def entry_workspace(entry: Entry) -> Workspace:
     """Open a registry entry. Its collection is named `personal` only if it is personal."""
     folder = entry_folder(entry)

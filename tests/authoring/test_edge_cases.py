@@ -75,3 +75,21 @@ def test_a_lone_subfolder_of_records_gets_the_next_one(folder):
 def test_a_warning_is_shown_and_the_note_is_still_written(folder):
     result = folder.kmgen("new", "lesson", "Pool", "--body", "-", stdin="See [[nowhere]].")
     assert "nowhere" in result.err and "[[nowhere]]" in folder.read(result.out.strip())
+
+
+@pytest.mark.parametrize(
+    ("template", "headings"),
+    [
+        ("## Why\n", ["# Cap it", "## Why"]),
+        ("## Why\n\n## How\n", ["# Cap it", "## Why", "## How"]),
+        ("---\ntags: []\n---\n## Why\n", ["## Why"]),
+        ("## Title\n\n## Why\n", ["# Cap it", "## Why"]),
+        ("## {{title}}\n\n## Why\n", ["# Cap it", "## Why"]),
+        ("## A lesson\n\n### Why\n", ["# Cap it", "### Why"]),
+    ],
+)
+def test_a_templates_first_section_is_not_taken_for_its_title(folder, template, headings):
+    folder.write("knowledge/templates/lesson-template.md", template)
+    text = folder.read(folder.kmgen("new", "lesson", "Cap it").out.strip())
+    assert [line for line in text.splitlines() if line.startswith("#")] == headings
+    assert "Cap it" in text

@@ -37,7 +37,7 @@ def test_the_config_schema_accepts_what_kmgen_accepts(folder, text, valid):
 
 
 @pytest.mark.parametrize(
-    ("header", "valid"),
+    ("fields", "valid"),
     [
         ("title: A\nstatus: Entwurf\ncreated: '2026-03-01'\ngit: {commit: 1a2b}\nours: 1", True),
         ("governs: [src/]\ntouch_budget: []\nforbid: [{pattern: x, message: y}]", True),
@@ -52,9 +52,9 @@ def test_the_config_schema_accepts_what_kmgen_accepts(folder, text, valid):
         ("draft: perhaps", False),
     ],
 )
-def test_the_front_matter_schema_accepts_what_kmgen_accepts(folder, header, valid):
-    folder.write("knowledge/lessons/a.md", f"---\n{header}\n---\n")
-    assert validator(folder, "header").is_valid(yaml.safe_load(header)) == valid
+def test_the_front_matter_schema_accepts_what_kmgen_accepts(folder, fields, valid):
+    folder.write("knowledge/lessons/a.md", f"---\n{fields}\n---\n")
+    assert validator(folder, "header").is_valid(yaml.safe_load(fields)) == valid
     assert (not folder.findings(rule="invalid-field")) == valid
 
 

@@ -22,9 +22,9 @@ def test_it_shows_what_is_set_up(repo):
 
 def test_it_counts_what_needs_attention(repo):
     repo.kmgen("init")
-    headers = ["accepted", "accepted", "accepted\ngoverns: [src/]", "proposed", "rejected"]
-    for number, header in enumerate(headers, 1):
-        repo.write(f"knowledge/decisions/ADR-00{number}-x.md", f"---\nstatus: {header}\n---\n# X\n")
+    statuses = ["accepted", "accepted", "accepted\ngoverns: [src/]", "proposed", "rejected"]
+    for number, status in enumerate(statuses, 1):
+        repo.write(f"knowledge/decisions/ADR-00{number}-x.md", f"---\nstatus: {status}\n---\n# X\n")
     repo.write("src/a.py", "")
     repo.write("knowledge/lessons/a.md", "# A\n\n[Gone](gone.md)\n")
     repo.git("add", "-A")

@@ -24,7 +24,7 @@ READING = (
     "brief elsewhere.txt",
     "graphs list",
 )
-FAULTS = {
+PROBLEMS = {
     "knowledge/decisions/ADR-003-twin.md": "---\nsupersedes: [ADR-2]\n---\n# Twin\n",
     "knowledge/concepts/links.md": "# Links\n\n[a](gone.md)\n\n[b](backpressure.md#gone)\n",
     "knowledge/concepts/header.md": "---\ntitle: [\n---\n\n# Header\n",
@@ -72,7 +72,7 @@ def test_faults_are_found_in_the_same_places(sample, recorded, release_folder):
     sample.write("src/queue/worker.py", "# See ADR-1.\ntime.sleep(1)\n")
     sample.write("src/other.py", "x = 1\n")
     found = answers(sample, ["brief", "check --strict"])
-    for path, text in FAULTS.items():
+    for path, text in PROBLEMS.items():
         sample.write(path, text)
     found |= answers(sample, ["check", "scan"])
     rules = re.findall(r"(?m)^rule: (\S+)", (release_folder / "surface.txt").read_text("utf-8"))

@@ -9,7 +9,7 @@ from kmgen.core.terminal import pluralize
 from kmgen.github.workflows import workflow_edits
 from kmgen.hooks.install import install
 from kmgen.site.mkdocs_file import site_config_edits
-from kmgen.workspace.choose import register_personal
+from kmgen.workspace import personal
 from kmgen.workspace.project import project_workspace
 
 
@@ -50,7 +50,7 @@ def command(
 
 def _init_personal() -> None:
 
-    workspace = register_personal()
+    workspace = personal.create()
     done = set_up(workspace, [], warn)
     _print_files(done)
     say('\nNext: kmgen new lesson "TITLE" --user')
