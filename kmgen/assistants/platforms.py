@@ -17,8 +17,7 @@ from kmgen.assistants.common_settings import (
 from kmgen.assistants.hook import EVENTS
 from kmgen.assistants.instructions import LAYOUT, instructions, skills
 from kmgen.assistants.prompt import conventions
-from kmgen.assistants.settings.additions import Addition, Block, JsonEntry, WholeFile
-from kmgen.assistants.settings.toml_table import TomlTable
+from kmgen.assistants.settings.additions import Addition, Block, JsonEntry, TomlTable, WholeFile
 from kmgen.assistants.settings.yaml_list import YamlPath
 from kmgen.core.files import read_if_present
 from kmgen.generate.rule_formats import FORMATS

@@ -5,10 +5,9 @@ from kmgen.codelinks.forbidden import cache_forbid_rules
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit, Outcome, Steps
-from kmgen.hooks.lefthook import report_hidden_edits
 from kmgen.hooks.output import report
 from kmgen.hooks.plan import plan_commit
-from kmgen.hooks.stage import stage, write_unstaged
+from kmgen.hooks.stage import report_hidden_edits, stage, write_unstaged
 
 _RULES = {"rules": engine.COMMIT_RULES, "scan": engine.SCAN_RULES}
 

@@ -4,7 +4,8 @@ Each edit is applied to every copy of its file separately, so unstaged work stay
 """
 
 import os
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Mapping
 
 from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError
@@ -12,10 +13,13 @@ from kmgen.core.terminal import join_some
 from kmgen.generate import writer
 from kmgen.git import staging
 from kmgen.git.filters import Filters
+from kmgen.git.repo import Repo
 from kmgen.hooks.commit import Commit
 from kmgen.hooks.output import report_rewritten, say, warn
 from kmgen.hooks.plan import CommitPlan, IndexPlan, plan_index
 from kmgen.workspace.collection import Collection
+
+_MAX_PATCH_AGE_SECONDS = 600
 
 
 def stage(commit: Commit, plan: CommitPlan) -> dict[str, str | None]:
@@ -88,3 +92,21 @@ def _summary(plan: CommitPlan, home: Collection) -> str:
         for verb, paths in (("stamped", plan.stamped), ("updated", updated), ("removed", removed))
         if paths
     )
+
+
+def report_hidden_edits(repo: Repo, paths: Iterable[str]) -> bool:
+    """Return True, and say so, if lefthook has hidden unstaged edits to any of these files.
+
+    It restores them by line number, so they would be misplaced if the file were rewritten.
+    """
+    patch = os.path.join(repo.common_dir, "info", "lefthook-unstaged.patch")
+    # A failed run leaves its patch behind.
+    if not os.path.exists(patch) or time.time() - os.path.getmtime(patch) > _MAX_PATCH_AGE_SECONDS:
+        return False
+    rows = repo.records("apply", "--numstat", "-z", "--allow-empty", patch)
+    hidden = {row.split("\t", 2)[-1] for row in rows}.intersection(paths)
+    if hidden:
+        names = join_some(sorted(hidden))
+        say(f"kmgen must rewrite {names}, but lefthook is holding unstaged edits there.")
+        say("Stage them too, or have lefthook run kmgen as its `rc`: see `kmgen install`.")
+    return bool(hidden)

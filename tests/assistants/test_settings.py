@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kmgen.assistants.instructions import skills
-from kmgen.assistants.settings.additions import JsonEntry
+from kmgen.assistants.settings.additions import JsonEntry, TomlTable
 from kmgen.assistants.settings.json_edit import parse
-from kmgen.assistants.settings.toml_table import TomlTable
 from kmgen.assistants.settings.yaml_list import YamlPath
 from kmgen.core.errors import UnsafeEditError
 

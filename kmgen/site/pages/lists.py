@@ -1,15 +1,57 @@
-"""Pages that list notes: the decision log and its timeline, folders, tags, and the graph."""
+"""Pages that list notes: the home page, the decision log, folders, tags, and the graph."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from kmgen.core.terminal import pluralize
 from kmgen.notes import markup
-from kmgen.site.catalog import Group, newest_first
+from kmgen.site.catalog import KIND_NAMES, Group, newest_first
+from kmgen.site.feeds import About
 from kmgen.site.pages.page import Crumb, Page, PageRenderer, markdown_list
 from kmgen.site.rendering.body import Body
 
+_MAX_SHOWN = 6
 # Above this many notes, a folder's page omits those of its subfolders.
 _MAX_LISTED = 500
+
+
+def home_page(renderer: PageRenderer, about: About) -> Page:
+    catalog = renderer.catalog
+    cards, route = newest_first(catalog.cards.values()), catalog.routes.home
+    decisions = (card for card in cards if card.kind == "adr" and not card.retired)
+    proposed = [card for card in decisions if card.status == "proposed"]
+    recent = [card for card in cards[: 2 * _MAX_SHOWN] if card not in proposed[:_MAX_SHOWN]][
+        :_MAX_SHOWN
+    ]
+    kinds = Counter(card.kind for card in cards)
+    introduction = renderer.introduction(catalog.root)
+    content = renderer.render(
+        "home",
+        route,
+        about=about,
+        counts=[
+            pluralize(kinds[kind], name.lower()) for kind, name in KIND_NAMES.items() if kinds[kind]
+        ],
+        recent=recent,
+        proposed=proposed[:_MAX_SHOWN],
+        proposed_count=len(proposed),
+        decisions_url=catalog.decisions.route.url,
+        categories=[catalog.summary(folder) for folder in _categories(renderer)],
+        introduction=introduction,
+    )
+    markdown = markdown_list(about.name, route, cards[:_MAX_SHOWN], introduction.markdown)
+    return Page(route, "Home", content, markdown, folder=catalog.root, menu="home")
+
+
+def _categories(renderer: PageRenderer) -> list[str]:
+    """Return the top-level folders. One with only subfolders of lessons is replaced by them."""
+    catalog, found = renderer.catalog, []
+    for folder in catalog.subfolders[catalog.root]:
+        cards = catalog.folders[folder].cards
+        only_has_subfolders = all(card.kind == "lesson" and card.folder != folder for card in cards)
+        found += catalog.subfolders[folder] if only_has_subfolders else [folder]
+    return found
 
 
 def list_pages(renderer: PageRenderer) -> Iterator[Page]:

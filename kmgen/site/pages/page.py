@@ -1,4 +1,4 @@
-"""A page of the site, and the renderer of its template."""
+"""A page of the site, the commits that it shows, and the renderer of its template."""
 
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import jinja2
 
+from kmgen.git import refs
+from kmgen.git.history import Commit, merge_requests
 from kmgen.git.remotes import Host
+from kmgen.git.repo import Repo
 from kmgen.notes import markup
 from kmgen.site.catalog import Card, SiteCatalog
 from kmgen.site.feeds import markdown_line
-from kmgen.site.pages.events import CommitEvents
 from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body
 from kmgen.site.rendering.code import DIAGRAM
@@ -18,6 +20,40 @@ from kmgen.site.routes import Route
 
 Crumb = tuple[str, str]
 """A title, and its URL relative to the site's root."""
+
+
+class CommitEvent(NamedTuple):
+    date: str
+    author: str
+    commit: str
+    commit_url: str
+    pull_request: str
+    pull_request_url: str
+
+
+class CommitEvents:
+    def __init__(self, repo: Repo | None, host: Host | None, rebuild_cache: RebuildCache) -> None:
+        self._host, self._sign = host, "#"
+        self._requests: dict[str, int] = {}
+        if repo and host and host.product == "gitlab":
+            self._sign = "!"
+            self._requests = rebuild_cache.get(
+                CommitEvents, refs.commit_of(repo), lambda: merge_requests(repo)
+            )
+
+    def of(self, commit: Commit | None) -> CommitEvent | None:
+        if commit is None:
+            return None
+        host, number = self._host, self._requests.get(commit.id) or commit.pull_request
+        return CommitEvent(
+            commit.date,
+            # Some people use their email address as their git name.
+            " ".join(word for word in commit.author.split() if "@" not in word),
+            commit.id[:7],
+            host.commit(commit.id) if host else "",
+            f"{self._sign}{number}" if number else "",
+            host.pull_request(number) if host and number else "",
+        )
 
 
 class Page(NamedTuple):

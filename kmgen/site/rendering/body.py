@@ -4,18 +4,23 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from kmgen.core.text import decode
+from kmgen.core.text import decode, truncate
 from kmgen.notes import markup
 from kmgen.notes.document import Document
-from kmgen.notes.markdown import Heading
+from kmgen.notes.links.finder import body_links
+from kmgen.notes.markdown import Heading, blank_out, plain_text
 from kmgen.notes.note import NOTE, Note
 from kmgen.notes.titles import title_heading
-from kmgen.sensitive.scanner import Patterns
+from kmgen.sensitive.scanner import Patterns, find_sensitive
 from kmgen.site.rendering.html import Section, to_html
 from kmgen.site.rendering.markdown_copy import markdown_copy
-from kmgen.site.rendering.sentences import citing_sentences
-from kmgen.site.rendering.targets import Key, Targets
+from kmgen.site.rendering.targets import Key, Targets, key_of
 from kmgen.site.routes import Route
+
+_WINDOW, _MAX_LENGTH = 600, 280
+_BOUNDARY = re.compile(
+    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|(?<=[。！？])|\n[ >]*(?:\n|(?:[-*+|]|#+|\d+[.)]) )"
+)
 
 
 class Body(NamedTuple):
@@ -52,3 +57,36 @@ def _repeated_title(document: Document, note: Note) -> Heading | None:
         set(re.findall(r"[^\W\d]+", each.lower())) for each in (heading.text, note.label)
     )
     return heading if len(words - known - {"adr"}) <= len(words) // 3 else None
+
+
+def citing_sentences(document: Document, path: str, patterns: Patterns) -> dict[Key, str]:
+    """Return, for each link, the first sentence that has more than the link's own text."""
+    spans = [(each.start, each.end) for each in document.body.references]
+    # A full stop inside a link or in code ends no sentence.
+    masked = _filled(document.prose, [*spans, *document.body.code_spans])
+    outside_links = blank_out(document.prose, spans)
+    sentences: dict[Key, str] = {}
+    for at, link in body_links(document, path):
+        if key_of(link) in sentences or link.place == path:
+            continue
+        first, last = max(at - _WINDOW, 0), min(at + _WINDOW, len(masked))
+        start = max((each.end() for each in _BOUNDARY.finditer(masked, first, at)), default=first)
+        end = next((each.start() for each in _BOUNDARY.finditer(masked, at + 1, last)), last)
+        lines = document.text[document.text.rfind("\n", 0, start) + 1 : end + _WINDOW]
+        says_more = len(re.findall(r"[^\W\d]", outside_links[start:end])) > 15
+        if says_more and not find_sensitive(lines, patterns):
+            sentences[key_of(link)] = _readable(document.prose[start:end])
+    return sentences
+
+
+def _filled(text: str, spans: list[tuple[int, int]]) -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = "x" * (end - start)
+    return "".join(characters)
+
+
+def _readable(markdown: str) -> str:
+    labels_only = re.sub(r"(?<!\[)\[([^\[\]]+)\](?:\[[^\]]*\]|\([^)]*$)", r"\1", markdown)
+    text = plain_text(labels_only.strip()).replace("**", "").strip("| ").replace(" | ", " · ")
+    return truncate(text, _MAX_LENGTH)
