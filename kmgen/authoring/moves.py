@@ -12,10 +12,11 @@ from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import NotTextError, Splice, decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.resolver import UNDECIDED
+from kmgen.notes import markup
 from kmgen.notes.document import Document
 from kmgen.notes.links import labels, rewriter
 from kmgen.notes.links.definitions import find_definitions
-from kmgen.notes.links.finder import body_links, unused_definitions
+from kmgen.notes.links.finder import body_links, link_place, unused_definitions
 from kmgen.notes.markdown import Heading, blank_out, slug
 from kmgen.notes.note import NUMBER, TEMPLATE, WIKI, Link, Note
 from kmgen.notes.references import read_reference
@@ -137,6 +138,8 @@ class Move:
         if (path := self._moves.get(note.path, note.path)) != note.path:
             is_relative = link.place and link.target[:1] != "/"
             if is_relative and paths.folder_of(path) != paths.folder_of(note.path):
+                if self._graph.resolver.needs_site(note, link):
+                    return False
                 # Even if it still works, rewrite `../here/x.md` as `x.md`.
                 return paths.relative(target, paths.folder_of(path)) == link.target
             note = note._replace(path=path)
@@ -170,6 +173,13 @@ class Move:
     def _address(self, source: _Source, link: Link, old: str, new: str) -> Splice:
         text, change = source.document.text, self._renumbering
         path = self._moves.get(source.note.path, source.note.path)
+        resolver = self._graph.resolver
+        if link.place and resolver.needs_site(source.note, link):
+            address = resolver.sites.address(source.note, link, path, old, new)
+            rewritten = link._replace(target=address, place=link_place(path, address))
+            found = self._after.resolve(source.note._replace(path=path), rewritten)
+            if found and found.path == new:
+                return rewriter.set_address(text, link, markup.address(address))
         if link.place:
             was_moved = paths.folder_of(path) != paths.folder_of(source.note.path)
             return rewriter.set_path(text, link, path, new, old, was_moved=was_moved)

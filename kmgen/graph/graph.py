@@ -36,7 +36,9 @@ class Graph:
         self.documents = resolve_ambiguities(parsed)
         """Every Markdown file, indexes and templates too, in order of path."""
         self._names = names if names and names.fits(self.documents) else NameIndex(self.documents)
-        self.resolver = Resolver(self.documents, snapshot, lambda: self.sequences, self._names)
+        self.resolver = Resolver(
+            self.documents, snapshot, lambda: self.sequences, self._names, self.config
+        )
 
     @classmethod
     def load(cls, workspace: Workspace, snapshot: Snapshot | None = None) -> "Graph":

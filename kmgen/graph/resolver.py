@@ -5,8 +5,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from kmgen.core import paths
+from kmgen.core.config import Config
+from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.sequences import Sequences
+from kmgen.graph.sites import Sites, from_root, is_route
 from kmgen.notes.note import IMAGE, NAME, NOTE, NUMBER, PATH, Link, Note
 from kmgen.notes.references import read_reference
 
@@ -60,7 +63,10 @@ class Resolver:
         snapshot: Snapshot,
         sequences: Callable[[], Sequences],
         names: NameIndex,
+        config: Config,
     ) -> None:
+        self.sites = Sites(documents, snapshot)
+        self._roots, self._ignored = config.links_roots, Globs(config.links_ignore)
         self._documents, self._snapshot = documents, snapshot
         self._sequences, self._names = sequences, names
         self._numbered: dict[tuple[str, str], Target | None] = {}
@@ -78,6 +84,16 @@ class Resolver:
         found = self._by_name(source, link)
         return found and Target(found.path, link.anchor or found.anchor)
 
+    def needs_site(self, source: Note, link: Link) -> bool:
+        """Whether a link is written by the conventions of the team's site, not as a path."""
+        if paths.is_markdown(link.target) or not self.sites.publishing(source.path):
+            return False
+        is_absolute = link.target.startswith("/")
+        places = _candidate_paths(source, link, ()) if is_absolute else _with_extensions(link.place)
+        return not any(map(self._snapshot.exists, places)) and bool(
+            self.sites.targets(source, link)
+        )
+
     def with_name(self, name: str) -> list[str]:
         """Return the documents whose path ends in this stem or partial path, in any letter case."""
         return _ending_in(name, self._names.by_stem)
@@ -88,10 +104,14 @@ class Resolver:
         )
 
     def _by_path(self, source: Note, link: Link) -> Target | None:
-        for place in _candidate_paths(source, link):
+        for place in _candidate_paths(source, link, self._roots):
             if place in self._documents or self._snapshot.exists(place):
                 record = self._documents.get(f"{place}/README.md")
                 return Target(record.path if record and record.role == NOTE else place, link.anchor)
+        if self._is_ignored(link):
+            return UNDECIDED
+        if on_site := self.sites.targets(source, link):
+            return _single_target([Target(path, link.anchor) for path in on_site])
         if link.place.startswith("../"):
             page = link.place.lstrip("./").partition("/")[0]
             return UNDECIDED if page in _HOST_PAGES.split() else None
@@ -99,6 +119,14 @@ class Resolver:
         if link.target.startswith("/") and not paths.is_markdown(link.target):
             return None if self._snapshot.exists(link.place.partition("/")[0]) else UNDECIDED
         return None
+
+    def _is_ignored(self, link: Link) -> bool:
+        """Whether `[links] ignore` has the target, as it is written or as a repository path."""
+        if not self._ignored:
+            return False
+        page = "/index.html" if is_route(link.target) else ""
+        names = (from_root(link.target).rstrip("/"), link.place)
+        return any(self._ignored.matches(name + page) for name in names)
 
     def _by_number(self, source: Note, text: str) -> Target | None:
         # Only a numbered note has a sequence of its own to prefer.
@@ -143,7 +171,7 @@ def _single_target(found: list[Target]) -> Target | None:
     return found[0] if len(found) == 1 else UNDECIDED if found else None
 
 
-def _candidate_paths(source: Note, link: Link) -> Iterator[str]:
+def _candidate_paths(source: Note, link: Link, roots: Iterable[str]) -> Iterator[str]:
     """Yield the path as written, then as site generators would read it."""
     bases = [link.place]
     if link.target.startswith("/"):
@@ -154,13 +182,18 @@ def _candidate_paths(source: Note, link: Link) -> Iterator[str]:
             ]
     elif "." not in paths.name_of(link.target):
         bases.append(paths.join(source.path.rpartition(".")[0], link.target))
+    bases += [paths.join(root.strip("/"), from_root(link.target)) for root in roots]
     for base in bases:
-        yield base
-        if not paths.is_markdown(base):
-            bare = base.removesuffix(".html")
-            yield f"{bare}.md"
-            if paths.name_of(bare) == "index":
-                yield paths.join(paths.folder_of(bare), "README.md")
+        yield from _with_extensions(base)
+
+
+def _with_extensions(place: str) -> Iterator[str]:
+    yield place
+    if not paths.is_markdown(place):
+        bare = place.removesuffix(".html")
+        yield from (bare + suffix for suffix in paths.MARKDOWN_SUFFIXES)
+        if paths.name_of(bare) == "index":
+            yield paths.join(paths.folder_of(bare), "README.md")
 
 
 def _index_stems(files: Iterable[str]) -> dict[str, list[str]]:

@@ -110,6 +110,8 @@ class Note(NamedTuple):
     """The names of the fields that the note has in any dialect, one per line."""
     anchors: str = ""
     """One per line."""
+    slugs: tuple[str, ...] = ()
+    """The addresses that its front matter gives it on the team's own site."""
     governs: tuple[str, ...] | None = None
     """None when not stated; empty when the note says that it governs nothing."""
     governs_line: int = 0

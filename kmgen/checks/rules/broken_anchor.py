@@ -1,7 +1,8 @@
 """A link points to a heading that does not exist.
 
 Anchors are generated as on GitHub: `## Cost & risk` is `#cost--risk`. An HTML `id` or `name` also
-counts, and so does a heading's text in a wikilink.
+counts, and so does a heading's text in a wikilink. Under the config of a site generator such as
+MkDocs or Jekyll, so do the anchors that it generates.
 
 ## Example
 
@@ -30,13 +31,16 @@ _BUILT_IN_ANCHORS = r"top|readme|l\d+(-l\d+)?|fn(ref)?[-:].*|\^.*|:~:.*"
 def check(context: CheckContext) -> Iterator[Finding]:
     graph = context.graph
     anchors_of = functools.cache(lambda path: Anchors(graph.documents[path]))
+    is_on_site = graph.resolver.sites.has_anchor
     for document in context.documents:
         for link in document.links:
             target = graph.resolve(document, link) if link.anchor and link.form != IMAGE else None
             page = graph.documents.get(target.path) if target else None
             if not page or not page.editable or page.role == TEMPLATE:
                 continue
-            if not _anchor_exists(link, anchors_of(page.path)):
+            if not (
+                _anchor_exists(link, anchors_of(page.path)) or is_on_site(page.path, link.anchor)
+            ):
                 where = "This file" if page is document else page.path
                 hint = anchors_of(page.path).hint(link.anchor) or " Correct it."
                 message = f"{where} has no heading `#{link.anchor}`.{hint}"

@@ -4,8 +4,17 @@ Links are checked against the repository, case-sensitively. Web URLs are never f
 work only on a published site (`x.html`, no extension, `/static/x.png`) pass. A bare `ADR-7` that
 matches no note, or several, is treated as plain text.
 
-Two cases are only warnings: a wikilink to a note that does not exist yet, and a link to a file
-outside the notes folder that the commit moves.
+If the notes are under a site generator's config (MkDocs, Docusaurus, Hugo, Jekyll, Sphinx and
+others), its conventions count too: slugs, routes without number prefixes, static folders, and
+paths from the page's address. kmgen never runs that config. `roots` under `[links]` in
+`kmgen.toml` adds folders to look in, and `ignore` lists targets that only your site has.
+
+These are only warnings:
+
+- A wikilink to a note that does not exist yet.
+- A link to a file outside the notes folder that the commit moves.
+- A target that your site may have: a route, a path that git ignores, or any file if the build has
+  plugins that add pages.
 
 ## Example
 
@@ -24,10 +33,11 @@ from collections.abc import Iterator
 from kmgen.checks.context import CheckContext
 from kmgen.checks.suggestions import Suggestions
 from kmgen.core import paths
-from kmgen.core.finding import Finding, finding
+from kmgen.core.finding import WARNING, Finding, finding
 from kmgen.git.change import Change
 from kmgen.git.snapshot import Snapshot, folders_of
 from kmgen.graph.graph import Graph
+from kmgen.graph.sites import is_route
 from kmgen.notes.note import IMAGE, WIKI, Link, Note
 
 
@@ -54,9 +64,47 @@ def check(context: CheckContext) -> Iterator[Finding]:
             as_warning = link.form == WIKI or (
                 moved_to is not None and not context.graph.members.is_checked(link.place)
             )
-            yield finding(
+            found = finding(
                 "broken-link", document.path, link.line, message, link.target, as_warning=as_warning
             )
+            yield (
+                found
+                if moved_to is not None
+                else _allowing_for_site(context, document, link, found)
+            )
+
+
+def _allowing_for_site(context: CheckContext, source: Note, link: Link, found: Finding) -> Finding:
+    """Make a finding a warning if the team's own site may have the target."""
+    sites = context.graph.resolver.sites
+    site = sites.publishing(source.path) if link.place else None
+    if site is None or _had_target(context, source, link):
+        return found
+    name = site.generator.name
+    ignored = sites.ignored_part(link.place)
+    if ignored and not context.graph.snapshot.exists(ignored):
+        advice = (
+            f"git ignores {ignored}. If your {name} build makes it, "
+            f'add "/{ignored}" to `ignore` under `[links]` in kmgen.toml.'
+        )
+        return found._replace(
+            severity=WARNING,
+            message=f"{_problem(link)} Note that {advice}",
+            cause=f"The links to {{subjects}} can't be checked, because {advice}",
+        )
+    if is_route(link.target) or (site.makes_pages and paths.is_within(link.place, site.folder)):
+        advice = f"If your {name} site has it, add it to `ignore` under `[links]` in kmgen.toml."
+        return found._replace(severity=WARNING, message=f"{found.message} {advice}")
+    return found
+
+
+def _had_target(context: CheckContext, source: Note, link: Link) -> bool:
+    """Whether the link led to a note that the change removed or renamed."""
+    differences = context.change.differences if context.change else ()
+    return any(each.gone for each in differences) and any(
+        (target := parent.resolve(source, link)) and target.path in parent.documents
+        for parent in context.parents
+    )
 
 
 def _problem(link: Link) -> str:

@@ -60,5 +60,5 @@ def _plain_links(
             yield link(NUMBER, part[0], offset + part.start(), definite and ours)
     elif " " in text and not is_markdown(text) and (mentions := list(re.finditer(MENTION, text))):
         yield from (link(NUMBER, found[0], offset + found.start(), definite) for found in mentions)
-    else:
+    elif not text.startswith("#"):  # `#M` is a ticket or a placeholder, not a note's heading.
         yield link(NAME, text, offset, definite and (" " not in text or is_markdown(text)))
