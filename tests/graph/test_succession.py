@@ -107,6 +107,9 @@ def test_a_field_or_a_second_sentence_narrows_the_claim(folder, new):
         {"front": f"status: amended-in-part by {B}\n"},
         {"status": "Superseded by ADR-9 (sections 2 and 3; section 1 still holds)"},
         {"status": "Accepted; the cache is superseded by ADR-9"},
+        {"top": "- Superseded by: ADR-9 (storage; the API contract still holds)"},
+        {"top": "\nSuperseded by ADR-9 with respect to caching."},
+        {"top": "- 置き換え先: ADR-9（第2節のみ）"},
         {"status": "Partially superseded by ADR-9"},
         {"status": "Teilweise ersetzt durch ADR-9"},
         {"status": "已接受，部分被 ADR-9 取代"},
@@ -142,6 +145,8 @@ def test_the_older_record_says_that_a_part_is_replaced(folder, old):
         f"- Supersedes: — (extends {A})",
         f"- Supersedes: ADR-4 (see also {A})",
         f"A later record may amend {A}.",
+        f"Supersedes {A}? No.",
+        f"未被 {A} 取代。",
         f"ADR-4 amends {A}.",
     ],
 )

@@ -41,9 +41,9 @@ class Sentence(NamedTuple):
     """Folded, with a mark for each reference."""
     references: list[Span]
     start: int
-    end: int
     is_header: bool
     """Whether it is in the front matter, just under the title, or in the status section."""
+    is_question: bool
 
 
 def with_scopes(
@@ -55,10 +55,13 @@ def with_scopes(
     links = [_with_stated_scope(link) for _, link in located]
     fields = sorted((s.start, s.end) for s in statements if s.trust != ELSEWHERE and _is_claim(s))
     has_claims = any(link.relation == SUPERSEDES for link in links)
+    names_a_successor = any(link.relation == SUPERSEDED_BY for link in links)
     is_hedged = False
     claimed: list[int] = []
     for sentence in _sentences(document, path, statements, every=has_claims):
         words = sentence.words
+        if not (has_claims or names_a_successor or scopes.has_verb(words)):
+            continue
         if not sentence.references:
             is_hedged = is_hedged or scopes.is_hedge(words)
             for index in claimed if scopes.keeps_the_rest(words) else ():
@@ -120,10 +123,11 @@ def _claim(
 ) -> Link:
     """Return a link that says "supersedes" or "superseded by", as its sentence qualifies it."""
     before, after = pieces[number], scopes.REFERENCE.join(pieces[number + 1 :])
-    if scopes.is_denied(before, after):
+    if sentence.is_question or scopes.is_denied(before, after):
         return link._replace(relation="", scope="")
     if link.relation == SUPERSEDES:
         return link._replace(qualifier=_qualifier(sentence.words) if is_field else None)
+    link = link._replace(scope=AMENDED_BY) if link.scope == AMENDS else link
     is_own_word = (is_field or sentence.is_header) and not scopes.is_deferred(pieces[number + 1])
     return link._replace(qualifier="" if is_own_word else None)
 
@@ -148,7 +152,7 @@ def _sentences(
             start:end
         ]
         references = list(ANY_REFERENCE.finditer(without_dates(text) if is_header else text))
-        if not (references or every):
+        if not (every or (references and (is_header or label or _may_state_a_change(text)))):
             continue
         masked = ANY_REFERENCE.sub(lambda found: "x" * len(found[0]), text)
         starts = [each.start() for each in references]
@@ -168,7 +172,11 @@ def _sentences(
                 at = each.end()
             body = "".join([*parts[1:], _inert(text[at : found.end()])]).lstrip("-*+ \t")
             words = scopes.words_of(parts[0] + body)
-            yield Sentence(words, spans, start + found.start(), start + found.end(), is_header)
+            yield Sentence(words, spans, start + found.start(), is_header, found[0].endswith("?"))
+
+
+def _may_state_a_change(text: str) -> bool:
+    return scopes.has_verb(fold.__wrapped__(text))
 
 
 def _inert(text: str) -> str:

@@ -25,13 +25,19 @@ PARTS = word_table(
         parte, partes, seção, seções, secção, sezione, sezioni, parti, sectie, paragraaf, deel,
         delen, onderdeel, avsnitt, afsnit, delar, deler, dele, osa, osan, osio, sekcja, sekcję,
         sekcje, część, části, část, раздел, разделы, раздела, часть, части, розділ, частину,
-        частина, セクション, 章节, 章節, 条款, 섹션, 조항""",
+        частина, のみ, 仅, 僅, セクション, 章节, 章節, 条款, 섹션, 조항""",
     numbered="""point, points, item, items, rule, rules, decision, decisions, step, steps, phase,
         chapter, invariant, punkt, punkte, punktu, ziffer, kapitel, regel, règle, punto, puntos,
         punti, ponto, pontos, regla, regra, punt, kohta, kohdan, bod, пункт, пункты, пункта,
         決定, 决策, 결정""",
 )
 """A `numbered` word names a part only before a number or a letter: `point 2`."""
+
+LIMITS = word_table(
+    limit="""with respect to, in respect of, with regard to, insofar as, as far as, as regards,
+        concerning, to the extent, bezüglich, hinsichtlich, soweit, en ce qui concerne, concernant,
+        en cuanto a, respecto a, no que diz respeito, per quanto riguarda, wat betreft, в части"""
+)
 
 REMAINS = word_table(
     holds="""still holds, still hold, still applies, still apply, still stands, still stand,

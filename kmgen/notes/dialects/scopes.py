@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from kmgen.notes.dialects.scope_words import (
     CHANGE_VERBS,
     CONDITIONS,
+    LIMITS,
     NEGATIONS,
     PARTS,
     REMAINS,
@@ -113,7 +114,7 @@ def read_scopes(words: str, *, is_header: bool) -> Iterator[str]:
         is_own = is_first or _opens_with_self(pieces[0])
         scope = _verb_first(lead, after, is_own=is_own, is_header=is_header)
         scope = scope or (_verb_last(lead, after, is_header=is_header) if is_first else "")
-        if scope and is_denied(lead if has_verb(lead) else "", after):
+        if scope and is_denied(lead, after):
             scope = ""
         near = f"{lead.rpartition(_BREAK)[2]} {after}"
         if not scope and still_holds(f"{lead.rpartition(_BREAK)[2]} {after.partition(_BREAK)[0]}"):
@@ -206,7 +207,7 @@ def _is_narrowed(after: str) -> bool:
     is_limited = any(GRAMMAR.get(each.partition(" ")[0]) == "limit" for each in (own, remark))
     is_limited = is_limited and not re.search(r"\b(?:reasons?|details|good|all)\b", after)
     near = " ".join([*own.split()[:8], *remark.split()[:8]])
-    return is_limited or names_a_part(near) or keeps_the_rest(after)
+    return bool(is_limited or find_word(near, LIMITS) or names_a_part(near) or still_holds(after))
 
 
 def _verb_last(lead: str, after: str, *, is_header: bool) -> str:
