@@ -3,6 +3,7 @@
 import re
 
 from kmgen.authoring.statuses import set_status, wording_of
+from kmgen.authoring.templating import template_title
 from kmgen.notes import titles
 from kmgen.notes.dialects.dating import DATE_FIELDS
 from kmgen.notes.dialects.statements import ELSEWHERE, read_statements, section_meaning
@@ -17,7 +18,7 @@ _UNFILLED_LABEL = rf"(?m)^[^\n:|]{{2,32}}:[*_]* +{_SAMPLE} *$\n?"
 def with_body(filled: str, body: str, date: str) -> str:
     """Replace the template's sections with the body, keeping its title, status and date."""
     document = Document(filled)
-    sections = [h for h in document.headings if h != titles.title_heading(document)]
+    sections = [h for h in document.headings if h != template_title(document)]
     bounds = [*(h.start for h in sections), len(filled)]
     given = set(map(section_meaning, Document(body).headings))
     start = document.front_matter.body_start

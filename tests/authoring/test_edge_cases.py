@@ -93,3 +93,10 @@ def test_a_templates_first_section_is_not_taken_for_its_title(folder, template, 
     text = folder.read(folder.kmgen("new", "lesson", "Cap it").out.strip())
     assert [line for line in text.splitlines() if line.startswith("#")] == headings
     assert "Cap it" in text
+
+
+def test_a_body_replaces_a_templates_first_section(folder):
+    folder.write("knowledge/templates/lesson-template.md", "---\ntags: []\n---\n## Why\n\nSay.\n")
+    folder.write("body.md", "## Fix\n\nCap it.\n")
+    text = folder.read(folder.kmgen("new", "lesson", "Cap it", "--body", "body.md").out.strip())
+    assert "## Fix" in text and "Why" not in text
