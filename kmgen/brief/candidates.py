@@ -48,9 +48,10 @@ def cited(catalog: BriefCatalog, subject: Subject, snapshot: Snapshot) -> Iterat
     """Yield the ADRs that the subject's files cite."""
     places: dict[str, dict[str, int]] = {}
     for file, data in _versions(subject, snapshot):
-        for key, line, acknowledges_retirement in find_citations(data):
-            if (note := catalog.cited_by(key)) and not (acknowledges_retirement and note.retired):
-                places.setdefault(note.path, {}).setdefault(file, line)
+        for each in find_citations(data):
+            note = catalog.cited_by(each, file)
+            if note and not (each.acknowledges_retirement and note.retired):
+                places.setdefault(note.path, {}).setdefault(file, each.line)
     for path, lines in places.items():
         files = tuple(sorted(lines))
         reason = f"is cited in {join_some([f'{file}:{lines[file]}' for file in files])}"

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kmgen.codelinks.citations import citation_keys
+from kmgen.codelinks.citations import Citation
+from kmgen.codelinks.cited_notes import CitedNotes, citation_keys
 from kmgen.codelinks.forbidden import ForbidRule, forbid_rules
 from kmgen.codelinks.glob_parts import fixed_names, positive
 from kmgen.codelinks.validity import has_valid_front_matter
@@ -43,7 +44,8 @@ class BriefCatalog:
         self.cache_key = (snapshot.fingerprint, workspace.config)
         cache = workspace.cache("catalog", self.cache_key)
         tables = cache.get(lambda: _build(load_graph(workspace, snapshot)))
-        self._notes, self._citations, self._globs, invalid = tables
+        self._notes, keys, self._globs, invalid = tables
+        self._cited = CitedNotes(keys)
         self.invalid_notes: list[str] = invalid
         """Notes that seem to govern code, but whose front matter is invalid."""
 
@@ -57,8 +59,8 @@ class BriefCatalog:
         fields = CodeFields(*marshal.loads(self._notes[path])[1])
         return fields._replace(forbid=list(map(ForbidRule._make, fields.forbid)))
 
-    def cited_by(self, key: str) -> NoteView | None:
-        return self.view(self._citations[key]) if key in self._citations else None
+    def cited_by(self, citation: Citation, file: str) -> NoteView | None:
+        return self.view(path) if (path := self._cited.get(citation, file)) else None
 
     def governing(self, files: Iterable[str]) -> dict[str, dict[str, str]]:
         """Map each note that governs some of these files to `{file: matching glob}`."""

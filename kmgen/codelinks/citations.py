@@ -2,21 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from kmgen.codelinks.file_kinds import in_notes_folder, is_own_code
 from kmgen.core import paths
-from kmgen.core.globs import Globs
+from kmgen.core.globs import Exclusions
 from kmgen.core.text import NotTextError, decode
 from kmgen.git.code_history import tracked_files_with
 from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.allow import allowed_lines
-from kmgen.notes.references import MENTION, read_reference
+from kmgen.notes.names import read_name
+from kmgen.notes.references import MENTION, qualifier_before, read_reference
 from kmgen.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from kmgen.graph.graph import Graph
 
 _NUMBER = r"(?:ADR-?)?#?\d{1,6}(?!\w|[-./]\d)"
 _MARKER = rf"(?i)(?<![\w.])@adr[-:( \t]+[\"']?({_NUMBER}(?:[ \t]*,[ \t]*{_NUMBER})*)"
@@ -24,63 +22,66 @@ _FILE = r"(?<![\w./:-])[\w./-]{1,300}\.md\b"
 _RETIREMENT_WORDS = (
     r"(?i)supersed|deprecat|reject|retired|obsolet|formerly|no longer|replac(?:es|ed) (?:by )?adr"
 )
+_WORDS = ("adr", ".md")  # Every citation has one of these.
 _MAX_LINE_LENGTH = 2000  # Anything longer is minified, or data.
 _MIN_FILES_FOR_GREP = 300
 
 
 class Citation(NamedTuple):
     key: str
-    """A key of `citation_keys`."""
+    """A prefix and number, as `ACME:7`, or a file's name."""
     line: int
     acknowledges_retirement: bool
     """The line says that the ADR is retired, or has an allow comment."""
-
-
-def citation_keys(graph: "Graph") -> dict[str, str]:
-    """Map each way to cite an ADR to its path, leaving out those that are ambiguous."""
-    keys = {}
-    for number, notes in graph.sequences.by_number.items():
-        for note in notes:
-            words = note.prefix.split("-")
-            for prefix in {"", *("-".join(words[start:]) for start in range(len(words)))}:
-                if len(found := graph.sequences.named(prefix, number)) == 1:
-                    keys[f"{prefix}:{number}"] = found[0].path
-            name = paths.name_of(note.path)
-            if graph.resolver.with_name(name) == [note.path] and any(map(str.isdigit, name)):
-                keys[name] = note.path
-    return {key: path for key, path in keys.items() if path in graph.shared}
+    qualifier: str
+    """The word before a number, or the folder before a file's name."""
 
 
 def find_citations(data: bytes) -> list[Citation]:
-    if b"adr" not in data.replace(b"\0", b"").lower():
+    lowered = data.replace(b"\0", b"").lower()
+    if not any(word.encode() in lowered for word in _WORDS):
         return []
     try:
         text = decode(data).content
     except NotTextError:
         return []
-    allowed, found = allowed_lines(text), []
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) <= _MAX_LINE_LENGTH and "adr" in line.lower():
-            for key in dict.fromkeys(_keys_in(line)):
+    allowed, lines, found = allowed_lines(text), text.split("\n"), []
+    for number, line in enumerate(lines, 1):
+        if len(line) <= _MAX_LINE_LENGTH and ("adr" in line.lower() or ".md" in line):
+            following = lines[number][:_MAX_LINE_LENGTH] if number < len(lines) else ""
+            for key, qualifier in dict.fromkeys(_keys_in(line, following)):
                 marked = (number, "cites-retired") in allowed or re.search(_RETIREMENT_WORDS, line)
-                found.append(Citation(key, number, bool(marked)))
+                found.append(Citation(key, number, bool(marked), qualifier))
     return found
 
 
-def _keys_in(line: str) -> Iterator[str]:
-    written = re.findall(MENTION, line)
+def _keys_in(line: str, following: str) -> Iterator[tuple[str, str]]:
+    written = [(m[0], qualifier_before(line, m.start())) for m in re.finditer(MENTION, line)]
     for listed in re.findall(_MARKER, line) if "@" in line else ():
-        written += re.findall(r"\d+", listed)
-    for reference in filter(None, map(read_reference, written)):
-        yield "{}:{}".format(*reference)
+        written += [(digits, "") for digits in re.findall(r"\d+", listed)]
+    for text, qualifier in written:
+        if reference := read_reference(text):
+            # A URL shows which record is meant, and it may be another project's.
+            linked = _linked_file(f"{line} {following}", reference[1])
+            yield (linked, "") if linked else ("{}:{}".format(*reference), qualifier)
     for path in re.findall(_FILE, line) if ".md" in line else ():
-        if "adr" in path.lower():
-            yield paths.name_of(path)
+        folder, _, name = path.rpartition("/")
+        if any(map(str.isdigit, name)) and (folder or "adr" in name.lower()):
+            yield name, folder
+
+
+def _linked_file(text: str, number: int) -> str:
+    """Return the file name of a record with this number that a URL in the text leads to."""
+    for url in re.findall(r"https?://[^\s#?\"'<>()\[\]]+", text):
+        stem = paths.stem_of(url.rstrip("/.,;")).removesuffix(".html")
+        if (name := read_name(stem)).number == number and name.slug:
+            return f"{stem}.md"
+    return ""
 
 
 def may_cite(workspace: Workspace, candidates: list[str]) -> list[str]:
     """Return the paths that are the project's own code, and not excluded."""
-    excluded = Globs(workspace.config.exclude)
+    excluded = Exclusions(workspace.config.exclude)
     return [
         path
         for path in candidates
@@ -113,10 +114,11 @@ def all_citations(workspace: Workspace, snapshot: Snapshot) -> dict[str, list[Ci
 
 
 def _files_to_read(workspace: Workspace, whole: Snapshot, wanted: list[str]) -> list[str]:
-    """Narrow a long list to the files that may contain "adr", using `git grep`."""
+    """Narrow a long list to the files that may contain a citation, using `git grep`."""
     if workspace.repo is None or len(wanted) < _MIN_FILES_FOR_GREP:
         return wanted
-    hits = tracked_files_with(workspace.repo, "adr", stored_commit(whole))
+    found = [tracked_files_with(workspace.repo, word, stored_commit(whole)) for word in _WORDS]
+    hits = None if None in found else set[str]().union(*filter(None, found))
     untracked = whole.listing.untracked
     return [path for path in wanted if hits is None or path in hits or path in untracked]
 

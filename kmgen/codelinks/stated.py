@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from kmgen.codelinks.citations import all_citations, citation_keys
+from kmgen.codelinks.citations import all_citations
+from kmgen.codelinks.cited_notes import CitedNotes, citation_keys
 from kmgen.codelinks.glob_parts import positive
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import Note
@@ -26,11 +27,10 @@ def code_map(graph: Graph) -> list[CodeLink]:
         for path, note in graph.shared.items()
         for glob in positive(note.governs or ())
     }
-    if keys := citation_keys(graph):
+    if cited := CitedNotes(citation_keys(graph)):
         for path, citations in all_citations(graph.workspace, graph.snapshot).items():
-            links.update(
-                CodeLink(keys[each.key], path, CITES) for each in citations if each.key in keys
-            )
+            notes = (cited.get(each, path) for each in citations)
+            links.update(CodeLink(note, path, CITES) for note in notes if note)
     return sorted(links, key=lambda link: (link.code, link.note))
 
 

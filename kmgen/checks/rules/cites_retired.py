@@ -21,7 +21,9 @@ Check the code against the current decision, and cite that. To keep the citation
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
-from kmgen.codelinks.citations import all_citations, citation_keys
+from kmgen.codelinks.citations import all_citations
+from kmgen.codelinks.cited_notes import CitedNotes, citation_keys
+from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.git.code_files import vendored_or_generated
 from kmgen.graph.graph import Graph
@@ -33,20 +35,22 @@ _MIGRATION_FOLDERS = {"migrations", "migrate"}
 
 def check(context: CheckContext) -> Iterator[Finding]:
     graph, repo = context.graph, context.graph.workspace.repo
-    numbered = (note for note in graph.shared.values() if note.number is not None)
-    retired = {note.path for note in numbered if graph.is_retired(note)}
+    records = (n for n in graph.shared.values() if n.number is not None or n.kind == "adr")
+    retired = {note.path for note in records if graph.is_retired(note)}
     if not (repo and retired):
         return
     citing = all_citations(graph.workspace, graph.snapshot)
-    keys, findings = citation_keys(graph) if citing else {}, []
+    cited, findings = CitedNotes(citation_keys(graph) if citing else {}), []
     for path, citations in citing.items():
-        for key, line, acknowledges_retirement in citations:
-            if keys.get(key) in retired and not acknowledges_retirement:
-                note = graph.notes[keys[key]]
-                nearby = {keys.get(c.key) for c in citations if abs(c.line - line) <= _NEARBY_LINES}
+        targets = [(each, cited.get(each, path)) for each in citations]
+        for citation, target in targets:
+            if target in retired and not citation.acknowledges_retirement:
+                note, line = graph.notes[target], citation.line
+                nearby = {other for c, other in targets if abs(c.line - line) <= _NEARBY_LINES}
                 successors = graph.live_successors(note)
                 if nearby.isdisjoint(each.path for each in successors):
-                    message, subject = _message(graph, note), f"{note.prefix}:{note.number}"
+                    code = paths.name_of(target) if note.number is None else note.number
+                    message, subject = _message(graph, note), f"{note.prefix}:{code}"
                     findings.append(finding("cites-retired", path, line, message, subject))
     skipped = vendored_or_generated(repo, {each.path for each in findings})
     for each in findings:
