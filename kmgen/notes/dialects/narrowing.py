@@ -151,8 +151,10 @@ def _sentences(
         text = (document.prose if start >= document.front_matter.body_start else document.text)[
             start:end
         ]
+        if not (every or is_header or label or scopes.may_have_verb(text)):
+            continue
         references = list(ANY_REFERENCE.finditer(without_dates(text) if is_header else text))
-        if not (every or (references and (is_header or label or _may_state_a_change(text)))):
+        if not (every or references):
             continue
         masked = ANY_REFERENCE.sub(lambda found: "x" * len(found[0]), text)
         starts = [each.start() for each in references]
@@ -173,10 +175,6 @@ def _sentences(
             body = "".join([*parts[1:], _inert(text[at : found.end()])]).lstrip("-*+ \t")
             words = scopes.words_of(parts[0] + body)
             yield Sentence(words, spans, start + found.start(), is_header, found[0].endswith("?"))
-
-
-def _may_state_a_change(text: str) -> bool:
-    return scopes.has_verb(fold.__wrapped__(text))
 
 
 def _inert(text: str) -> str:

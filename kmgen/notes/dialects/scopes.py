@@ -35,6 +35,7 @@ _VERBS = {
     **{word: "replaces" for word, field in LABELS.items() if field == "supersedes"},
     **CHANGE_VERBS,
 }
+_FIRST_WORDS = {verb.partition(" ")[0] for verb in _VERBS}
 _PART_NOUNS = {word: kind for word, kind in PARTS.items() if kind == "part"}
 _NUMBERED = "|".join(PARTS)
 _SELF = ("we", "wir", "nous", "본", "本", "この", "이")
@@ -91,6 +92,12 @@ def label_scope(label: str) -> str:
     """Return AMENDS or AMENDED_BY for a key or a link's type such as `partially_supersedes`."""
     scope = next(read_scopes(f"{words_of(label)} {REFERENCE}", is_header=False))
     return scope if scope in (AMENDS, AMENDED_BY) else ""
+
+
+def may_have_verb(text: str) -> bool:
+    """A quick test of raw text, which spares most paragraphs a closer reading."""
+    words = fold.__wrapped__(text)
+    return not _FIRST_WORDS.isdisjoint(words.split()) or (not words.isascii() and has_verb(words))
 
 
 def has_verb(words: str) -> bool:
