@@ -44,8 +44,9 @@ _LIKELY_NAMES = {
     DECISIONS: r".*\bdecisions?|architecture|arch|records",
     PROPOSALS: r"rfcs?|rfd|(?:\w+ )?proposals?|enhancements|designs?(?: docs| documents)?",
     LESSONS: r"lessons|learnings|solutions",
-    POSTMORTEMS: r"incidents?(?: reports)?|retros|retrospectives|rcas?|outages",
+    POSTMORTEMS: r"incidents?|(?:incident )?reports|retros|retrospectives|rcas?|outages",
 }
+_BROAD_NAMES = DOC_FOLDERS | {"arch", "records", "reports"}
 _NOT_THE_TEAMS = re.compile(
     r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?(?:tests?|fixtures?|testdata|examples?|samples?|templates?)_*"
     r"|(?:tests?|fixtures?|examples?|samples?)[-_][^/]*|e2e|evals?|__\w+__|demos?|skeletons?"
@@ -130,7 +131,7 @@ def _from_names(workspace: Workspace, trees: dict[str, list[str]]) -> Iterator[F
             yield Found(folder, holds, "by its name")
         elif not is_clear and records:
             own = [path for path in records if _listing_folder(path) == folder]
-            is_broad = paths.name_of(folder).lower() in DOC_FOLDERS
+            is_broad = paths.name_of(folder).lower() in _BROAD_NAMES
             if _files_agree(workspace, own if is_broad else records, holds, is_broad=is_broad):
                 yield Found(folder, holds, "by its name and its files")
 

@@ -13,7 +13,7 @@ POSTMORTEMS = "postmortems"
 KINDS = (DECISIONS, PROPOSALS, POSTMORTEMS, LESSONS)
 NAME_HINT = re.compile(
     r"(?i)adr|decis|arch|rec|rf[cd]|kep|propos|enhanc|design|lesson|learn|solut|mortem|incid"
-    r"|retro|rca|outag"
+    r"|retro|rca|outag|report"
 )
 """Matches any English folder name that may mean one of KINDS. It spares folding the rest."""
 
@@ -27,7 +27,9 @@ _PROPOSAL_PARTS = re.compile(
     r"|alternatives|non goals|detailed design|specification|unresolved questions|open questions"
     r"|prior art|backwards? compatibility"
 )
-_INCIDENT_PARTS = re.compile(r"timeline|impact|action items|what went \w+|detection|root cause")
+_INCIDENT_PARTS = re.compile(
+    r"timeline|impact|action items|what went \w+|detection|resolution|root cause"
+)
 _LESSON_PARTS = re.compile(
     r"root cause|lessons? learn|prevention|symptoms?|problem type|takeaways?|why this matters"
 )

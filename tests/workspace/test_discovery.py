@@ -59,6 +59,7 @@ def test_folders_are_found_by_their_names_and_their_files(repo):
         "docs/rfcs": ({"docs/rfcs/traits.md": RFC}, "proposals"),
         "docs/solutions": ({"docs/solutions/bugs/cap.md": LESSON}, "lessons"),
         "postmortems": ({"postmortems/db.md": PAGE}, "postmortems"),
+        "ops/reports": ({"ops/reports/db.md": OUTAGE}, "postmortems"),
         "ops/incidents": ({"ops/incidents/db.md": OUTAGE}, "postmortems"),
     }
     files = {path: text for each, _ in wanted.values() for path, text in each.items()}
@@ -72,7 +73,8 @@ def test_what_only_looks_like_records_is_left_out(repo):
         site/versioned_docs/v1/adr old/adr"""
     for folder in others.split():
         files |= two(folder, ADR)
-    files |= two("solutions", PUZZLE) | two("lessons", PAGE) | two("blog", PAGE)
+    files |= two("solutions", PUZZLE) | two("lessons", PAGE) | two("reports", PAGE)
+    files |= two("blog", PAGE)
     files |= {
         "docs/architecture/a.md": PAGE,
         "docs/decisions/dmn.md": PAGE,
