@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kmgen.sensitive.formats import UUID
 from kmgen.sensitive.text import ALPHANUMERIC, Hit, Text, compiled, tail
 from kmgen.sensitive.values import is_generated, is_hash_or_uuid, is_password
 
@@ -145,6 +146,8 @@ def _is_secret_for(name: _Name, value: str) -> bool:
         return False
     if name.is_credential:
         return True
+    if compiled(rf"[a-z]+:[a-z0-9:-]*{UUID}").fullmatch(value):  # An id, as in `lock:<uuid>`.
+        return False
     if is_hash_or_uuid(value):
         return "-" not in value and len(value) >= 32 and (name.is_setting or name.label != "key")
     return name.label != "key" or (len(value) >= 20 and _is_mixed_case(value))

@@ -12,7 +12,7 @@ _DOMAIN = (
 )
 EXAMPLE_DOMAIN = (
     r"(?:^|\.)(?:example|your[\w-]*|my-?(?:domain|company|site|app|org|host|service)|domain"
-    r"|(?:our|some|the)-?(?:company|domain|org))\."
+    r"|(?:our|some|the)-?(?:company|domain|org)|my(?=\.(?:corp|internal|lan)$))\."
 )
 _GENERIC_ADDRESS = (
     r"no-?reply|do-?not-?reply|^(?:git|hg|user\d?|username|name|you|your[\w.-]*|me|foo|bar|someone"
@@ -60,6 +60,8 @@ def find_emails(text: Text) -> Iterator[Hit]:
 def _is_in_author_field(text: Text, offset: int) -> bool:
     *above, line = text.raw[max(0, offset - 2000) : offset].split("\n")
     if compiled(_FIELD).search(line[:200]) or compiled(_CREDIT).search(line):
+        return True
+    if above and above[-1].startswith("= "):  # AsciiDoc names the authors below the title.
         return True
     above = above[-_MAX_LIST_LINES:]
     if line.lstrip().startswith("|"):

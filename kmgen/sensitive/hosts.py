@@ -26,7 +26,7 @@ _COMMON_ADDRESS = (
 )
 _FIXED_HOSTS = (
     *("docker.internal", "containers.internal", "google.internal", "minikube.internal"),
-    *("lima.internal", ".cluster.local", ".clusterset.local"),
+    *("lima.internal", ".cluster.local", ".clusterset.local", ".svc.local"),
 )
 _GENERIC_HOSTS = ("cluster.local", "ec2.internal", "compute.internal")
 # First words of file names, packages and attributes, such as `env.local` and `com.acme.internal`.

@@ -36,13 +36,13 @@ _FOLLOWERS = (
     "uabcdegilmnprst vaei waehinor xceipt ypst ze"
 )
 _CALL = r"[$@:&*!]?[\w.:>-]{0,80}?[a-z]{3}[\w.:>!-]{0,40}+[(\[{<][\w$.:,=()\[\]<>{}*&/+-]*"
-# Templates, shortened values, variables, paths and file names.
+# Templates, shortened values, variables, regular expressions, paths and file names.
 _CODE_OR_PATH = (
     r".*(?:\$\{|\$\(|\{\{|<%|#\{|://|\.\.\.|…|\*\*\*|••).*"
     r"|[$%]?[<{\[(].*[>}\])]|\([a-z]{2}[\w.]*|.*\(\?[:P].*"
     r"|[a-z_0-9]{3,}+=(?:[a-z_0-9.]++|True|False|None)"
     r"|[a-z]*+(?:[_.]++[a-z]++)++|[A-Z]++(?:_[A-Z]++)++"
-    r"|[A-Z_]{0,40}(?:KEY|TOKEN|SECRET|PASSWORD)=.*"
+    r"|[A-Z_]{0,40}(?:KEY|TOKEN|SECRET|PASSWORD)=.*|.*\[\^?(?:0-9|a-[fz]|A-[FZ]).*"
     r"|%\w+%|%\(\w+\)s|__\w+__"
     r"|\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-z0-9_]*|env:\w+)"
     r"|(?:~|\.\.?|/[a-z.]{2,}|[A-Z]:)[/\\].*"

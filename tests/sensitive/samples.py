@@ -116,6 +116,8 @@ IMPERSONAL = [
     "| Authors | [Jo](mailto:jo@acme.io) |",
     "| Reviewed by | Date |\n|-|-|\n| jo@acme.io | May |",
     "## Authors\n\n- Jo (jo@acme.io)\n- Mo (mo@acme.io)",
+    "= Use a queue\nJo <jo@acme.io>; Mo <mo@acme.io>",
+    "proxy.my.corp postgres://app@db.default.svc.local",
     "Co-authored-by: Jo <jo@acme.io>",
     "Copyright 2026 Jo <jo@acme.io>",
     "127.0.0.1 0.0.0.0 192.0.2.7 203.0.113.9 8.8.8.8 172.32.0.1",

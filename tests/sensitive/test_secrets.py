@@ -146,6 +146,8 @@ WALLET = "0x" + "".join(c.upper() if n % 3 else c for n, c in enumerate(make("<h
             for dummy in ("password123", "admin123", "changeme\n", "P@ssw0rd", "postgres")
         ),
         "api-key: API_KEY=abc123def456",
+        "grep -E 'PRIVATE KEY|AKIA[0-9A-Z]{16}'",
+        make("unlock --token build:s-1:<h8>-<h4>-<h4>-<h4>-<h12>"),
     ],
 )
 def test_a_name_a_public_address_or_a_dummy_is_not_a_secret(text):
