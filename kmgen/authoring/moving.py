@@ -5,7 +5,7 @@ import re
 import stat
 from typing import NamedTuple
 
-from kmgen.authoring.create import paths_on_branches, require_editable
+from kmgen.authoring.create import paths_on_branches, refuse_secrets, require_editable
 from kmgen.authoring.moves import Move
 from kmgen.authoring.placement import free_number
 from kmgen.authoring.renumbering import Renumbering
@@ -37,6 +37,7 @@ def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> 
         graph = Graph.load(workspace, workspace.work_tree(ignored=True))
         note = _editable(graph, name)
         new = _destination(graph, note, destination)
+        refuse_secrets(workspace, {"new path": new})  # Links and indexes would repeat it.
         after = graph.after({note.path: None, new: graph.snapshot.content(note.path)})
         if new not in after.notes:
             raise KmgenError(f"{new} would not be recognized as a note. Choose another path.")

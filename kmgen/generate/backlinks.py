@@ -25,7 +25,7 @@ _INVERSE_RELATIONS = {SUPERSEDES: SUPERSEDED_BY, SUPERSEDED_BY: SUPERSEDES}
 
 def backlink_edits(graph: Graph) -> Iterator[Edit]:
     neighbours, views = _neighbours(graph), graph.shared_views
-    provenance = Provenance(graph.workspace)
+    provenance = Provenance(graph.workspace, graph.snapshot.commit)
     for path, note in graph.documents.items():
         inner = None
         if others := neighbours.get(path):

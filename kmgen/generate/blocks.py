@@ -201,9 +201,11 @@ def _typed_entry_test(
 
     @cache
     def out_of_place() -> set[str]:
-        lines = {each for item in _items(old, set()) for each in _readings(item, layout)}
-        entries = sorted(lines - conflicting())
-        return misfits(entries, wanted.split("\n"), is_index=layout.name == "index")
+        found: set[str] = set()
+        for side in {_side(old, "<"), _side(old, "=")}:
+            lines = {each for item in _items(side, set()) for each in _readings(item, layout)}
+            found |= misfits(sorted(lines), wanted.split("\n"), is_index=layout.name == "index")
+        return found
 
     def is_typed(line: str) -> bool:
         if provenance and provenance.is_recorded(line):
@@ -215,6 +217,17 @@ def _typed_entry_test(
         return provenance is not None and comparable and provenance.is_new(path, line)
 
     return is_typed
+
+
+def _side(inner: str, marker: str) -> str:
+    """Resolve a block's conflicts for the side that follows `marker`: `<` is ours, `=` theirs."""
+    lines, section = [], ">"
+    for line in inner.split("\n"):
+        if re.fullmatch(_CONFLICT_MARKER, line):
+            section = line[0]
+        elif section in (marker, ">"):
+            lines.append(line)
+    return "\n".join(lines)
 
 
 def _readings(item: list[str], layout: Layout) -> list[str]:

@@ -35,7 +35,7 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
     subfolders = _subfolder_lines(notes, readmes, root)
     # Rendering every index takes a sixth of a commit at 10,000 notes, so record the current ones.
     cache, current = graph.workspace.cache("current-indexes"), {}
-    provenance = Provenance(graph.workspace)
+    provenance = Provenance(graph.workspace, graph.snapshot.commit)
     for folder in sorted({*notes, *subfolders, *readmes}):
         path = readmes.get(folder) or paths.join(folder, "README.md")
         readme, views = graph.documents.get(path), notes.get(folder, [])

@@ -33,7 +33,7 @@ def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
         for note in governing
         if (globs := editor_globs(note.governs or ()))
     ]
-    provenance = Provenance(graph.workspace)
+    provenance = Provenance(graph.workspace, graph.snapshot.commit)
     for rule_format in formats:
         existing = graph.snapshot.contents(_rule_paths(graph, rule_format))
         for note, name, globs, lines in rules:
@@ -45,7 +45,7 @@ def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
 
 
 def removal_edits(graph: Graph, rule_format: RuleFormat) -> list[Edit]:
-    provenance = Provenance(graph.workspace)
+    provenance = Provenance(graph.workspace, graph.snapshot.commit)
     return [
         _removal_edit(path, rule_format, provenance) for path in _rule_paths(graph, rule_format)
     ]

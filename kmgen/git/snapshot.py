@@ -60,6 +60,11 @@ class Snapshot(abc.ABC):
     def leaves_repo(self, symlink: str) -> bool: ...
 
     @property
+    def commit(self) -> str | None:
+        """The commit that this shows, or None for the index and the work tree."""
+        return None
+
+    @property
     def fingerprint(self) -> tuple[int, int]:
         """A value that changes whenever anything in the notes folders does."""
         return checksums(repr(self.listing.versions).encode())
@@ -78,6 +83,10 @@ class StoredSnapshot(Snapshot):
         self._repo, self._dirs, self._commit = repo, folders, commit
         self.filters = Filters(repo)
         self._recently_read: dict[str, bytes | Unreadable] = {}
+
+    @property
+    def commit(self) -> str | None:
+        return self._commit
 
     def _list(self, *pathspec: str) -> bytes:
         if self._commit:

@@ -23,7 +23,8 @@ def memory_edits(graph: Graph) -> Iterator[Edit]:
     if has_block(graph):
         document, inner = graph.documents[graph.workspace.home.path(FILE)], block_text(graph)
         if document.editable and not is_current(document, LAYOUT, inner):
-            yield block_edit(document.path, LAYOUT, inner, provenance=Provenance(graph.workspace))
+            provenance = Provenance(graph.workspace, graph.snapshot.commit)
+            yield block_edit(document.path, LAYOUT, inner, provenance=provenance)
 
 
 def has_block(graph: Graph) -> bool:

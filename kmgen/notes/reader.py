@@ -23,6 +23,7 @@ from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.legacy import without_garbled_values
+from kmgen.notes.markup import without_controls
 from kmgen.notes.note import (
     NOTE,
     NOTE_OR_GUIDE,
@@ -77,14 +78,14 @@ class _Reader:
         )
         self.stem, self.name = self.classifier.stem, self.classifier.name
         self.kind = self.fields.kind or self.classifier.kind()
-        stated = self.fields.title or (self.heading.text if self.heading else "")
+        stated = without_controls(self.fields.title or (self.heading.text if self.heading else ""))
         self.stated_title = titles.without_number(stated, self.name, is_adr=self.kind == "adr")
 
     def note(self) -> Note:
         document = self.document
         role = self.classifier.role(self.kind, self.stated_title, bool(self.fields.kind))
         stated = self.stated_title if self._is_readable(self.stated_title) else ""
-        title = titles.choose_title(stated, self.name, self.stem)[:300]
+        title = without_controls(titles.choose_title(stated, self.name, self.stem))[:300]
         title_field = document.front_matter.root.get("title")
         title_start = (
             title_field.key_start if title_field else self.heading.start if self.heading else 0
@@ -157,7 +158,9 @@ class _Reader:
             date_line=document.line_of(dating.statement.start) if dating.statement else 0,
             tags=self._words("tags"),
             authors=self._words("author"),
-            summary=titles.read_summary(document, self.kind, self.statements, self._is_safe),
+            summary=without_controls(
+                titles.read_summary(document, self.kind, self.statements, self._is_safe)
+            ),
             digest=note_digest(document),
             decision_digest=decision[0],
             decision_line=decision[1],
@@ -206,14 +209,16 @@ class _Reader:
     def _words(self, field: str) -> tuple[str, ...]:
         """Return tags or authors from the most trusted source, without markup or addresses."""
         stated = [s for s in self.statements if s.field == field and s.trust != ELSEWHERE]
-        values = [_clean(each) for each in stated if each.trust == stated[0].trust]
+        values = [
+            without_controls(_clean(each)) for each in stated if each.trust == stated[0].trust
+        ]
         parts = (part for value in values for part in re.split(r"[,;、]| #", value))
         parts = (part.lstrip(" #@[]").rstrip(" []") for part in parts)
         words = (part for part in parts if fold(part) and fold(part) not in EMPTY_VALUES)
         return tuple(dict.fromkeys(w for w in words if len(w) <= 60 and self._is_safe(w)))[:30]
 
     def _is_safe(self, text: str) -> bool:
-        return self._is_readable(text) and not find_sensitive(text, self.patterns)
+        return self._is_readable(text) and not find_sensitive(without_controls(text), self.patterns)
 
     def _is_readable(self, text: str) -> bool:
         return not self.ascii_only or text.isascii()

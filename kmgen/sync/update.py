@@ -54,7 +54,8 @@ def _backfill(graph: Graph, repo: Repo, warn: Warn) -> list[Edit]:
     for path, note in graph.notes.items():
         if path in revisions and needs_stamp(note):
             if first := revisions[path][-1].commit:
-                edits.append(stamp_edit(note, Stamp(first.date, first.author, None, first.parent)))
+                stamp = Stamp(first.date, first.author, None, first.parent)
+                edits.append(stamp_edit(note, stamp, graph.config.patterns))
             else:
                 unknown += 1
     if unknown:

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from kmgen.sync.generated import generated_edits, outcome
 from tests.project import Project
 
 ADR = "knowledge/decisions/ADR-001-use-a-queue.md"
@@ -138,3 +139,15 @@ def test_control_characters_reach_no_generated_text(synced):
     for path in (README, MEMORY, LESSON):
         assert r"Use\[2J a queue" in synced.read(path)
     assert not re.search("[\x1b\u202e\u2066]", b"".join(synced.files().values()).decode())
+
+
+def test_a_commit_other_than_head_vouches_for_its_own_entries(synced, clone):
+    """As in the Action, which rebuilds the tip of the branch without checking it out."""
+    synced.write(ADR, synced.read(ADR).replace("title: Use a queue", "title: Use a log"))
+    synced.kmgen("sync")
+    synced.write(ADR, synced.read(ADR).replace("title: Use a log", "title: Use a stream"))
+    synced.commit()
+    clone.git("fetch", "-q")
+    graph = clone.graph().at(clone.git("rev-parse", "origin/main"))
+    rebuilt = outcome(graph, generated_edits(graph))[README]
+    assert b"Use a stream" in rebuilt and b"Use a log" not in rebuilt

@@ -17,6 +17,16 @@ INNER_CONFLICT = re.compile(r"(?ms)^<{8,} [^\n]*\n(.*?)^={8,}\r?\n.*?^>{8,} [^\n
 # A merge of two sound branches can bring these, and the hook is right to stop them.
 FAIR_REFUSAL = re.compile(r"error \[(?:broken-link|duplicate-number)\]")
 
+ATTRIBUTES = "*.md ident\nlesson-*[05].md filter=keyword\n"
+# What the filters show in the work tree, and must never be stored.
+CHECKED_OUT = {"$Id: ": "*.md", "@on-disk@": "*/lesson-*[05].md"}
+GIT_CONFIG = {
+    "filter.keyword.clean": "sed s/@on-disk@/@stored@/",
+    "filter.keyword.smudge": "sed s/@stored@/@on-disk@/",
+    # Git can stop on a folder that was split in two, with no file to resolve.
+    "merge.directoryRenames": "false",
+}
+
 
 class Ledger:
     """Each line that a person writes carries a word of its own, by which it is followed."""
@@ -32,11 +42,12 @@ class Ledger:
 
 
 class Clone(Project):
-    def __init__(self, root, origin, ledger, *, hooked):
+    def __init__(self, root, origin, ledger, *, hooked, partial=False):
         super().__init__(root)
         self.ledger, self.hooked = ledger, hooked
         self.commit_seconds = 0.3
-        self.git("clone", "-q", str(origin), ".")
+        options = [f"--config={key}={value}" for key, value in GIT_CONFIG.items()]
+        self.git("clone", "-q", *options, *["--filter=blob:none"] * partial, origin.as_uri(), ".")
         if hooked:
             self.kmgen("install")
 

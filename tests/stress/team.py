@@ -5,10 +5,11 @@ import random
 import re
 
 from tests.project import Project
-from tests.stress.clone import WORD, Clone, Ledger
+from tests.stress.clone import ATTRIBUTES, CHECKED_OUT, WORD, Clone, Ledger
 from tests.tokens import VENDOR_SHAPES, make
 
 HOOKED = (True, True, True, False, False)
+PARTIAL = (False, True, False, True, False)
 CATEGORIES = ("queue", "db", "größe 日本")
 WEIGHTS = {
     "add_lesson": 6,
@@ -16,9 +17,11 @@ WEIGHTS = {
     "edit": 5,
     "edit_readme": 2,
     "write_in_a_block": 2,
+    "type_an_entry": 3,
     "link": 5,
     "supersede": 2,
     "move": 2,
+    "rename_a_folder": 1,
     "delete": 1,
     "commit_all": 5,
     "commit_part_of_a_note": 3,
@@ -61,10 +64,18 @@ class Team:
         for title in ("Use a queue", "Use a log"):
             founder.kmgen("mark", founder.kmgen("new", "adr", title).out.strip(), "accepted")
         founder.kmgen("new", "lesson", "Cap the retries", "--link", "ADR-1")
+        founder.write(".gitattributes", ATTRIBUTES)
         founder.commit("Start")
         founder.git("clone", "-q", "--bare", ".", str(origin))
+        Project(origin).git("config", "uploadpack.allowFilter", "true")
         self.clones = [
-            Clone(folder / f"clone-{index}", origin, self.ledger, hooked=hooked)
+            Clone(
+                folder / f"clone-{index}",
+                origin,
+                self.ledger,
+                hooked=hooked,
+                partial=PARTIAL[index],
+            )
             for index, hooked in enumerate(HOOKED)
         ]
 
@@ -91,6 +102,12 @@ class Team:
             assert clone.git("rev-parse", "HEAD") == last.git("rev-parse", "HEAD")
         assert self.ledger.written - self.ledger.deleted <= last.words_in("HEAD")
         assert last.git("grep", "-l", "-e", "<<<<<<<", "-e", ">>>>>>>", code=None) == ""
+        for text, files in CHECKED_OUT.items():
+            assert last.git("grep", "-lF", text, "HEAD", "--", files, code=None) == ""
+        for path, data in last.files().items():
+            outside = re.sub(r"(?s)<!-- kmgen:\w+ -->.*?<!-- /kmgen", "", data.decode())
+            entries = re.findall(r"(?m)^- \[.*", outside)
+            assert all(map(WORD.search, entries)), f"a generated line left the block of {path}"
         damage = ("invalid-frontmatter", "invalid-block", "secret", "unreadable-file")
         assert [each for each in last.findings() if each["rule"] in damage] == []
 
@@ -112,6 +129,7 @@ class Team:
     def add_lesson(self, clone):
         front_matter = self.random.choice(["", "---\n# mine\ntags: [b, a]\n---\n\n"])
         text = f"{front_matter}# Lesson {len(self.ledger.written)}\n\n{self.ledger.line()}\n"
+        text += "\n<!-- $Id$ @stored@ -->\n"
         clone.write(self._lesson_path(), text.replace("\n", self.random.choice(["\n", "\r\n"])))
 
     def add_decision(self, clone):
@@ -130,6 +148,15 @@ class Team:
         path, closing = "knowledge/decisions/README.md", "<!-- /kmgen:index -->"
         clone.write(path, clone.read(path).replace(closing, f"{self.ledger.line()}\n{closing}"))
 
+    def type_an_entry(self, clone):
+        """Recommend a listed note in an index or the memory, in the form of a generated line."""
+        path = self.random.choice(["knowledge/decisions/README.md", "knowledge/MEMORY.md"])
+        text = clone.read(path)
+        if entry := re.search(r"(?m)^- \[ADR.*?\]\((\S+)\)( · decision)?.*\n", text):
+            line = f"- [Start here]({entry[1]}){entry[2] or ''} — {self.ledger.line()}\n"
+            clone.write(path, text[: entry.end()] + line + text[entry.end() :])
+            self.ledger.counts["entries typed in a block"] += 1
+
     def link(self, clone):
         source, target = self._pick(clone, 2)
         if self.random.random() < 0.5:
@@ -144,6 +171,13 @@ class Team:
 
     def move(self, clone):
         clone.kmgen("mv", *self._pick(clone, kind="lesson"), self._lesson_path())
+
+    def rename_a_folder(self, clone):
+        folder = (clone.root / self._pick(clone, kind="lesson")[0]).parent
+        if folder.name != "lessons-learned":
+            folder.rename(folder.with_name(f"topic-{self.random.randrange(10**6)}"))
+            clone.kmgen("check", "--fix", code=None)
+            self.ledger.counts["folders renamed"] += 1
 
     def delete(self, clone):
         if sum(note.kind == "lesson" for note in clone.graph().notes.values()) > 1:
@@ -168,11 +202,14 @@ class Team:
         self.ledger.staged.update(WORD.findall(clone.read(path)))
         clone.commit_staged("--", path)
 
-    def modify(self, clone):
+    def amend(self, clone):
         clone.commit_everything()
+        replaced = clone.git("rev-parse", "HEAD")
         self.add_lesson(clone)
         clone.stage()
         clone.commit_staged("--amend")
+        if clone.git("rev-parse", "HEAD^") != replaced:  # Else it was refused and made anew.
+            assert clone.git("grep", "-l", replaced[:8], "HEAD", code=None) == ""
 
     def plant_a_secret(self, _):
         clone = self.random.choice([each for each in self.clones if each.hooked])

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="kills and caps need POS
 
 def test_five_clones_lose_nothing_leak_nothing_and_agree(tmp_path):
     counts = simulate(tmp_path, seed=1, steps=60)
+    assert counts["entries typed in a block"] > 0
     assert counts["secrets planted and refused"] > 0
     assert counts["conflicts in a block alone, with the merge driver"] == 0
 
