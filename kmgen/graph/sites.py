@@ -76,19 +76,15 @@ class Sites:
     def _configured_in(self, folder: str) -> Iterator[Site]:
         for generator in GENERATORS:
             for root in (folder, *(paths.join(folder, name) for name in generator.beside)):
-                configs = (paths.join(root, name) for name in generator.configs)
-                for data in self._snapshot.contents(
-                    filter(self._snapshot.exists, configs)
-                ).values():
-                    text = data.decode("utf-8-sig", "replace")
-                    if re.search(generator.marker, text):
-                        makes_pages = generator.makes_pages and re.search(
-                            generator.makes_pages, text
-                        )
-                        yield Site(generator, root, bool(makes_pages))
+                configs = [paths.join(root, name) for name in generator.configs]
+                for text in map(self._text, filter(self._snapshot.exists, configs)):
+                    if text is not None and re.search(generator.marker, text):
+                        plugins = generator.makes_pages
+                        yield Site(generator, root, bool(plugins and re.search(plugins, text)))
 
-    def _text(self, path: str) -> str:
-        return (self._snapshot.content(path) or b"").decode("utf-8-sig", "replace")
+    def _text(self, path: str) -> str | None:
+        data = self._snapshot.content(path)
+        return None if data is None else data.decode("utf-8-sig", "replace")
 
     def targets(self, source: Note, link: Link) -> list[str]:
         """Return the files that a link may lead to on the site that publishes `source`."""
@@ -176,7 +172,7 @@ class Sites:
             for start in range(end):
                 folder = "/".join(parts[:start])
                 if folder not in self._ignores:
-                    lines = self._text(paths.join(folder, ".gitignore")).split("\n")
+                    lines = (self._text(paths.join(folder, ".gitignore")) or "").split("\n")
                     # `*` with exceptions lists what is tracked, and says nothing of a build.
                     self._ignores[folder] = Globs(each for each in lines if each.strip("/*\r"))
                 if self._ignores[folder].matches("/".join(parts[start:end]) + "/" * is_folder):

@@ -54,11 +54,7 @@ _ATTRIBUTES = (
 # Words before "secret" where a manifest refers to one by name, as in `imagePullSecret`.
 _REFERENCE_KINDS = ("pull", "existing", "tls", "external", "sealed", "kubernetes", "k8s")
 _DNS_NAME = r"[a-z][a-z0-9]{0,14}(?:[-.][a-z0-9]{1,15}){0,8}"
-# A name such as `ghcr-creds-eu1` has too few English words to be known by them.
-_RESOURCE_NAME = (
-    r"(?=(?:.*-)?(?:pull|creds?|regcred|registry|tls|certs?|auth|oidc|db|prod|stg|staging|dev)\b)"
-    r"[a-z]{1,12}\d{0,2}(?:-(?:[a-z]{1,12}\d{0,2}|\d{1,4}|k8s)){1,8}"
-)
+_KEBAB_CASE = r"[a-z]{1,15}\d{0,2}(?:-(?:[a-z]{1,15}\d{0,2}|\d{1,4}|k8s)){1,8}"
 _LABELS = {"pas": "password", "pwd": "password", "sec": "secret", "tok": "token", "key": "key"}
 
 
@@ -137,8 +133,7 @@ def _read_name(before: str, keyword: str) -> _Name | None:
 
 
 def _is_secret_for(name: _Name, value: str) -> bool:
-    stored_name = _DNS_NAME if name.is_reference else _RESOURCE_NAME
-    if name.label == "secret" and compiled(stored_name).fullmatch(value):
+    if name.label == "secret" and _is_stored_secrets_name(name, value):
         return False
     if name.is_credential and name.label in ("password", "secret"):
         return len(value) >= 8 and is_password(value)
@@ -151,6 +146,14 @@ def _is_secret_for(name: _Name, value: str) -> bool:
     if is_hash_or_uuid(value):
         return "-" not in value and len(value) >= 32 and (name.is_setting or name.label != "key")
     return name.label != "key" or (len(value) >= 20 and _is_mixed_case(value))
+
+
+def _is_stored_secrets_name(name: _Name, value: str) -> bool:
+    """Match a name such as `ghcr-creds-eu1`, though few of its parts are English words."""
+    if name.is_reference and compiled(_DNS_NAME).fullmatch(value):
+        return True
+    # A generated password comes in groups of one length.
+    return bool(compiled(_KEBAB_CASE).fullmatch(value)) and len({*map(len, value.split("-"))}) > 1
 
 
 def _is_secret_in_prose(name: _Name, match: re.Match[str], value: str) -> bool:

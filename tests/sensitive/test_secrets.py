@@ -141,6 +141,7 @@ WALLET = "0x" + "".join(c.upper() if n % 3 else c for n, c in enumerate(make("<h
         "imagePullSecret: ghcr-pull-eu1",
         "existingSecret: pgsql-x7f9c2",
         "secret: gcr-creds-eu1",
+        "initScriptsSecret: shop-postgresql-initdb",
         *(
             f"password: {encoded(dummy)}"
             for dummy in ("password123", "admin123", "changeme\n", "P@ssw0rd", "postgres")
@@ -163,6 +164,7 @@ def test_a_name_a_public_address_or_a_dummy_is_not_a_secret(text):
         ("pullSecret: {}", encoded(json.dumps({"password": make("<a20>")}))),
         ("existingSecret: {}", make("<h32>")),
         ("client_secret: {}", make("prod-<h24>")),
+        ("secret: {}", "-".join(("qzvk", "xjwp", "hgfz", "mkqv"))),
         ("private_key: {}", make("0x<h64>")),
         ("api-key: API_KEY={}", make("<a32>")),
         ("Authorization = {}", make("<a32>")),
