@@ -46,9 +46,11 @@ def sort_key(line: str) -> str:
 def _neighbours(graph: Graph) -> dict[str, dict[str, str]]:
     """Map each note to the notes it is linked with, and each of those to the relation, if any."""
     neighbours: dict[str, dict[str, str]] = defaultdict(dict)
-    shared = graph.shared
-    for source, target, link in graph.edges:
+    shared, wanted = graph.shared, graph.config.backlinks
+    for source, target, link in graph.edges if wanted != "none" else ():
         if source in shared and target in shared:
+            if wanted == "lessons" and "lesson" not in (shared[source].kind, shared[target].kind):
+                continue
             relation = "" if link.relation == RELATED else link.relation
             inverse = relation and _INVERSE_RELATIONS.get(relation, f"{relation} this")
             outgoing, incoming = neighbours[source], neighbours[target]

@@ -8,6 +8,7 @@ from kmgen.core import paths
 from kmgen.core.edit import Edit
 from kmgen.generate.blocks import Layout, block_edit, is_current
 from kmgen.generate.provenance import Provenance
+from kmgen.generate.team_index import leaves_to_team
 from kmgen.git.snapshot import checksums
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import listing_folder
@@ -31,7 +32,8 @@ def index_edits(graph: Graph) -> Iterator[Edit]:
 
 def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
     readmes = _existing_readmes(graph, root)
-    notes = _notes_by_folder(graph, root)
+    is_wanted = graph.config.indexes and not leaves_to_team(graph, root)
+    notes = _notes_by_folder(graph, root) if is_wanted else {}
     subfolders = _subfolder_lines(notes, readmes, root)
     # Rendering every index takes a sixth of a commit at 10,000 notes, so record the current ones.
     cache, current = graph.workspace.cache("current-indexes"), {}

@@ -39,7 +39,7 @@ def sync(
 
 def rebuild(workspace: Workspace, warn: Warn) -> dict[str, Content]:
     """Update generated text without stamping, after a command has changed notes."""
-    return sync(workspace, warn, stamp=False)
+    return {} if workspace.config.rebuild == "never" else sync(workspace, warn, stamp=False)
 
 
 def refresh(graph: Graph, warn: Warn) -> dict[str, Content]:
