@@ -11,7 +11,7 @@ from kmgen.notes.dialects.status import read_statuses
 from kmgen.notes.document import Document
 
 _FIELD_SECTIONS = ("status", "changelog", "metadata", *DATE_FIELDS)
-_SAMPLE = r"\\?[{\[<](?![\[\w+.-]*://|\[)[^\n]*[}\]>]"
+_SAMPLE = r"\\?[{\[<](?![\[\w+.-]*://|\[)(?:.|\n(?= ))*[}\]>]"
 _UNFILLED_LABEL = rf"(?m)^[^\n:|]{{2,32}}:[*_]* +{_SAMPLE} *$\n?"
 
 

@@ -12,7 +12,7 @@ TEMPLATES = {
     "changelog": "# ADR {N}: {TITLE}\n\n## Changelog\n\n- {date}: {Advice}\n\n## Status\n\n"
     '> Advice: "proposed" or "accepted".\n\n{Deprecated|Proposed|Accepted}\n\n## Context\n',
     "labels": "# [title]\n\n* Status: [proposed | accepted]\n* Deciders: [Advice] <!-- Advice -->\n"
-    "* Date: [YYYY-MM-DD]\n\n## Context\n",
+    "* Scope: <Advice on\n  two lines>\n* Date: [YYYY-MM-DD]\n\n## Context\n",
 }
 
 
