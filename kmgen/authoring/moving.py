@@ -14,6 +14,7 @@ from kmgen.core.edit import Content
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.git.code_files import lines_matching
+from kmgen.git.content import TOO_LARGE, Unreadable
 from kmgen.git.snapshot import folders_of
 from kmgen.git.staging import stage_moves
 from kmgen.graph.graph import Graph
@@ -185,8 +186,12 @@ def _must_be_movable(graph: Graph, moves: dict[str, str], sparse_paths: set[str]
         raise KmgenError(
             f"{min(absent)} is outside the sparse checkout. Add it with `git sparse-checkout add`."
         )
-    if too_large := moves.keys() - graph.snapshot.contents(moves).keys():
-        raise KmgenError(f"{min(too_large)} is too large for kmgen to move. Use `git mv`.")
+    graph.snapshot.filters.require_same_storage(moves)
+    for path, data in graph.snapshot.read(moves):
+        if data == TOO_LARGE:
+            raise KmgenError(f"{path} is too large for kmgen to move. Use `git mv`.")
+        if isinstance(data, Unreadable):
+            raise KmgenError(f"{path} can't be moved. {data.reason}")
 
 
 def _mentions_outside(

@@ -274,3 +274,14 @@ def test_a_repository_that_is_wholly_encrypted_is_still_checked(repo):
     assert "[broken-link]" in repo.commit(code=1).text
     repo.write(NEW, lesson("New"))
     assert (repo.commit().text, checked_out(repo, NEW)) == ("", lesson("New"))
+
+
+@git_crypt
+def test_a_move_never_decrypts_a_note(repo):
+    start(repo, "old* filter=git-crypt", "crypt init")
+    assert "`git-crypt` filter" in repo.kmgen("mv", OLD, NEW, code=2).err
+    renamed = "knowledge/lessons/older.md"
+    assert OLD in clone_of(repo, "locked").kmgen("mv", OLD, renamed, code=2).err
+    repo.kmgen("mv", OLD, renamed)
+    repo.commit()
+    assert committed(repo, renamed).startswith("\0GITCRYPT")
