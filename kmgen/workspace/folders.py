@@ -56,6 +56,8 @@ def expand(workspace: Workspace, pattern: str, start: str = "") -> list[str]:
     import glob
 
     matches = glob.glob(os.path.join(pattern, ""), root_dir=start, recursive=True)
+    if not matches and "*" not in pattern and "?" not in pattern:
+        return [literal]  # Brackets may be part of the name of a folder that is yet to be created.
     return [os.path.join(start, each) for each in sorted(matches)]
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from kmgen.authoring.relinking import splice_edit
 from kmgen.core.errors import UnsafeEditError
+from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import Splice
 
 DIR = "knowledge/decisions"
@@ -124,3 +125,11 @@ def test_fix_skips_a_link_that_it_cannot_write(notes):
     notes.commit()
     assert "it is not UTF-8" in notes.kmgen("check", "--fix", code=None).err
     assert notes.files()[OTHER] == legacy
+
+
+def test_a_record_with_an_oversized_attachment_is_not_half_moved(notes):
+    notes.write(f"{DIR}/0003-db/README.md", "# 3. DB\n\nStatus: Accepted\n")
+    notes.write(f"{DIR}/0003-db/a.png", bytes(MAX_FILE_BYTES + 1))
+    before = notes.files()
+    assert "too large" in notes.kmgen("renumber", "3", "9", code=2).err
+    assert notes.files() == before

@@ -190,7 +190,11 @@ def test_killed_at_random_moments(hooked):
         for path, heading in written.items():
             assert f"{heading}\nIt follows from ADR-1.\n" in hooked.read(path)
         assert adr("Queue").partition("\n\n")[2] in hooked.read(ADR)
-        commit(hooked)
+        # A git process that the hook started outlives it, and may still hold the index's lock.
+        deadline = time.monotonic() + 10
+        while (result := commit(hooked, code=None)).code:
+            assert "index.lock" in result.err and time.monotonic() < deadline, result.text
+            time.sleep(0.05)
         assert_clean(hooked)
     hooked.kmgen("sync", "--check")
     assert "created:" in committed(hooked, path)

@@ -23,7 +23,7 @@ from tests.hooks.notes import (
 from tests.project import Project
 
 ROOT = Path(__file__).parents[2]
-SHIPPED = ("kmgen", "hooks", "pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml")
+SHIPPED = ("kmgen", "pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml")
 
 
 @pytest.fixture

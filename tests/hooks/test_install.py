@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from kmgen.hooks.install import install, installation_status
+from kmgen.hooks.install import installation_status
 from kmgen.workspace.project import project_workspace
 from tests.hooks.notes import (
     NEW,
@@ -259,6 +259,7 @@ def test_a_hooks_folder_that_cannot_be_written_is_named(unhooked):
 
 
 def test_every_collection_gets_the_merge_driver(unhooked):
-    install(unhooked.graph().workspace.with_dirs("knowledge", "docs/adr"))
+    configure(unhooked, 'dir = ["knowledge", "docs/adr"]')
+    unhooked.kmgen("install")
     for path in ("knowledge/a.md", "docs/adr/a.md"):
         assert unhooked.git("check-attr", "merge", path).endswith("kmgen")

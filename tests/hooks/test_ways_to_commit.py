@@ -290,3 +290,11 @@ def test_rebuild_never_still_stamps(hooked):
     commit(hooked)
     assert "created:" in committed(hooked, NEW)
     assert "new.md" not in committed(hooked, README)
+
+
+def test_a_partial_commit_leaves_a_staged_deletion_staged(hooked):
+    hooked.git("rm", "-q", "--cached", ADR)
+    stage(hooked)
+    commit(hooked, "--", NEW)
+    assert_stamped_and_indexed(hooked)
+    assert hooked.git("diff", "--cached", "--name-status") == f"D\t{ADR}"

@@ -9,7 +9,7 @@ from mcp import Client, StdioServerParameters
 
 from docs.generate import ROOT
 from kmgen.cli.app import app
-from kmgen.core.config_file import KEYS
+from kmgen.core.config_file import KEYS, parse_config
 from kmgen.core.finding import RULES
 
 _JSON_COMMANDS = (
@@ -30,12 +30,20 @@ def surface(project):
         *(line for command in _JSON_COMMANDS for line in _json(project, command)),
         *(f"rule: {rule} is by default {severity}" for rule, severity in RULES.items()),
         *(f"config: {key.name} is {key.type.__name__}" for key in KEYS),
+        *(f"config: {key.name} is str" for key in KEYS if key.type is tuple and _takes_text(key)),
         *(f"config: {key.name} = {choice}" for key in KEYS for choice in key.choices),
         *(f"header: {name}" for name in _read("kmgen/schemas/header.schema.json")["properties"]),
         *(f"hook id: {hook['id']}" for hook in _read(".pre-commit-hooks.yaml")),
         *(f"action: {k} = {v['default']!r}" for k, v in _read("action.yml")["inputs"].items()),
         *(line for tool in anyio.run(_tools, project) for line in _tool(tool)),
     }
+
+
+def _takes_text(key):
+    """Return whether a key that now takes a list still reads one string as a list of one."""
+    return parse_config(f'{key.name} = "a"'.encode()) == parse_config(
+        f'{key.name} = ["a"]'.encode()
+    )
 
 
 def _read(path):

@@ -27,7 +27,7 @@ def test_all_searches_both_and_labels_them(notes, personal):
 def test_one_collection_at_a_time(notes, personal):
     assert scopes(notes) == ["project"]
     assert scopes(notes, "--user") == ["personal"]
-    assert "Leave out --user" in notes.text("jobs", "--all", "--user", code=2)
+    assert "Omit --user" in notes.text("jobs", "--all", "--user", code=2)
 
 
 def test_nothing_personal_is_kept_in_the_repo(notes, personal):

@@ -76,7 +76,7 @@ class Clone(Project):
             self.ledger.counts["commits refused for a dead link or a taken number"] += 1
             self._mend()
             self.stage()
-            self.git("commit", "-q", "--allow-empty", "--no-verify", "-m", "Mend")
+            self.git("commit", "-q", "--allow-empty", "--no-verify", "-m", "Fix")
 
     def commit_everything(self):
         self.stage()

@@ -121,10 +121,8 @@ def add(text: str, keys: Keys, value: Any, *, to_list: bool) -> list[Splice]:
 
 
 def remove(text: str, keys: Keys, value: Any, *, from_list: bool) -> list[Splice]:
-    """Remove exactly this value, and any container that held nothing else."""
+    """Remove exactly this value from an existing key, and any container that held nothing else."""
     nodes = _nodes_along(text, keys)
-    if len(nodes) <= len(keys):
-        return []
     if from_list:
         nodes += [each.node for each in nodes[-1].members if each.node.value == value][-1:]
     node = nodes.pop()
