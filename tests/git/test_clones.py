@@ -102,6 +102,7 @@ def test_a_notes_folder_that_was_renamed_is_reported_until_dir_follows(origin):
     assert "set `dir`" in origin.commit().text
     append(origin, "notes/lessons/old.md", f"{TOKEN}\n")
     assert "set `dir`" in origin.commit().text
+    origin.write("kmgen.toml", 'dir = "knowledge"\n')
     assert "no folder knowledge" in origin.kmgen("check", code=2).err
     # An ignored file keeps the old folder on disk.
     origin.write(".git/info/exclude", ".DS_Store\n")
