@@ -1,7 +1,7 @@
 """Resolving links to their targets."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from kmgen.core import paths
@@ -69,6 +69,8 @@ class Resolver:
         self._roots, self._ignored = config.links_roots, Globs(config.links_ignore)
         self._documents, self._snapshot = documents, snapshot
         self._sequences, self._names = sequences, names
+        self._absolute: dict[tuple[str, str, str], Target | None] = {}
+        self._folder_exists = cache(snapshot.exists)
         self._numbered: dict[tuple[str, str], Target | None] = {}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
@@ -76,7 +78,13 @@ class Resolver:
         if link.form in (PATH, IMAGE):
             if link.place in self._documents:
                 return Target(link.place, link.anchor)
-            return self._by_path(source, link)
+            if link.target[:1] != "/":
+                return self._by_path(source, link)
+            # A route has many candidates, and the notes of one folder repeat the same routes.
+            key = paths.folder_of(source.path), link.target, link.anchor
+            if key not in self._absolute:
+                self._absolute[key] = self._by_path(source, link)
+            return self._absolute[key]
         if link.form == NUMBER:
             return self._by_number(source, link.target)
         if not link.target:
@@ -105,7 +113,7 @@ class Resolver:
 
     def _by_path(self, source: Note, link: Link) -> Target | None:
         for place in _candidate_paths(source, link, self._roots):
-            if place in self._documents or self._snapshot.exists(place):
+            if place in self._documents or self._exists(place, link):
                 record = self._documents.get(f"{place}/README.md")
                 return Target(record.path if record and record.role == NOTE else place, link.anchor)
         if self._is_ignored(link):
@@ -119,6 +127,11 @@ class Resolver:
         if link.target.startswith("/") and not paths.is_markdown(link.target):
             return None if self._snapshot.exists(link.place.partition("/")[0]) else UNDECIDED
         return None
+
+    def _exists(self, place: str, link: Link) -> bool:
+        # Most places that are only guessed lie in folders that don't exist.
+        folder = "" if place == link.place else place.rpartition("/")[0]
+        return (not folder or self._folder_exists(folder)) and self._snapshot.exists(place)
 
     def _is_ignored(self, link: Link) -> bool:
         """Whether `[links] ignore` has the target, as it is written or as a repository path."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from kmgen.core import paths
@@ -92,7 +93,8 @@ class Sites:
         if site is None:
             return []
         pages = self._pages(site, source, link) if is_route(link.target) else []
-        return pages or [*filter(self._snapshot.exists, _asset_places(site, source, link))][:1]
+        assets = filter(self._snapshot.exists, _asset_places(site, source, link))
+        return pages or list(islice(assets, 1))
 
     def _pages(self, site: Site, source: Note, link: Link) -> list[str]:
         starts = (paths.folder_of(source.path), page_folder(source.path))
