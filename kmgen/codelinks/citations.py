@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from kmgen.codelinks.file_kinds import in_notes_folder, is_own_code
 from kmgen.core import paths
 from kmgen.core.globs import Exclusions
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import text_or_empty
 from kmgen.git.code_history import tracked_files_with
 from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.git.worktree import WorkTree
@@ -41,10 +41,7 @@ def find_citations(data: bytes) -> list[Citation]:
     lowered = data.replace(b"\0", b"").lower()
     if not any(word.encode() in lowered for word in _WORDS):
         return []
-    try:
-        text = decode(data).content
-    except NotTextError:
-        return []
+    text = text_or_empty(data)
     allowed, lines, found = allowed_lines(text), text.split("\n"), []
     for number, line in enumerate(lines, 1):
         if len(line) <= _MAX_LINE_LENGTH and ("adr" in line.lower() or ".md" in line):

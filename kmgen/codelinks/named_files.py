@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from kmgen.core import paths
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import text_or_empty
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -34,10 +34,7 @@ def names_in_notes(graph: "Graph", wanted: Iterable[str]) -> dict[str, list[str]
 
 
 def _names(data: bytes) -> list[str]:
-    try:
-        text = decode(data).content
-    except NotTextError:
-        return []
+    text = text_or_empty(data)
     names = [name for name in file_names(text) if not paths.is_markdown(name)]
     return names + sorted(set(re.findall(_CLASS_NAME, text)))
 

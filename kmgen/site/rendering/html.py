@@ -9,8 +9,7 @@ from urllib.parse import quote
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import PARSER, Heading
 from kmgen.site.rendering.code import code_block
-from kmgen.site.rendering.inline import Inline, text_of
-from kmgen.site.rendering.prose import with_emoji
+from kmgen.site.rendering.inline import Inline, text_of, with_emoji
 from kmgen.site.rendering.sanitize import escape_unsafe_tags, sanitize
 from kmgen.site.rendering.targets import Targets
 

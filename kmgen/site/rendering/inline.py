@@ -1,16 +1,20 @@
-"""Links, images and running text as HTML."""
+"""Links, images and running text as HTML, with bare URLs and emoji as GitHub renders them."""
 
+import importlib
 import re
+from collections.abc import Iterator
+from functools import cache
 from html import escape, unescape
 from typing import Any
 
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.notes.references import MENTION
-from kmgen.site.rendering.prose import bare_urls, with_emoji
 from kmgen.site.rendering.targets import Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
 TAG = re.compile(r"<[^<>]*>")
+_SHORTCODE = re.compile(r"(?<!\w):[a-z0-9_+-]+:")
+_MAY_HAVE_URL = re.compile(r"https?://|www\.|\w@\w")
 
 
 def text_of(html: str) -> str:
@@ -90,3 +94,32 @@ def _is_wikilink(link: dict[str, Any]) -> bool:
 
 def _title(title: str) -> str:
     return f' title="{escape(title)}"' if title else ""
+
+
+def bare_urls(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and URL of each bare link. A name such as `setup.py` is not one."""
+    for found in (_linkifier().match(text) or ()) if _MAY_HAVE_URL.search(text) else ():
+        if found.schema in ("http:", "https:", "mailto:") or found.raw.startswith("www."):
+            yield found.index, found.last_index, found.url
+
+
+def with_emoji(text: str) -> str:
+    return _SHORTCODE.sub(_emoji, text) if ":" in text else text
+
+
+def _emoji(shortcode: re.Match[str]) -> str:
+    known = _emoji_table()
+    entry = known.emoji.get(known.aliases.get(shortcode[0], shortcode[0]), {})
+    points = entry.get("unicode_alt") or entry.get("unicode")
+    return "".join(chr(int(point, 16)) for point in points.split("-")) if points else shortcode[0]
+
+
+def _emoji_table() -> Any:
+    return importlib.import_module("pymdownx.gemoji_db")
+
+
+@cache
+def _linkifier() -> Any:
+    from linkify_it import LinkifyIt
+
+    return LinkifyIt()
