@@ -110,6 +110,7 @@ def test_a_field_or_a_second_sentence_narrows_the_claim(folder, new):
         {"top": "- Superseded by: ADR-9 (storage; the API contract still holds)"},
         {"top": "\nSuperseded by ADR-9 with respect to caching."},
         {"top": "- 置き換え先: ADR-9（第2節のみ）"},
+        {"status": "superseded-in-part by ADR-9"},
         {"status": "Partially superseded by ADR-9"},
         {"status": "Teilweise ersetzt durch ADR-9"},
         {"status": "已接受，部分被 ADR-9 取代"},
