@@ -27,11 +27,11 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
     """
     with writer.writing(workspace):
         graph = _load(workspace)
-        note = find_note(graph, name)
+        note, words = find_note(graph, name), workspace.config.words
 
         def change(data: bytes) -> bytes:
-            edited = set_status(data, status)
-            if read_note(note.path, edited, note.collection).status != status:
+            edited = set_status(data, status, words=words, kind=note.kind)
+            if read_note(note.path, edited, note.collection, words=words).status != status:
                 raise UnsafeEditError(
                     "it still names a successor, or has an unusual status; edit it by hand"
                 )

@@ -80,7 +80,8 @@ def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
     link = (
         "" if stated or has_field else markup.link(new.label, new.path, paths.folder_of(old.path))
     )
-    return add_link(graph, old.path, set_status(data, "superseded", link), new, None, SUPERSEDED_BY)
+    data = set_status(data, "superseded", link, graph.config.words)
+    return add_link(graph, old.path, data, new, None, SUPERSEDED_BY)
 
 
 def front_matter_link(
@@ -114,7 +115,7 @@ def _plain_number(graph: Graph, path: str, target: Note) -> str:
 def _has_link(
     graph: Graph, path: str, data: bytes, target: Note, entry: ConceptEntry | None, relation: str
 ) -> bool:
-    note = read_note(path, data, graph.workspace.collection_of(path).dir)
+    note = read_note(path, data, graph.workspace.collection_of(path).dir, words=graph.config.words)
     return any(
         relation in (link.relation, link.scope, RELATED)
         and (found := graph.resolve(note, link))

@@ -72,7 +72,7 @@ def _lines(text: str) -> set[str]:
 
 def _with_fields(graph: Graph, path: str, data: bytes, draft: Draft) -> bytes:
     if draft.status and draft.status != graph.view(graph.notes[path]).status:
-        data = set_status(data, draft.status)
+        data = set_status(data, draft.status, words=graph.config.words)
     for key, value in {"tags": draft.tags, "governs": draft.governs, **draft.fields}.items():
         if isinstance(value, list | tuple):
             data = add_to_list(data, key, value) if value else data

@@ -126,7 +126,8 @@ class _BriefBuilder:
             note.status,
             f"possible: {reason}" if possible else reason,
             possible,
-            note.summary,
+            # At format 1, programs get the problem that a lesson describes, as they always did.
+            note.summary if note.kind == "adr" else note.versioned_summary,
             fields.acceptance,
             fields.contract,
         )

@@ -9,6 +9,22 @@ FORMAT = 2
 DEFAULT_DIR = "knowledge"
 KINDS = ("lesson", "adr", "concept", "session", "note")
 STATUSES = ("proposed", "accepted", "rejected", "deprecated", "superseded")
+FIELDS = (
+    *("title", "status", "date", "created", "tags", "author", "authors", "summary", "kind"),
+    *("number", "draft", "governs", "review_by", "related", "supersedes", "superseded_by"),
+    *("amends", "amended_by", "acceptance", "contract", "touch_budget"),
+)
+"""The fields that one of the team's own keys may stand for."""
+
+
+class TeamWords(NamedTuple):
+    """`[statuses]` and `[fields]`, for the code that reads and writes notes."""
+
+    statuses: tuple[tuple[str, str], ...] = ()
+    fields: tuple[tuple[str, str], ...] = ()
+
+
+NO_TEAM_WORDS = TeamWords()
 
 
 class KindSettings(NamedTuple):
@@ -45,6 +61,10 @@ class Config(NamedTuple):
     memory_budget: int = 2000
     unsupported: tuple[str, ...] = ()
     """Keys and formats from a newer kmgen. An error in commands, but a warning in the hook."""
+
+    @property
+    def words(self) -> TeamWords:
+        return TeamWords(self.statuses, self.fields)
 
     def of_kind(self, kind: str) -> KindSettings:
         return self.kinds.get(kind, KindSettings())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from kmgen.core.config import CONFIG_FILE, FORMAT, KINDS, STATUSES, Config, KindSettings
+from kmgen.core.config import CONFIG_FILE, FIELDS, FORMAT, KINDS, STATUSES, Config, KindSettings
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.core.finding import RULES
 from kmgen.core.patterns import PatternError, validate
@@ -49,7 +49,7 @@ KEYS = (
     ),
     Key("exclude", list, "Files to leave out, as `.gitignore` globs."),
     Key("statuses.WORD", str, "What one of your own status words means.", STATUSES),
-    Key("fields.KEY", str, "The field that one of your own front matter keys stands for."),
+    Key("fields.KEY", str, "The field that one of your own front matter keys stands for.", FIELDS),
     Key("links.roots", list, "More folders in which a link's target is looked for."),
     Key("links.ignore", list, "Globs of link targets that only your own site has."),
     Key("kinds.KIND.require", list, "Fields that every note of this kind must have."),

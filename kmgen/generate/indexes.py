@@ -42,12 +42,12 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
         path = readmes.get(folder) or paths.join(folder, "README.md")
         readme, views = graph.documents.get(path), notes.get(folder, [])
         lines = sorted(subfolders.get(folder, ()), key=sort_key)
-        inputs = checksums(
-            marshal.dumps((readme and readme.blocks, lines, [*map(tuple, views)]), 2)
-        )
+        texts = [*map(graph.block_summary, views)]
+        shown = [(v.path, v.code, v.title, v.versioned_status, v.date, v.tags) for v in views]
+        inputs = checksums(marshal.dumps((readme and readme.blocks, lines, shown, texts), 2))
         if cache.rows.get(path) == inputs:
             continue
-        lines += _note_lines(views, folder)
+        lines += _note_lines(views, texts, folder)
         inner = LAYOUT.render(lines) if lines else None
         if is_current(readme, LAYOUT, inner):
             current[path] = inputs
@@ -106,12 +106,13 @@ def _subfolder_lines(
     return lines
 
 
-def _note_lines(notes: list[NoteView], folder: str) -> list[str]:
-    addresses = ((markup.address(paths.below(note.path, folder)), note) for note in notes)
+def _note_lines(notes: list[NoteView], texts: list[str], folder: str) -> list[str]:
+    addresses = (markup.address(paths.below(note.path, folder)) for note in notes)
     return [
         line
         for _, line in sorted(
-            (natural_order(address), _line(note, address)) for address, note in addresses
+            (natural_order(address), _line(note, address, text))
+            for note, address, text in zip(notes, addresses, texts, strict=True)
         )
     ]
 
@@ -124,15 +125,15 @@ def natural_order(address: str) -> str:
     return "".join(parts)
 
 
-def _line(note: NoteView, address: str) -> str:
+def _line(note: NoteView, address: str, text: str) -> str:
     line = f"- [{markup.escape(note.label)}]({address})"
-    if note.status_word:
-        line += f" · **{note.status_word}**"
+    if note.versioned_status:
+        line += f" · **{note.versioned_status}**"
     if note.date:
         line += f" · {note.date}"
     if note.tags:
         line += " · " + " ".join(map(markup.code, note.tags))
-    return f"{line} — {markup.escape(note.summary)}" if note.summary else line
+    return f"{line} — {markup.escape(text)}" if text else line
 
 
 def folder_heading(folder: str) -> str:

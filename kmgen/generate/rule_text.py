@@ -44,6 +44,8 @@ def link_line(note: NoteView, folder: str) -> str:
 
 def excerpts(graph: Graph, notes: Sequence[Note]) -> dict[str, str]:
     """Return each note's decision or solution, by path. Only changed notes are read again."""
+    if graph.config.format > 1:
+        return {note.path: note.summary for note in notes}
     cache = graph.workspace.cache("rule-excerpts", graph.config.patterns)
     keys = {(note.path, note.digest) for note in notes}
 
@@ -52,7 +54,7 @@ def excerpts(graph: Graph, notes: Sequence[Note]) -> dict[str, str]:
         return {key: _excerpt(graph, contents.get(key[0], b"")) for key in missing}
 
     known = cache.get_many(keys, read, keys.__contains__)
-    return {note.path: known[note.path, note.digest] or graph.view(note).summary for note in notes}
+    return {note.path: known[note.path, note.digest] or note.format_1_summary for note in notes}
 
 
 def _excerpt(graph: Graph, data: bytes) -> str:

@@ -12,7 +12,7 @@ from kmgen.graph.sequences import Sequences
 from kmgen.graph.store import NoteStore
 from kmgen.graph.succession import Edge as Edge
 from kmgen.graph.succession import Succession
-from kmgen.graph.view import NoteView, status_word
+from kmgen.graph.view import NoteView
 from kmgen.notes.note import IMAGE, NOTE, RETIRED, Link, Note
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import Membership
@@ -160,7 +160,7 @@ class Graph:
         code, _, title = note.label.partition(": ")
         if note.number is None:
             code, title = "", note.label
-        succession = self.succession
+        succession, is_format_1 = self.succession, self.config.format == 1
         superseded_by = tuple(succession.superseded_by.get(note.path, ()))
         # By position, which is twice as fast as by keyword. A commit builds a view of every note.
         return NoteView(
@@ -174,7 +174,7 @@ class Graph:
             note.date,
             note.tags,
             note.status,
-            status_word(note),
+            note.status_word,
             note.draft,
             note.path in self.shared,
             self.in_force(note),
@@ -186,6 +186,8 @@ class Graph:
             tuple(succession.amended_by.get(note.path, ())),
             tuple(succession.claimed_by.get(note.path, ())),
             tuple(succession.proposed_successors.get(note.path, ())),
+            note.format_1_summary if is_format_1 else note.summary,
+            note.format_1_status if is_format_1 else note.status_word,
         )
 
     @cached_property
@@ -197,6 +199,11 @@ class Graph:
         """Return a note's number, such as `ADR-007`, or else its title."""
         view = self.view(self.notes[path])
         return view.code or view.title
+
+    def block_summary(self, view: NoteView) -> str:
+        """Return a note's text in a block: its summary and, from format 2, its amendments."""
+        remarks = "; ".join(view.remarks(self.short_name)) if self.config.format > 1 else ""
+        return f"{view.summary} ({remarks})".lstrip() if remarks else view.versioned_summary
 
     def is_retired(self, note: Note) -> bool:
         return note.status in RETIRED

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from kmgen.core import paths
 from kmgen.notes.note import Note
@@ -39,6 +40,17 @@ class Sequences:
             for key, folders in starts.items():
                 if len(folders) > 1:
                     self._separate_folders.setdefault(key, set()).update(folders)
+
+    @cached_property
+    def _title_prefixes(self) -> set[tuple[str, str]]:
+        """Each collection with the prefixes before its titles' own numbers, as in `XEP-0107: X`."""
+        return {
+            (note.collection, found[1].upper())
+            for number, notes in self.by_number.items()
+            for note in notes
+            if (found := re.match(r"\W*([A-Za-z]{2,6})[-_ #]*(\d{1,6})\b", note.title))
+            and int(found[2]) == number
+        }
 
     def of(self, note: Note) -> Sequence:
         return self.at(note.collection, listing_folder(note.path), note.prefix)
@@ -87,7 +99,12 @@ class Sequences:
         found = [n for n in self.by_number.get(number, ()) if n.collection in collections]
         if prefix:
             exact = [n for n in found if n.prefix == prefix]
-            found = exact or [n for n in found if n.prefix.endswith(f"-{prefix}")]
+            found = exact or [
+                n
+                for n in found
+                if n.prefix.endswith(f"-{prefix}")
+                or (not n.prefix and (n.collection, prefix) in self._title_prefixes)
+            ]
         if len(found) > 1 and source and source.number is not None:
             here = self.at(source.collection, listing_folder(source.path), prefix or source.prefix)
             found = [n for n in found if self.of(n) == here] or found

@@ -15,7 +15,7 @@ from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
 _IDENT = rb"\$Id: \w+ \$"
-_FROM_STORED = ("title", "label", "summary", "digest", "decision_digest")
+_FROM_STORED = ("title", "label", "summary", "format_1_summary", "digest", "decision_digest")
 _NOT_ENFORCED = "Its `forbid` patterns are not enforced, because it is encrypted. Move them."
 
 
@@ -30,9 +30,8 @@ def why_skipped(note: Note) -> str | None:
 class NoteStore:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._members = workspace, Membership(workspace)
-        self._cache = workspace.cache(
-            "notes", (workspace.config.patterns, workspace.config.exclude)
-        )
+        config = workspace.config
+        self._cache = workspace.cache("notes", (config.patterns, config.exclude, config.words))
         self._in_use: set[str] = set()
         self._encrypted: set[str] = set()
         self._with_ident: set[str] = set()
@@ -73,11 +72,11 @@ class NoteStore:
 
         folder = self._workspace.collection_of(path).dir
         if isinstance(data, bytes):
-            patterns = self._workspace.config.patterns
-            note = read_note(path, data, folder, patterns)
+            patterns, words = self._workspace.config.patterns, self._workspace.config.words
+            note = read_note(path, data, folder, patterns, words)
             if path in self._with_ident:
                 # Links keep their places in the file, but what is quoted is the stored text.
-                stored = read_note(path, re.sub(_IDENT, b"$Id$", data), folder, patterns)
+                stored = read_note(path, re.sub(_IDENT, b"$Id$", data), folder, patterns, words)
                 return note._replace(**{name: getattr(stored, name) for name in _FROM_STORED})
             return note
         note = unreadable_note(path, data.reason, folder)

@@ -1,10 +1,7 @@
 """What every output says about a note."""
 
-import re
 from collections.abc import Callable
 from typing import NamedTuple
-
-from kmgen.notes.note import Note
 
 
 class NoteView(NamedTuple):
@@ -24,7 +21,7 @@ class NoteView(NamedTuple):
     status: str | None
     """One of `STATUSES`, or `other`."""
     status_word: str
-    """The status as a short label: for `other`, the team's own word. May be empty."""
+    """The status as a short label, in the team's own word. May be empty."""
     draft: bool
     shared: bool
     """Neither a draft nor private, so it may be published and quoted."""
@@ -43,6 +40,10 @@ class NoteView(NamedTuple):
     """The paths of the shared records that claim to supersede it, though it is not retired."""
     proposed_successors: tuple[str, ...]
     """The paths of the shared proposals that would supersede it."""
+    versioned_summary: str
+    """The summary in the repository's format, for blocks and other text that programs compare."""
+    versioned_status: str
+    """Likewise, the status word."""
 
     @property
     def label(self) -> str:
@@ -59,11 +60,3 @@ class NoteView(NamedTuple):
         return [
             text.format(", ".join(map(name, paths))) for text, paths in phrases.items() if paths
         ]
-
-
-def status_word(note: Note) -> str:
-    """Return the status as a short label. Empty for a sentence, which can't be cut to one."""
-    if note.status != "other":
-        return note.status or ""
-    words = re.findall(r"[^\W_]+", re.split(r"[,.;:(—–，。（]| - ", note.status_text or "")[0])
-    return " ".join(words) if len(words) <= 3 else ""

@@ -43,8 +43,11 @@ def line_for(graph: Graph, view: NoteView) -> str:
     if view.status == "proposed" or view.status in RETIRED:
         word = f"{view.status} {word}"
     line = f"- {markup.link(view.label, view.path, graph.workspace.home.dir)} · {word}"
-    remarks = "; ".join(view.remarks(graph.short_name)) if graph.config.format > 1 else ""
-    text = " ".join(filter(None, [view.summary, remarks and f"({remarks})"]))
+    text = graph.block_summary(view)
+    # Every listed decision is accepted unless it says otherwise, so `Approved` would add nothing.
+    is_uncommon = graph.notes[view.path].format_1_status not in ("", view.status)
+    if graph.config.format > 1 and view.kind == "adr" and is_uncommon:
+        text = f"{view.status_word}: {text}" if text else view.status_word
     return f"{line} — {markup.escape(text)}" if text else line
 
 

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from kmgen.core.config import NO_TEAM_WORDS, TeamWords
 from kmgen.core.text import line_finder
 from kmgen.notes.blocks import find_blocks
 from kmgen.notes.front_matter import read_front_matter
@@ -10,10 +11,10 @@ from kmgen.notes.markdown import Heading, Span, blank_out, parse_body
 
 
 class Document:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, words: TeamWords = NO_TEAM_WORDS) -> None:
         """`text` has LF line ends, as `core.text.decode` gives it."""
-        self.text = text
-        self.front_matter = read_front_matter(text)
+        self.text, self.words = text, words
+        self.front_matter = read_front_matter(text).renamed(words.fields)
         self.body = parse_body(text, self.front_matter.body_start)
         code = [(0, self.front_matter.body_start), *self.body.code_blocks, *self.body.code_spans]
         self.blocks, self.block_problem = find_blocks(text, code)

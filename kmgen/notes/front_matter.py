@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kmgen.core.limits import MAX_FRONT_MATTER_BYTES, MAX_FRONT_MATTER_DEPTH
@@ -67,6 +67,22 @@ class FrontMatter(NamedTuple):
     @property
     def fields(self) -> dict[str, FieldNode]:
         return self.root.value if isinstance(self.root.value, dict) else {}
+
+    def renamed(self, keys: Iterable[tuple[str, str]]) -> "FrontMatter":
+        """Read each of the team's own keys as the field that it stands for."""
+        meanings = {key_name(key): field for key, field in keys}
+        if not meanings:
+            return self
+        fields = {key: node for key, node in self.fields.items() if key_name(key) not in meanings}
+        for key, node in self.fields.items():
+            if field := meanings.get(key_name(key)):
+                field = next((each for each in fields if key_name(each) == key_name(field)), field)
+                old = fields.get(field)
+                if old is None or not old.value:
+                    fields[field] = node
+                elif field == "tags" or list in (type(old.value), type(node.value)):
+                    fields[field] = old._replace(value=[*old.items, *node.items])
+        return self._replace(root=self.root._replace(value=fields))
 
 
 class _ParseError(Exception):

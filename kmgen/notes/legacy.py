@@ -33,7 +33,12 @@ def without_garbled_values(note: Note, text: DecodedText, document: Document) ->
         opening = " ".join(note.status_text.split()[:3])
         is_known = note.status != "other" and not re.search(_GARBLED_WORD, opening)
         status = note.status if is_known else None
-        note = note._replace(status=status, status_text=status)
+        note = note._replace(
+            status=status,
+            status_text=status,
+            status_word=status or "",
+            format_1_status=status or "",
+        )
     return note._replace(
         # Their labels may be in a script that can't be read.
         stated=f"{note.stated}\nstatus\ntitle",

@@ -91,6 +91,9 @@ class Note(NamedTuple):
     """The prefix of its number sequence, such as `ACME-PAY`; usually empty."""
     status: str | None = None
     status_text: str | None = None
+    status_word: str = ""
+    """The status as a short label, in the team's own word. May be empty."""
+    format_1_status: str = ""
     status_line: int = 0
     date: str | None = None
     moment: str = ""
@@ -103,6 +106,8 @@ class Note(NamedTuple):
     tags: tuple[str, ...] = ()
     authors: tuple[str, ...] = ()
     summary: str = ""
+    """What was decided or learned. Empty if no sentence says so."""
+    format_1_summary: str = ""
     draft: bool = False
     stamped: bool = False
     has_front_matter: bool = False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from kmgen.core.config import NO_TEAM_WORDS, TeamWords
 from kmgen.core.finding import Finding, finding
 from kmgen.core.text import NotTextError, decode
 from kmgen.notes import names, titles, validation
@@ -16,7 +17,8 @@ from kmgen.notes.dialects.statements import (
     Statement,
     read_statements,
 )
-from kmgen.notes.dialects.status import choose_status, read_statuses, visible_text
+from kmgen.notes.dialects.status import choose_status, read_statuses, visible_text, with_meanings
+from kmgen.notes.dialects.team_words import first_clause, shown_word
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
@@ -35,17 +37,24 @@ from kmgen.notes.note import (
     Note,
 )
 from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
+from kmgen.notes.summaries import read_summary
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
 
-def read_note(path: str, data: bytes, collection_dir: str = "", patterns: Patterns = ()) -> Note:
+def read_note(
+    path: str,
+    data: bytes,
+    collection_dir: str = "",
+    patterns: Patterns = (),
+    words: TeamWords = NO_TEAM_WORDS,
+) -> Note:
     try:
         text = decode(data)
     except NotTextError as error:
         return unreadable_note(
             path, f"It can't be read: {error}. Save it as UTF-8.", collection_dir
         )
-    document = Document(text.content)
+    document = Document(text.content, words)
     note = _Reader(path, document, collection_dir, patterns, ascii_only=text.is_legacy).note()
     return without_garbled_values(note, text, document) if text.is_legacy else note
 
@@ -78,6 +87,7 @@ class _Reader:
         )
         self.stem, self.name = self.classifier.stem, self.classifier.name
         self.kind = self.fields.kind or self.classifier.kind()
+        self.statuses = with_meanings(self.statuses, document.words, self.kind)
         stated = without_controls(self.fields.title or (self.heading.text if self.heading else ""))
         self.stated_title = titles.without_number(stated, self.name, is_adr=self.kind == "adr")
 
@@ -158,8 +168,9 @@ class _Reader:
             date_line=document.line_of(dating.statement.start) if dating.statement else 0,
             tags=self._words("tags"),
             authors=self._words("author"),
-            summary=without_controls(
-                titles.read_summary(document, self.kind, self.statements, self._is_safe)
+            summary=without_controls(read_summary(document, self.kind, note.title, self._is_safe)),
+            format_1_summary=without_controls(
+                titles.format_1_summary(document, self.kind, self.statements, self._is_safe)
             ),
             digest=note_digest(document),
             decision_digest=decision[0],
@@ -204,7 +215,14 @@ class _Reader:
             note = note._replace(
                 status="superseded", status_line=note.status_line or successor.line
             )
-        return note
+        if not note.status:
+            return note
+        text = note.status_text or ""
+        is_uncommon = status and status.is_uncommon and status.value == note.status
+        return note._replace(
+            status_word=shown_word(note.status, text, self.document.words),
+            format_1_status=first_clause(text) if is_uncommon else note.status,
+        )
 
     def _words(self, field: str) -> tuple[str, ...]:
         """Return tags or authors from the most trusted source, without markup or addresses."""
@@ -226,6 +244,9 @@ class _Reader:
     def _stated(self, note: Note, *, has_date: bool) -> set[str]:
         filled = {
             key_name(k) for k, node in self.document.front_matter.fields.items() if node.value
+        }
+        filled |= {
+            key_name(key) for key, field in self.document.words.fields if key_name(field) in filled
         }
         facts = {
             "title": self.stated_title and not titles.is_placeholder(self.stated_title),

@@ -1,4 +1,4 @@
-"""Read a note's title and one-line summary."""
+"""Read a note's title and the summary that format 1 shows."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -39,7 +39,11 @@ def without_number(title: str, name: Name, *, is_adr: bool) -> str:
         if stripped == title and name.number is not None:
             stripped = _without_own_number(title, name)
         stripped = re.sub(r"^(?:ADR|Architectur\w+ Decision Record)(?=:| [-–—] )", "", stripped)
-        title = title if stripped == title else stripped.lstrip(" .:：)|-–—")
+        title = (
+            title
+            if stripped == title
+            else stripped.lstrip(" .:：)|-–—·•・∙⋅‧―−‒｜»›→、．\u00a0\u3000")
+        )
     return title
 
 
@@ -70,10 +74,13 @@ def _is_bare(title: str) -> bool:
     return bool(re.fullmatch(r"(?i)(.* [-–—] )?(adr|architectur\w+ decision record|\w+)", title))
 
 
-def read_summary(
+def format_1_summary(
     document: Document, kind: str, statements: list[Statement], is_safe: Callable[[str], bool]
 ) -> str:
-    """Return the first sentence or two, skipping text that `is_safe` rejects."""
+    """Return the first sentence or two, skipping text that `is_safe` rejects.
+
+    Blocks at format 1 hold this text, so it must not change. See `summaries` for format 2.
+    """
     stated = document.front_matter.root.get("summary", "description")
     if stated and stated.text and is_safe(stated.text):
         return _shorten(" ".join(stated.text.split()))

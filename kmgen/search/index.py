@@ -50,7 +50,14 @@ class SearchIndex:
         self.workspace, self.transcripts = workspace, transcripts
         self.name = "transcripts" if transcripts else "recall"
         config = workspace.config
-        key = (build_id(), workspace.root, workspace.dirs, config.patterns, config.exclude)
+        key = (
+            build_id(),
+            workspace.root,
+            workspace.dirs,
+            config.patterns,
+            config.exclude,
+            config.words,
+        )
         self._db = connect(workspace.cache_folder(), self.name, key)
         fingerprint = ascii((snapshot.fingerprint, sorted(snapshot.listing.ignored)))
         self._db.execute("BEGIN")

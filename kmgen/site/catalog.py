@@ -45,6 +45,8 @@ class Card(NamedTuple):
     """The day that the note was first committed, or empty."""
     tags: tuple[str, ...]
     summary: str
+    versioned_summary: str
+    versioned_status: str
     folder: str
     category: str
     """The title of its folder. Empty at the top of the notes folder."""
@@ -205,6 +207,8 @@ class SiteCatalog:
             landed=landed.date if landed else "",
             tags=tuple(dict.fromkeys(tags)),
             summary=view.summary,
+            versioned_summary=view.versioned_summary,
+            versioned_status=view.versioned_status or view.status or "",
             folder=folder,
             category=self.folders[folder].title if folder != self.root else "",
         )

@@ -31,8 +31,8 @@ def files(catalog: SiteCatalog, about: About) -> dict[str, str]:
 
 def markdown_line(card: Card, base: str) -> str:
     """Return a list item that links to the note's Markdown copy."""
-    facts = ", ".join(filter(None, (card.status_word, card.sort_date)))
-    detail = markup.escape(" ".join(filter(None, (facts and f"({facts})", card.summary))))
+    facts = ", ".join(filter(None, (card.versioned_status, card.sort_date)))
+    detail = markup.escape(" ".join(filter(None, (facts and f"({facts})", card.versioned_summary))))
     link = f"- [{markup.escape(card.label)}]({base}{quote(card.route.source)})"
     return f"{link}: {detail}" if detail else link
 
@@ -88,7 +88,7 @@ def _feed(catalog: SiteCatalog, about: About) -> str:
             f"<entry><title>{escape(card.label)}</title><id>{_identity(about, card.path)}</id>"
             f'<link href="{escape(about.url + card.route.url)}"/>'
             f"<published>{_midnight(card.sort_date)}</published><updated>{times[card.path]}</updated>"
-            f"<summary>{escape(card.summary)}</summary>{tags}</entry>"
+            f"<summary>{escape(card.versioned_summary)}</summary>{tags}</entry>"
         )
     return _NOT_XML.sub("", "\n".join([*lines, "</feed>\n"]))
 

@@ -1,5 +1,6 @@
 """Stamping new notes and rebuilding generated text in the work tree."""
 
+from kmgen.core.config import FORMAT
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import Warn
 from kmgen.generate import writer
@@ -9,6 +10,7 @@ from kmgen.git.history import markdown_revisions
 from kmgen.git.repo import Repo
 from kmgen.graph.graph import Graph
 from kmgen.sync.generated import warn_if_incomplete, with_generated_edits
+from kmgen.sync.upgrade import upgrade_edit
 from kmgen.workspace.workspace import Workspace
 
 
@@ -19,9 +21,14 @@ def sync(
     write: bool = True,
     backfill: bool = False,
     stamp: bool = True,
+    upgrade: bool = False,
 ) -> dict[str, Content]:
     """Bring the work tree up to date, and return the files that change."""
     with writer.writing(workspace):
+        # Planned first and on its own: if the config can't be edited, no block may change.
+        old_config, new_config = writer.prepare(workspace, [upgrade_edit()] if upgrade else [])
+        if upgrade:
+            workspace = workspace._replace(config=workspace.config._replace(format=FORMAT))
         tree = workspace.work_tree()
         graph = Graph.load(workspace, tree)
         stamps = _backfill(graph, workspace.require_repo("--backfill"), warn) if backfill else []
@@ -32,6 +39,7 @@ def sync(
         edits = with_generated_edits(graph, stamps) if workspace.rebuilds_here() else stamps
         on_disk = (edit for edit in edits if edit.path not in tree.sparse_paths)
         before, after = writer.prepare(workspace, on_disk, warn, tree.filters)
+        before, after = before | old_config, after | new_config
         if write:
             writer.write(workspace, before, after)
     return after

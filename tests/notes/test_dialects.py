@@ -353,4 +353,4 @@ def test_a_summary_is_the_decision_and_never_a_sensitive_line():
     text += "## Decision\n\nWe use `x` *now*.\n"
     assert read(text).summary == "We use x now."
     home = "/".join(["", "home", "mfalk", "app"])
-    assert read(text.replace("*now*", f"in {home}")).summary == "It is slow today."
+    assert read(text.replace("*now*", f"in {home}")).summary == ""

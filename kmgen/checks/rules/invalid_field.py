@@ -5,6 +5,9 @@ invalid date outside the front matter, or an ambiguous date, is only a warning, 
 has no date. A `forbid` pattern is an error if it is not a valid regular expression, matches every
 line, or times out on a long line, as `(a+)+$` does. A `forbid` without `governs` is a warning.
 
+A decision's status that kmgen does not know is a warning, once for each word. Until `[statuses]`
+gives its meaning, such a record counts as in force.
+
 ## Example
 
 ```yaml
@@ -19,8 +22,10 @@ Write dates as `YYYY-MM-DD`, and give each field the type that the message names
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.core.config import CONFIG_FILE
 from kmgen.core.finding import Finding, finding
-from kmgen.notes.dialects.vocabulary import fold
+from kmgen.core.terminal import pluralize
+from kmgen.notes.dialects.vocabulary import STATUS_WORDS, fold
 from kmgen.notes.note import Note
 
 
@@ -30,12 +35,43 @@ def check(context: CheckContext) -> Iterator[Finding]:
         from kmgen.codelinks.forbidden import pattern_problems
 
         yield from pattern_problems(context.graph.workspace, forbidding)
+    yield from _unknown_statuses(context)
     for note in context.notes:
         allowed = context.graph.config.of_kind(note.kind).statuses
         if allowed and note.status and not _is_allowed(note, allowed):
             stated = f"status `{note.status_text or note.status}`"
             message = f"The {stated} is not allowed. Use one of: {', '.join(allowed)}."
             yield finding("invalid-field", note.path, note.status_line, message, stated)
+
+
+def _unknown_statuses(context: CheckContext) -> Iterator[Finding]:
+    """Report each unknown word on the first record that has it."""
+    checked = {note.path for note in context.notes if note.status == "other"}
+    # A team that lists its allowed statuses already hears of any other.
+    if not checked or context.graph.config.of_kind("adr").statuses:
+        return
+    by_word: dict[str, list[Note]] = {}
+    for note in context.graph.notes.values():
+        if note.status == "other" and note.kind == "adr" and _is_unknown_word(note.status_word):
+            by_word.setdefault(fold(note.status_word), []).append(note)
+    for subject, notes in by_word.items():
+        first, word = notes[0], notes[0].status_word
+        key = word if word.isascii() and word.isalnum() else f'"{word}"'
+        message = (
+            f"Unknown status `{word}` in {pluralize(len(notes), 'record')}. Add "
+            f'`{key} = "accepted"` under `[statuses]` in {CONFIG_FILE}, or whichever it means: '
+            "proposed, rejected, deprecated or superseded."
+        )
+        if first.path in checked:
+            yield finding(
+                "invalid-field", first.path, first.status_line, message, subject, as_warning=True
+            )
+
+
+def _is_unknown_word(word: str) -> bool:
+    """Rule out dates, and qualified statuses such as `Partly superseded`."""
+    meanings = {STATUS_WORDS.get(each, "other") for each in fold(word).split()}
+    return meanings == {"other"} and not word[0].isdigit()
 
 
 def _is_allowed(note: Note, allowed: tuple[str, ...]) -> bool:

@@ -55,7 +55,7 @@ def describe(graph: Graph, note: Note) -> dict[str, Any]:
 
 
 def _row(graph: Graph, note: NoteView) -> str:
-    status = "draft" if note.draft else note.status or "-"
+    status = "draft" if note.draft else plain(note.status_word) or note.status or "-"
     path = paint(graph.workspace.display_path(note.path), "dim", sys.stdout)
     row = f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"
     remarks = "; ".join(note.remarks(graph.short_name))

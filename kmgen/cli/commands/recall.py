@@ -159,7 +159,8 @@ def _as_json(hit: SearchHit) -> dict[str, object]:
 
 def _as_text(hit: SearchHit) -> str:
     out, note = sys.stdout, hit.note
-    status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else note.status
+    word = note.status_word or note.status
+    status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else word
     details = ", ".join(filter(None, [note.kind, status, "draft" * note.draft, *hit.remarks]))
     in_force = note.status in (None, "accepted") and not (note.draft or note.retired)
     heading = (

@@ -12,8 +12,9 @@ from kmgen.workspace.workspace import Workspace
     "--check", "only_check", is_flag=True, help="Write nothing; exit with 1 if a file is stale."
 )
 @click.option("--backfill", is_flag=True, help="Also stamp old notes, from history.")
+@click.option("--upgrade", is_flag=True, help="Move to the newest format of the blocks.")
 @workspace_options()
-def command(workspace: Workspace, only_check: bool, backfill: bool) -> int:
+def command(workspace: Workspace, only_check: bool, backfill: bool, upgrade: bool) -> int:
     """Stamp new notes and rebuild the generated blocks.
 
     The hook does this at each commit. This command changes the work tree and stages nothing.
@@ -23,7 +24,7 @@ def command(workspace: Workspace, only_check: bool, backfill: bool) -> int:
       kmgen sync --check
     """
 
-    changes = sync(workspace, warn, write=not only_check, backfill=backfill)
+    changes = sync(workspace, warn, write=not only_check, backfill=backfill, upgrade=upgrade)
     if not changes:
         here = workspace.rebuilds_here()
         say(

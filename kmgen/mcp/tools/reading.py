@@ -86,7 +86,7 @@ def _digests(graph: Graph) -> dict[str, int]:
 
 def _describe_note(graph: Graph, path: str) -> dict[str, str]:
     view = graph.view(graph.notes[path]) if path in graph.notes else None
-    about = {"title": view.title, "summary": view.summary} if view else {}
+    about = {"title": view.title, "summary": view.versioned_summary} if view else {}
     return {"path": graph.workspace.display_path(path), **about}
 
 

@@ -68,7 +68,9 @@ def _format_hit(hit: SearchHit, label: str, style: str) -> str:
     if style == "paths":
         return hit.path
     state = (
-        f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else hit.note.status
+        f"superseded by {', '.join(hit.superseded_by)}"
+        if hit.superseded_by
+        else hit.note.status_word or hit.note.status
     )
     details = "; ".join(filter(None, [state, *hit.remarks]))
     status = f" ({details})" if details else ""

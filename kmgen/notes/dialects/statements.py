@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kmgen.notes.dialects.badges import status_badges
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.dialects.notices import admonitions, notices
 from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, fold, uncamel
 from kmgen.notes.document import Document
-from kmgen.notes.markdown import Heading
+from kmgen.notes.markdown import Heading, Span
 
 # Where a statement was found, from most to least trusted.
 FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
@@ -210,11 +211,29 @@ def _changelog(document: Document, top: int) -> Iterator[Statement]:
 
 
 def _badges(document: Document, top: int) -> Iterator[Statement]:
-    """Read a status badge, such as `/badge/status-accepted-green`."""
-    pattern = re.compile(r"(?i)/badge/(status-)?([a-z][^-\s)]*)-")
-    for badge in pattern.finditer(document.prose, 0, top):
-        if badge[1] or fold(badge[2]) in STATUS_WORDS:
-            yield Statement("status", badge[2], badge.start(2), SECTION)
+    for (start, end), *_ in badge_places(document):
+        yield Statement("status", document.prose[start:end], start, SECTION)
+
+
+def badge_places(document: Document) -> list[list[Span]]:
+    """Return, for each status badge, the spans in which it gives the status."""
+    if not re.search(r"!\[|<img|[Bb]adge", document.prose):
+        return []
+    top = top_end(document)
+    labelled = [
+        span
+        for heading, span in document.sections
+        if section_meaning(heading) == "status" and (heading.level <= 2 or heading.start < top)
+    ]
+    labelled += [
+        (each.start, each.end)
+        for reader in (_labelled_lines, _table_rows)
+        for each in reader(document, top)
+        if each.field == "status" and each.trust == TOP
+    ]
+    found = [each for span in labelled for each in status_badges(document, span, labelled=True)]
+    found += status_badges(document, (0, top), labelled=False)
+    return list({places[0]: places for places in found}.values())
 
 
 def _title_status(document: Document, top: int) -> Iterator[Statement]:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from kmgen.core.config import TeamWords
 from kmgen.notes.dialects.claims import OUT_OF_USE, read_claims
 from kmgen.notes.dialects.dates import without_dates
 from kmgen.notes.dialects.scopes import has_numbered_part, keeps_the_rest, words_of
 from kmgen.notes.dialects.statements import ELSEWHERE, SECTION, Statement, section_meaning
+from kmgen.notes.dialects.team_words import process_meaning, team_meaning
 from kmgen.notes.dialects.vocabulary import (
     EMPTY_VALUES,
     LABELS,
@@ -27,6 +29,8 @@ class StatedStatus(NamedTuple):
     value: str
     text: str
     statement: Statement
+    is_uncommon: bool = False
+    """Whether STATUS_WORDS alone gives it no meaning."""
 
 
 def visible_text(value: str) -> str:
@@ -169,11 +173,14 @@ def _is_step(later: StatedStatus, earlier: StatedStatus) -> bool:
 
 def _read(statement: Statement) -> StatedStatus | None:
     value = statement.value
-    if re.match(r"[-*+] \[ \]|!\[|\[!\[|:::", value):
+    if re.match(r"[-*+] \[ \]|:::", value):
+        return None
+    # A badge has a statement of its own. The text beside it may be a date or a caption.
+    if re.match(r"\[?!\[", value) and _first_word(visible_text(value)) not in STATUS_WORDS:
         return None
     if is_unfilled(value):
         return _chosen(statement)
-    text = visible_text(value)
+    text = visible_text(value.replace("%20", " "))
     words = fold(text)
     if not words or words in EMPTY_VALUES:
         return None
@@ -218,6 +225,25 @@ def _is_about_the_record(document: Document, statement: Statement) -> bool:
         parents = [each for each in above[1:] if each.level < above[-1].level]
         return not parents or section_meaning(parents[-1]) in ("decision", "metadata")
     return not meanings or meanings[-1] in ("decision", "metadata", "status", "summary")
+
+
+def with_meanings(statuses: list[StatedStatus], words: TeamWords, kind: str) -> list[StatedStatus]:
+    """Apply the team's `[statuses]`, and then the words of proposal processes."""
+    return [
+        each._replace(value=_meaning(each, words, kind), is_uncommon=each.value == "other")
+        for each in statuses
+    ]
+
+
+def _meaning(status: StatedStatus, words: TeamWords, kind: str) -> str:
+    own = team_meaning(status.text, words)
+    # In `Live, superseded by ADR-9` the first word is not the last.
+    if own and (status.value not in RETIRED or classify(own[0]) == status.value):
+        return own[1]
+    # A lesson that is `Done` or `Removed` still holds.
+    if status.value == "other" and kind not in ("lesson", "session"):
+        return process_meaning(status.text) or "other"
+    return status.value
 
 
 def choose_status(statuses: list[StatedStatus]) -> StatedStatus | None:

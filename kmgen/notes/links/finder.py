@@ -12,6 +12,7 @@ from kmgen.notes.markdown import Reference, blank_out
 from kmgen.notes.note import IMAGE, NUMBER, PATH, WIKI, Link
 from kmgen.notes.references import MENTION
 
+_NUMERIC_NAME = r"\d[\d. -]{2,}(?:[|#].*)?$"
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
 
 
@@ -49,7 +50,10 @@ def wiki_link(document: Document, name: str, start: int) -> Link:
     target, _, anchor = name.partition("|")[0].removesuffix("\\").partition("#")
     at = document.text.find(target.strip(), start, start + len(name) + 4)
     span = (at, at + len(target.strip())) if at >= 0 else (-1, -1)
-    return Link(WIKI, target.strip(), anchor.strip(), "", "", document.line_of(start), *span)
+    # `[[2024]]` may be a citation or an array, so it is a link only if there is such a note.
+    definite = not re.fullmatch(_NUMERIC_NAME, name)
+    line = document.line_of(start)
+    return Link(WIKI, target.strip(), anchor.strip(), "", "", line, *span, definite)
 
 
 def body_links(document: Document, path: str) -> list[tuple[int, Link]]:
@@ -114,7 +118,9 @@ def _is_wikilink(name: str) -> bool:
     """Rule out shell tests, nested arrays, placeholders and GitLab's table of contents."""
     if name in ("_TOC_", "_TOSP_", "TOC", "toc"):
         return False
-    return bool(re.search(r"[^\W\d]", name)) and not re.search(r"^[\s:]|[\n\[\]<>{}$\"=]", name)
+    return bool(re.search(rf"[^\W\d]|^{_NUMERIC_NAME}", name)) and not re.search(
+        r"^[\s:]|[\n\[\]<>{}$\"=]", name
+    )
 
 
 def _inline_address(text: str, reference: Reference) -> tuple[int, int]:

@@ -1,0 +1,280 @@
+"""Choose the sentence of a note that says what was decided or learned."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, takewhile
+from operator import attrgetter
+from typing import NamedTuple
+
+from kmgen.core.text import truncate
+from kmgen.notes.dialects.dates import find_date
+from kmgen.notes.dialects.outcomes import CUES, HEADINGS, OPENINGS, POINTERS
+from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, find_word, fold
+from kmgen.notes.document import Document
+from kmgen.notes.markdown import Span, plain_text
+from kmgen.notes.titles import title_heading
+
+LENGTH = 200
+_MEANINGS = LABELS | SECTIONS | HEADINGS
+# Where each kind of note gives its outcome, best first.
+_PLACES = {
+    "adr": ("decision", "proposal", "fix", "summary", "design"),
+    "lesson": ("summary", "fix", "lesson", "decision", "cause"),
+    "note": ("summary", "decision", "fix", "lesson"),
+}
+_CUES = {cue: {k: v for k, v in CUES.items() if v == cue} for cue in dict.fromkeys(CUES.values())}
+_MAX_SOURCE, _MAX_BLOCKS = 6000, 30
+_BULLET = r"(?:[-*+]|\d{1,3}[.)]) +"
+_BOLD_SENTENCE = r"\*\*(?:[^*\s]+\s){3}"
+_BLOCK = re.compile(
+    rf"^( *)(?:> ?)*(?:(#+) .*|({_BULLET})?\S.*(?:\n(?![ >]*(?:{_BULLET}|#+ |\||$)).*)*)",
+    re.MULTILINE,
+)
+_LABEL = re.compile(r"^[->* ]*?(?:\*\*|__)?([^\n:：*_#]{2,30})[*_]*[:：][*_]*", re.MULTILINE)
+_SENTENCE_END = re.compile(
+    r"(?<!\b[a-z]\.[a-z])(?<!\b(?:ie|eg|vs|cf|ca|Dr|Mr|No))(?<!\b(?:etc|bzw|inc))(?<!\b\w)(?<!\.)"
+    r"[.!?][\"”)]?(?= )|[。！？]"
+)
+
+
+class _Block(NamedTuple):
+    text: str
+    level: int = 0
+    """The level of a heading, or 0."""
+    is_item: bool = False
+    is_bold: bool = False
+
+
+def read_summary(document: Document, kind: str, title: str, is_safe: Callable[[str], bool]) -> str:
+    """Return the note's outcome in a sentence, or nothing. `is_safe` rejects sensitive text."""
+    found = _Summariser(document, kind, is_safe).candidates(title)
+    return _shorten(next((text for text in found if text and is_safe(text)), ""))
+
+
+class _Summariser:
+    def __init__(self, document: Document, kind: str, is_safe: Callable[[str], bool]) -> None:
+        self._document, self._kind, self._is_safe = document, kind, is_safe
+        self._title = title_heading(document)
+        self._meanings = [None if h is self._title else _meaning(h.text) for h in document.headings]
+
+    def candidates(self, title: str) -> Iterator[str]:
+        """Yield summaries from the best to the worst. Any of them may be empty."""
+        for key in ("summary", "decision", "description"):
+            node = self._document.front_matter.root.get(key)
+            text = " ".join(node.text.split()) if node else ""
+            if fold(text) not in fold(title):
+                yield text if key == "summary" or _is_statement(text) else ""
+        for place in _PLACES.get(self._kind, ("summary",)):
+            for span in islice(self._spans(place), 3):
+                is_abstract = self._kind == "adr" and place in ("summary", "design")
+                yield _outcome(self._blocks(span), needs_cue=is_abstract)
+        yield from self._from_plain_text()
+
+    def _spans(self, place: str) -> Iterator[Span]:
+        """Yield the text after each label or heading with this meaning."""
+        document = self._document
+        top = next((h.start for h in document.headings if h is not self._title), len(document.text))
+        labels = [
+            (found.end(), top if found.start() < top else found.end() + 1000)
+            for found in _LABEL.finditer(document.prose, 0, _MAX_SOURCE)
+            if _MEANINGS.get(fold(found[1])) == place
+        ]
+        yield from (span for span in labels if span[0] <= top)
+        named = [h for h, m in zip(document.headings, self._meanings, strict=True) if m == place]
+        for heading in sorted(named, key=lambda heading: heading.level):
+            start, end = document.with_subsections(heading)
+            # `## Decision: use a queue` says it in the heading.
+            value = re.search(r"[:：] *(?=\S+ \S+ \S)", document.prose[heading.start : start])
+            if not (value and heading.level == 1):
+                yield (heading.start + value.end(), end) if value else (start, end)
+        yield from (span for span in labels if span[0] > top)
+
+    def _from_plain_text(self) -> Iterator[str]:
+        """Look outside the sections that are known to give background."""
+        document = self._document
+        first = document.headings[0].start if document.headings else len(document.text)
+        spans = [(0, first)]
+        skipped_below = 7
+        for (heading, span), meaning in zip(document.sections, self._meanings, strict=True):
+            if heading.level <= skipped_below:
+                skipped_below = heading.level if meaning else 7
+                spans += [] if meaning else [span]
+        blocks = list(islice((b for span in spans for b in self._read_blocks(*span)), _MAX_BLOCKS))
+        paragraphs = [block for block in blocks if not block.is_item]
+        sentences = [s for block in paragraphs for s in _sentences(block.text) if _is_statement(s)]
+        # A note of a few lines with no sections is all outcome.
+        is_brief = len(document.headings) <= 1 and len(blocks) == 1
+        if self._kind == "adr":
+            yield from (each for each in sentences if _cue(each) == "chosen")
+        elif self._kind == "lesson":
+            yield from (_tidy(each) for each in sentences if _cue(each) not in (None, "binding"))
+        if is_brief or self._kind not in ("adr", "lesson"):
+            yield _outcome(paragraphs[:1], needs_cue=False)
+
+    def _blocks(self, span: Span) -> list[_Block]:
+        return list(islice(self._read_blocks(*span), _MAX_BLOCKS))
+
+    def _read_blocks(self, start: int, end: int) -> Iterator[_Block]:
+        """Yield the headings, paragraphs and outer list items, without fields or background."""
+        skipped_below, in_list = 7, False
+        source = self._document.prose[start : min(end, start + _MAX_SOURCE)]
+        for found in _BLOCK.finditer(source):
+            indent, hashes, bullet = found.groups()
+            if (in_list and len(indent) > 1) or (len(hashes or "#" * 7) > skipped_below):
+                continue
+            in_list = bool(bullet)
+            body = re.sub(r"(?m)^[ >]+", "", found[0]).removeprefix(bullet or "")
+            text = _visible(body)
+            if hashes:
+                is_aside = _meaning(text) not in (None, *_PLACES["adr"])
+                skipped_below = len(hashes) if is_aside else 7
+                if text and not _meaning(text):
+                    yield _Block(text, len(hashes))
+            elif re.match(r"\||:::|!!!|\[\^?[^\]]+\]:|import |\{|\[!(?!\[)\w+\]$", body):
+                continue
+            elif (text := _without_label(text)) and self._is_safe(found[0]):
+                yield _Block(text, 0, bool(bullet), bool(re.match(_BOLD_SENTENCE, body)))
+
+
+def _meaning(heading: str) -> str | None:
+    """Return the meaning of a heading, or of its first part: `2. Decision (revised)`."""
+    for text in (heading, re.split(r"[:：(（/]| [-–—] ", heading)[0]):
+        words = re.sub(r"^(?:\d+ )*(?:the )?|(?: \d+)+$", "", fold(text))
+        if meaning := _MEANINGS.get(words):
+            return meaning
+    return None
+
+
+def _visible(markdown: str) -> str:
+    # A block is parsed without the file's footnotes and link definitions.
+    markdown = re.sub(r"\[\^[^\]\s]+\]|^\[!\w+\]", "", markdown[:1500])
+    markdown = re.sub(r"\[([^\[\]]+)\]\[[^\[\]]*\]", r"\1", markdown)
+    return plain_text(markdown, struck=False)
+
+
+def _without_label(text: str) -> str:
+    """Drop a label such as `Decision:`, and all of a line such as `Status: accepted`."""
+    label = re.match(r"([^:：]{2,30})[:：] ?", text)
+    meaning = _MEANINGS.get(fold(label[1] if label else text))
+    if not meaning or (label and CUES.get(fold(label[1]))):
+        return text
+    is_outcome = any(meaning in places for places in _PLACES.values())
+    # `Decided: use a queue`, but not `Decided: 3 May 2024`.
+    is_outcome |= bool(label and fold(label[1]) in STATUS_WORDS and not find_date(text[:60]))
+    return text[label.end() :] if label and is_outcome else ""
+
+
+def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
+    """Return a section's first statement, unless it is unmarked and a marked one soon follows."""
+    first, seen, is_nested = "", 0, False
+    for index, block in enumerate(blocks):
+        if block.level:
+            if first:
+                break
+            if _opening(block.text) == "command" and not needs_cue:
+                return _listed(each.text for each in blocks[index:] if each.level == block.level)
+            is_nested = True
+            continue
+        sentences = _sentences(block.text)
+        for number, sentence in enumerate(sentences[:5]):
+            cue, seen = _cue(sentence), seen + 1
+            text = _completed(sentence, sentences[number + 1 :], blocks[index + 1 :])
+            if not text:
+                continue
+            if cue == "chosen" or (cue == "stated" and seen <= 4):
+                return text
+            if not (first or needs_cue):
+                if cue not in (None, "learned") or (block.is_bold and not number):
+                    return text
+                # Under a subheading, a fragment or a definition is about a detail.
+                is_detail = is_nested and (block.is_item or _LABEL.match(sentence))
+                first = "" if is_detail else text
+        if seen > 8:
+            break
+    return first
+
+
+def _completed(sentence: str, rest: list[str], below: list[_Block]) -> str:
+    """Return a sentence with what it introduces, or nothing if it states nothing."""
+    points = bool(find_word(fold(sentence), POINTERS)) and not re.search(r"[:：] ?\S", sentence)
+    if not (sentence.endswith((":", "：", "because")) or (points and not rest)):
+        if not _is_statement(sentence):
+            return ""
+        is_short = rest and _weight(sentence) < 8 and _is_statement(rest[0])
+        return _tidy(f"{sentence} {rest[0]}") if is_short else sentence
+    if _opening(sentence) == "background":
+        return ""
+    listed = _listed(_sentences(each.text)[0] for each in takewhile(attrgetter("is_item"), below))
+    if _weight(sentence) < 3 or (points and _weight(sentence) < (9 if listed else 7)):
+        return listed
+    if points and not listed and _cue(sentence) not in ("chosen", "stated", "command"):
+        return ""
+    return f"{sentence.rstrip('.:。： ')}: {listed}" if listed else _tidy(sentence)
+
+
+def _listed(parts: Iterable[str]) -> str:
+    return "; ".join(re.sub(r"^[\d.]+[.)] ", "", part).rstrip(".:;,。：") for part in parts)
+
+
+def _sentences(text: str) -> list[str]:
+    """Split text into sentences, but not inside brackets."""
+    sentences, start = [], 0
+    for found in _SENTENCE_END.finditer(text):
+        sentence = text[start : found.end()]
+        if sentence.count("(") <= sentence.count(")"):
+            sentences.append(sentence.strip())
+            start = found.end()
+    return [*sentences, text[start:].strip()] if text[start:].strip() else sentences
+
+
+def _cue(sentence: str) -> str | None:
+    """Return the strongest sign that a sentence gives an outcome."""
+    words = fold(sentence[:400])
+    found = (cue for cue, table in _CUES.items() if find_word(words, table))
+    return next(found, "command" if _opening(sentence) == "command" else None)
+
+
+def _opening(sentence: str) -> str | None:
+    words = fold(sentence[:60]).split()
+    phrases = (" ".join(words[:count]) for count in (4, 3, 2, 1))
+    return next(filter(None, map(OPENINGS.get, phrases)), None)
+
+
+def _is_statement(sentence: str) -> bool:
+    """Whether a sentence could be an outcome: not a question, a status or background."""
+    if _is_about_the_file(sentence) and not _cue(sentence):
+        return False
+    if _weight(sentence) < 2 or sentence.endswith(("?", "？")) or fold(sentence) in STATUS_WORDS:
+        return False
+    return _cue(sentence) == "chosen" or _opening(sentence) != "background"
+
+
+def _is_about_the_file(text: str) -> bool:
+    """Match `This ADR describes…` and `Architecture decision record on…`."""
+    return bool(
+        re.match(
+            r"(?i)(?:an? |this )?(?:adr|(?:architectur\w+ )?decision record|document|page|proposal)"
+            r"(?: \(adr\))? (?:(?:on|for|about|is kept|is intended)\b"
+            r"|describ|explain|cover|outlin|document|focus)",
+            text,
+        )
+    )
+
+
+def _weight(text: str) -> int:
+    """Count words. In scripts without spaces, two characters make one."""
+    return len(re.findall(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+", text))
+
+
+def _tidy(text: str) -> str:
+    """Replace the end of a sentence that introduces code or a table."""
+    return re.sub(r"(?:,? (?:because|with|by|via|as follows))? ?[:：]$|,? because$", ".", text)
+
+
+def _shorten(text: str) -> str:
+    if len(text) <= LENGTH:
+        return text
+    ends = [found.end() for found in _SENTENCE_END.finditer(text, 0, LENGTH)]
+    if ends and ends[-1] > 60:
+        return text[: ends[-1]]
+    return truncate(text, LENGTH - 1)[:-1].rstrip(",;:—– ") + "…"
