@@ -52,6 +52,8 @@ class Generator(NamedTuple):
     """Found in the config of a build that adds pages which are not in the repository."""
     marker: str = ""
     """Found in the config, if other tools use the same file name."""
+    drops_prefixes: bool = False
+    """Whether a route leaves out the number or date that starts a file's name."""
     beside: tuple[str, ...] = ()
     """Usual names of a site's folder that publishes the folders next to it."""
 
@@ -72,6 +74,7 @@ GENERATORS = (
         static=("static", "public"),
         anchor=_trimmed,
         makes_pages=r"plugin-(?:typedoc|openapi|remote-content)",
+        drops_prefixes=True,
         beside=("website", "site", "microsite", "docusaurus"),
     ),
     Generator(
@@ -88,7 +91,7 @@ GENERATORS = (
         makes_pages=_HUGO_PAGES,
         marker=r"(?im)\A(?=(?s:.*?)^base_?url *[:=])(?=(?s:.*?)^\[?(?:title|theme|languageCode)\b)",
     ),
-    Generator("Jekyll", _named("_config", "yml yaml"), anchor=_kramdown),
+    Generator("Jekyll", _named("_config", "yml yaml"), anchor=_kramdown, drops_prefixes=True),
     Generator(
         "Sphinx",
         ("conf.py",),

@@ -183,6 +183,10 @@ class Sites:
 
 
 def _is_served_at(site: Site, route: str, wanted: str, link: Link) -> bool:
+    name, written = paths.name_of(route), paths.name_of(route_of(link.target.rstrip("/")))
+    may_differ = site.generator.drops_prefixes and not _PREFIX.match(written)
+    if written not in (name, ".", "..", "") and not may_differ:
+        return False
     route = without_prefixes(route)
     if route.startswith("/"):
         return f"/{wanted}".endswith(route)

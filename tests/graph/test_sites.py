@@ -176,3 +176,12 @@ def test_mv_keeps_the_generators_style(project, config, before, file, move, afte
     page = f"docs/adr/{move[1]}" if move[0] == "0001-a.md" else PAGE
     assert f"[x]({after})" in project.read(page)
     assert link_findings(project) == []
+
+
+@pytest.mark.parametrize(("config", "address"), [(DOCUSAURUS, "0002-wait"), (MKDOCS, "wait")])
+def test_a_wrong_or_missing_number_in_a_route_is_reported(project, config, address):
+    project.write(config, "")
+    project.write(PAGE, f"# A\n\n[x]({address})\n")
+    project.write("docs/adr/0003-wait.md", "# Wait\n")
+    [found] = link_findings(project)
+    assert "Did you mean `0003-wait.md`?" in found["message"]
