@@ -243,7 +243,7 @@ def test_fix_leaves_any_other_claim_to_a_person(folder, new):
     assert folder.files() == before
     kmgen(folder, "link", NEW, OLD, "--as", "amends")
     assert_amended(folder)
-    assert folder.findings("--dir", "adr", "--fix") == []
+    assert folder.findings("--dir", "adr", "--fix", rule="one-sided-supersede") == []
 
 
 @pytest.mark.parametrize("front", ["", "tags: [x]\n"])

@@ -42,6 +42,6 @@ def test_a_block_that_prettier_wrapped_is_fresh(team):
     team.kmgen("sync")
     team.run("prettier", "--write", "--prose-wrap=always", "--print-width=40", MEMORY)
     team.kmgen("sync", "--check")
-    lesson(team, "pools")
+    lesson(team, "pools", body="\n## Solution\n\nCap the pools.\n")
     team.kmgen("sync")
     assert team.read(MEMORY).endswith("pools.\n\n<!-- /kmgen:memory -->\n")
