@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks import harness
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import block_text
 from kmgen.workspace.project import project_workspace

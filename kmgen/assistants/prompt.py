@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from kmgen.authoring import placement, templating
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import NotTextError, decode, truncate
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import NotTextError, count_tokens, decode, truncate
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_text
 from kmgen.notes import titles

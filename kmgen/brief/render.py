@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from kmgen.core.terminal import pluralize
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 
 _HEADINGS = {"adr": "Decisions", "lesson": "Lessons"}
 _NOUNS = {"adr": "decision"}

@@ -56,6 +56,7 @@ SECTIONS = {
 COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 # The commands that are not in a module of their own name.
 _MODULES = {
+    **dict.fromkeys(("list", "show"), "notes"),
     **dict.fromkeys(("check", "scan"), "findings"),
     **dict.fromkeys(("completion", "schema"), "editors"),
     **dict.fromkeys(("install", "uninstall"), "hooks"),

@@ -1,4 +1,4 @@
-"""Decode files, and edit them without changing any byte outside the edit."""
+"""Decode, measure and cut text, and edit files without changing any byte outside the edit."""
 
 import bisect
 import re
@@ -123,3 +123,8 @@ def truncate(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     return (text[:limit].rpartition(" ")[0] or text[:limit]) + "…"
+
+
+def count_tokens(text: str) -> int:
+    """Count three bytes as a token. English averages four; paths and CJK text about three."""
+    return -(-len(text.encode("utf-8", "replace")) // 3)

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit
-from kmgen.core.text import NotTextError, Splice, decode
+from kmgen.core.text import Splice, decode, text_or_empty
 from kmgen.generate.blocks import block_edit
 from kmgen.generate.provenance import Provenance
 from kmgen.generate.rule_formats import FORMATS, RuleFormat, editor_globs, marker
@@ -116,10 +116,7 @@ def _unwrapped(data: bytes) -> bytes:
 
 def _is_ours(data: bytes) -> bool:
     """Whether a file has kmgen's block. Broken markers count, so that the edit reports them."""
-    try:
-        blocks, problem = find_blocks(decode(data).content)
-    except NotTextError:
-        return False
+    blocks, problem = find_blocks(text_or_empty(data))
     return bool(problem) or any(block.name == LAYOUT.name for block in blocks)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kmgen.core.edit import Edit
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from kmgen.generate.blocks import Layout, block_edit, is_current
 from kmgen.generate.provenance import Provenance
 from kmgen.graph.graph import Graph

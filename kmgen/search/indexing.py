@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kmgen.core import paths
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import text_or_empty
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
@@ -67,9 +67,7 @@ def transcript_chunks(name: str, data: bytes, patterns: Patterns) -> Iterator[Ch
 
 def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
     """Return the lines without secrets or hidden text, and the title from the front matter."""
-    try:
-        text = decode(data).content
-    except NotTextError:
+    if not (text := text_or_empty(data)):
         return [], ""
     document = Document(text)
     secrets = [each for each in find_sensitive(text, patterns) if each.rule == "secret"]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from tests.tokens import github_token
 
 QUESTION = "Why was a poison message redelivered?"

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from kmgen.brief import briefing
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from kmgen.workspace.project import project_workspace
 from tests.codelinks.notes import QUEUE, WORKER, adr, brief, code, lesson, reasons
 from tests.tokens import github_token

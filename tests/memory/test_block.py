@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from kmgen.memory.block import block_text
 from tests import tokens
 from tests.memory.notes import MEMORY, adr, block, entries, lesson, listed, set_budget

@@ -1,4 +1,4 @@
-from kmgen.core.tokens import count_tokens
+from kmgen.core.text import count_tokens
 from kmgen.memory.merge import merge_memory
 from tests.memory.notes import MEMORY, adr, block, entries, lesson, listed, set_budget
 

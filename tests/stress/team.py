@@ -170,7 +170,9 @@ class Team:
         assert done.code == 0 or "error:" in done.err
 
     def move(self, clone):
-        clone.kmgen("mv", *self._pick(clone, kind="lesson"), self._lesson_path())
+        done = clone.kmgen("mv", *self._pick(clone, kind="lesson"), self._lesson_path(), code=None)
+        # A move is refused if only one of the two names is stored through the filter.
+        assert done.code == 0 or "the same `filter`" in done.err, done.text
 
     def rename_a_folder(self, clone):
         folder = (clone.root / self._pick(clone, kind="lesson")[0]).parent
