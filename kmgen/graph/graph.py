@@ -108,7 +108,7 @@ class Graph:
 
     @cached_property
     def sequences(self) -> Sequences:
-        return Sequences(self.notes.values())
+        return Sequences(self.notes.values(), self.workspace.dirs)
 
     def resolve(self, source: Note, link: Link) -> Target | None:
         return self.resolver.resolve(source, link)

@@ -12,6 +12,7 @@ from kmgen.graph.sequences import Sequences
 from kmgen.graph.sites import Sites, from_root, is_route
 from kmgen.notes.note import IMAGE, NAME, NOTE, NUMBER, PATH, Link, Note
 from kmgen.notes.references import read_reference
+from kmgen.workspace.nearest import with_name
 
 # Relative links that climb out of the repo to these pages work on its host.
 _HOST_PAGES = """issues pull pulls wiki commit commits compare tree blob raw releases tags actions
@@ -71,7 +72,7 @@ class Resolver:
         self._sequences, self._names = sequences, names
         self._absolute: dict[tuple[str, str, str], Target | None] = {}
         self._folder_exists = cache(snapshot.exists)
-        self._numbered: dict[tuple[str, str], Target | None] = {}
+        self._numbered: dict[tuple[str, str, str], Target | None] = {}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
         """Return a link's target, or None if it is not found."""
@@ -86,7 +87,7 @@ class Resolver:
                 self._absolute[key] = self._by_path(source, link)
             return self._absolute[key]
         if link.form == NUMBER:
-            return self._by_number(source, link.target)
+            return self._by_number(source, link.target, link.word_before)
         if not link.target:
             return Target(source.path, link.anchor)
         found = self._by_name(source, link)
@@ -141,12 +142,20 @@ class Resolver:
         names = (from_root(link.target).rstrip("/"), link.place)
         return any(self._ignored.matches(name + page) for name in names)
 
-    def _by_number(self, source: Note, text: str) -> Target | None:
+    def numbered(self, source: Note, text: str, qualifier: str = "") -> list[Note]:
+        """Return the records that `ADR-7` or `NAME:ADR-7` may mean in a note."""
+        sequences, (name, _, code) = self._sequences(), text.rpartition(":")
+        if not (reference := read_reference(code)):
+            return []
+        if name:
+            return sequences.within(with_name(sequences.dirs, name), *reference)
+        return sequences.named(*reference, source, qualifier=qualifier)
+
+    def _by_number(self, source: Note, text: str, qualifier: str = "") -> Target | None:
         # Only a numbered note has a sequence of its own to prefer.
-        key = text, source.collection if source.number is None else source.path
+        key = text, qualifier, source.collection if source.number is None else source.path
         if key not in self._numbered:
-            reference = read_reference(text)
-            found = self._sequences().named(*reference, source) if reference else []
+            found = self.numbered(source, text, qualifier)
             self._numbered[key] = _single_target([Target(note.path) for note in found])
         return self._numbered[key]
 
@@ -167,6 +176,8 @@ class Resolver:
             found = _ending_in(name, self._others_by_stem)
         if len(found) > 1:
             here = [path for path in found if paths.folder_of(path) == beside]
+            own = [path for path in found if paths.is_within(path, source.collection)]
+            here = here or (own if len(own) == 1 and own[0] in self._documents else [])
             return Target(here[0]) if here else UNDECIDED
         return Target(found[0]) if found else None
 

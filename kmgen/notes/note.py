@@ -58,6 +58,8 @@ class Link(NamedTuple):
     """AMENDS, AMENDED_BY, KEEPS, TOUCHES or DIVIDES, when its field or sentence says so."""
     qualifier: str | None = None
     """The other words in a field or label that says "supersedes". None if a sentence says it."""
+    word_before: str = ""
+    """For a NUMBER, the word that may name its collection."""
 
 
 class Forbid(NamedTuple):

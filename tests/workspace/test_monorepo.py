@@ -1,5 +1,7 @@
 """Commands, the hook and the site in a repository with a folder of decisions in each package."""
 
+import re
+
 import pytest
 
 SHOP, BILLING, MAIL = "docs/adr", "services/billing/docs/adr", "services/mail/docs/adr"
@@ -88,9 +90,35 @@ def test_memory_and_recall_cover_every_collection(mono):
 
 
 def test_the_site_has_a_section_for_each_collection(mono):
+    mono.write("knowledge/lessons/a.md", "# A\n\nSee billing ADR-1, ADR-1 and _also_ ADR-2.\n")
     mono.kmgen("build")
+    page = mono.read("site/knowledge/lessons/a/index.html")
+    linked = re.findall(r'<a href="[./]*([^"]*)/"[^>]*>ADR-\d</a>', page)
+    assert linked == [path.removesuffix(".md") for path in (LEDGER, QUEUE, RETRIES)]
     home = mono.read("site/index.html")
     for folder in ("knowledge", SHOP, BILLING, MAIL):
         assert f'href="./{folder}/"' in home
     assert "Billing" in mono.read(f"site/{BILLING}/001-ledger/index.html")
     assert f"site/{BILLING}/flow.svg" in mono.files()
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "meant"),
+    [
+        ("knowledge/lessons/a.md", "See ADR-1.", [QUEUE]),
+        ("knowledge/lessons/a.md", "See billing:ADR-1, and the mail ADR-1.", [LEDGER, SMTP]),
+        (f"{MAIL}/0002-a.md", "See ADR-1 and [[billing:ADR-1]].", [LEDGER, SMTP]),
+        (f"{MAIL}/0003-a.md", "See ADR-2.", []),
+        (f"{MAIL}/0002-a.md", "---\nsupersedes: billing:ADR-1\n---\n", [LEDGER]),
+    ],
+)
+def test_a_number_in_a_note_means_its_own_collection_or_the_named_one(mono, source, text, meant):
+    mono.write(source, text if text.startswith("---") else f"# A\n\n{text}\n")
+    assert sorted(edge.target for edge in mono.graph().edges if edge.source == source) == meant
+
+
+def test_an_ambiguous_number_in_a_note_is_a_warning_with_its_choices(mono):
+    mono.write("kmgen.toml", 'dir = ["knowledge", "services/*/docs/adr"]\n')
+    mono.write("knowledge/lessons/a.md", "# A\n\nSee ADR-1.\n")
+    [found] = mono.findings(rule="broken-link")
+    assert found["severity"] == "warning" and "`billing:ADR-1` or `mail:ADR-1`" in found["message"]

@@ -38,7 +38,8 @@ from kmgen.git.change import Change
 from kmgen.git.snapshot import Snapshot, folders_of
 from kmgen.graph.graph import Graph
 from kmgen.graph.sites import is_route
-from kmgen.notes.note import IMAGE, WIKI, Link, Note
+from kmgen.notes.note import IMAGE, NUMBER, WIKI, Link, Note
+from kmgen.workspace.nearest import short_name
 
 
 def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
@@ -57,6 +58,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
     staged = context.change and context.change.staged
     work_tree = context.graph.workspace.work_tree() if staged else None
     for document in context.documents:
+        yield from _ambiguous_numbers(context.graph, document)
         for link in broken_links(context.graph, document):
             moved_to = moved.get(link.place) if link.place else None
             guess = moved_to or suggestions.likely_target(document, link)
@@ -105,6 +107,22 @@ def _had_target(context: CheckContext, source: Note, link: Link) -> bool:
         (target := parent.resolve(source, link)) and target.path in parent.documents
         for parent in context.parents
     )
+
+
+def _ambiguous_numbers(graph: Graph, document: Note) -> Iterator[Finding]:
+    """Report an `ADR-7` that could be in several collections. It links to none of them."""
+    for link in document.links if len(graph.workspace.dirs) > 1 else ():
+        is_number = link.form == NUMBER
+        found = (
+            graph.resolver.numbered(document, link.target, link.word_before) if is_number else []
+        )
+        if len(collections := dict.fromkeys(note.collection for note in found)) > 1:
+            names = (short_name(graph.workspace.dirs, each) for each in collections)
+            choices = " or ".join(f"`{name}:{link.target}`" for name in names)
+            message = f"`{link.target}` is ambiguous. Write {choices}."
+            yield finding(
+                "broken-link", document.path, link.line, message, link.target, as_warning=True
+            )
 
 
 def _problem(link: Link) -> str:

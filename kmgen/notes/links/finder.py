@@ -10,7 +10,7 @@ from kmgen.notes.links.attributes import html_addresses
 from kmgen.notes.links.definitions import Definition, find_definitions, label_key
 from kmgen.notes.markdown import Reference, blank_out
 from kmgen.notes.note import IMAGE, NUMBER, PATH, WIKI, Link
-from kmgen.notes.references import MENTION
+from kmgen.notes.references import MENTION, qualifier_before
 
 _NUMERIC_NAME = r"\d[\d. -]{2,}(?:[|#].*)?$"
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
@@ -159,10 +159,8 @@ def _mentions(document: Document) -> Iterator[tuple[int, Link]]:
     for line in sorted(lines):
         end = line_starts[line] if line < len(line_starts) else len(text)
         for found in re.compile(MENTION).finditer(text, line_starts[line - 1], end):
-            yield (
-                found.start(),
-                Link(NUMBER, found[0], "", "", "", line, *found.span(), definite=False),
-            )
+            link = Link(NUMBER, found[0], "", "", "", line, *found.span(), definite=False)
+            yield found.start(), link._replace(word_before=qualifier_before(text, found.start()))
 
 
 def percent_decode(address: str) -> str:

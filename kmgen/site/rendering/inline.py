@@ -8,7 +8,7 @@ from html import escape, unescape
 from typing import Any
 
 from kmgen.notes.note import NUMBER, WIKI
-from kmgen.notes.references import MENTION
+from kmgen.notes.references import MENTION, qualifier_before
 from kmgen.site.rendering.targets import Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
@@ -30,12 +30,15 @@ class Inline:
     def __init__(self, targets: Targets, up: str) -> None:
         self._targets, self._up = targets, up
         self._trusted: set[str] = set()
+        # Markup can split a mention from the word before it, which is part of its key.
+        self._mentions = {key[1]: each for key, each in targets.items() if key[0] == NUMBER}
 
     def text(self, text: str) -> str:
         """Render text, linking bare URLs and each `ADR-7` that names a published record."""
         spans = [(start, end, Destination(url, url)) for start, end, url in bare_urls(text)]
         for found in _MENTION.finditer(text) if "ADR" in text or "adr-" in text else ():
-            if known := self._targets.get((NUMBER, found[0], "")):
+            key = NUMBER, found[0], qualifier_before(text, found.start())
+            if known := self._targets.get(key) or self._mentions.get(found[0]):
                 spans.append((*found.span(), known))
         pieces, position = [], 0
         for start, end, destination in sorted(spans):

@@ -25,7 +25,7 @@ Targets = Mapping[Key, Destination]
 
 
 def key_of(link: Link) -> Key:
-    return PATH if link.form == IMAGE else link.form, link.target, link.anchor
+    return PATH if link.form == IMAGE else link.form, link.target, link.anchor or link.word_before
 
 
 def by_address(targets: Targets, url: str) -> Destination | None:
