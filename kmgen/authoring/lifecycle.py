@@ -100,7 +100,7 @@ def _rules_lacking(old: Note, new: Note) -> list[str]:
     def rules(note: Note) -> list[str]:
         return [
             *(f"governs `{glob}`" for glob in note.governs or ()),
-            *(f"forbid `{rule.pattern}`" for rule in note.forbid),
+            *(f"{rule.kind} `{value}`" for rule in note.rules for value in rule.values or ["true"]),
             *(f"touch_budget `{glob}`" for glob in note.touch_budget or ()),
             *(["acceptance"] if note.acceptance else []),
             *(["contract"] if note.contract else []),

@@ -55,18 +55,18 @@ def forbid_rules(graph: "Graph", note: Note) -> list[ForbidRule]:
     # An ADR whose status is, say, "On hold" has not been accepted.
     undecided = note.kind == "adr" and note.status == "other"
     undecided = undecided and not graph.succession.says_it_is_amended(note)
-    if not (note.forbid and note.governs) or undecided or not graph.in_force(note):
+    if not (note.rules and note.governs) or undecided or not graph.in_force(note):
         return []
     return [
-        ForbidRule(note.path, note.label, note.governs, *each)
-        for each in note.forbid
-        if has_valid_front_matter(note)
+        ForbidRule(note.path, note.label, note.governs, each.values[0], each.message, each.line)
+        for each in note.rules
+        if each.kind == "forbid" and has_valid_front_matter(note)
     ]
 
 
 def all_forbid_rules(graph: "Graph") -> list[ForbidRule]:
     return [
-        rule for note in graph.notes.values() if note.forbid for rule in forbid_rules(graph, note)
+        rule for note in graph.notes.values() if note.rules for rule in forbid_rules(graph, note)
     ]
 
 
@@ -196,13 +196,16 @@ def _line_counts(text: str) -> Counter[str]:
 
 def pattern_problems(workspace: Workspace, notes: Iterable[Note]) -> Iterator[Finding]:
     """Yield an `invalid-field` finding for each `forbid` that can't be enforced."""
-    notes = [note for note in notes if note.forbid and has_valid_front_matter(note)]
-    problems = find_problems(workspace, (each.pattern for note in notes for each in note.forbid))
+    notes = [note for note in notes if note.rules and has_valid_front_matter(note)]
+    problems = find_problems(
+        workspace,
+        (each.values[0] for note in notes for each in note.rules if each.kind == "forbid"),
+    )
     for note in notes:
-        for pattern, _, line in note.forbid:
+        for pattern, line in ((r.values[0], r.line) for r in note.rules if r.kind == "forbid"):
             if why := problems.get(pattern):
                 yield finding("invalid-field", note.path, line, _unenforced(why), pattern)
         if not note.governs:
             message = _unenforced("the note governs no files. Run `kmgen govern NOTE GLOB`")
-            line = note.forbid[0].line
+            line = note.rules[0].line
             yield finding("invalid-field", note.path, line, message, "forbid", as_warning=True)

@@ -9,6 +9,7 @@ from kmgen.generate.blocks import Layout
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
 from kmgen.notes import markup
+from kmgen.notes.code_rule import FORBID, CodeRule
 from kmgen.notes.dialects.statements import section_meaning
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import plain_text
@@ -18,7 +19,7 @@ from kmgen.sensitive.scanner import find_sensitive, mask
 LAYOUT = Layout(
     "instructions",
     "Follow this note when you change the files that it governs. To depart from it, ask first.",
-    r"- (?:Note|Governs|In short|Contract|Acceptance|Change only|Never add|See also): .*",
+    r"- (?:Note|Governs|In short|Contract|Acceptance|Change only|Never add|Rule|See also): .*",
 )
 _EXCERPT_LENGTH = 700
 _SOLUTION_HEADING = r"(?i)(?:the )?(?:solution|fix|resolution|lessons?(?: learned)?)\W*"
@@ -33,9 +34,15 @@ def rule_lines(graph: Graph, note: Note, excerpt: str) -> Iterator[str]:
         yield mask(f"- See also: {_text('; '.join(remarks))}", graph.config.patterns)
     if note.touch_budget:
         yield f"- Change only: {_codes(note.touch_budget)}"
-    for rule in note.forbid:
-        reason = f" ({_text(rule.message)})" if rule.message else ""
-        yield mask(f"- Never add: {_codes([rule.pattern])}{reason}", graph.config.patterns)
+    yield from (mask(_rule_line(rule), graph.config.patterns) for rule in note.rules)
+
+
+def _rule_line(rule: CodeRule) -> str:
+    reason = f" ({_text(rule.message)})" if rule.message else ""
+    if rule.kind == FORBID:
+        return f"- Never add: {_codes(rule.values)}{reason}"
+    place = f", in {_codes(rule.within)}" if rule.within else ""
+    return f"- Rule: {rule.demand()}{place}{reason}"
 
 
 def link_line(note: NoteView, folder: str) -> str:

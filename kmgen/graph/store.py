@@ -16,7 +16,9 @@ from kmgen.workspace.workspace import Workspace
 
 _IDENT = rb"\$Id: \w+ \$"
 _FROM_STORED = ("title", "label", "summary", "format_1_summary", "digest", "decision_digest")
-_NOT_ENFORCED = "Its `forbid` patterns are not enforced, because it is encrypted. Move them."
+_NOT_ENFORCED = (
+    "Its `enforce` and `forbid` rules are not enforced, because it is encrypted. Move them."
+)
 
 
 def why_skipped(note: Note) -> str | None:
@@ -63,7 +65,7 @@ class NoteStore:
         """Make an encrypted note a draft, which nothing quotes or publishes."""
         if note.path not in self._encrypted:
             return note
-        skipped = [unchecked(note.path, _NOT_ENFORCED)] if note.forbid else []
+        skipped = [unchecked(note.path, _NOT_ENFORCED)] if note.rules else []
         return note._replace(draft=True, findings=(*note.findings, *skipped))
 
     def _read(self, path: str, data: bytes | Unreadable) -> Note:

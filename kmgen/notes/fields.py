@@ -6,10 +6,11 @@ from typing import Any
 from kmgen.core.config import KINDS
 from kmgen.core.errors import nearest
 from kmgen.core.finding import Finding, finding
+from kmgen.notes.code_rule import FORBID, CodeRule
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.document import Document
+from kmgen.notes.enforce_field import EntryError, entries, read_entry
 from kmgen.notes.front_matter import FieldNode
-from kmgen.notes.note import Forbid
 
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
@@ -31,7 +32,7 @@ class FrontMatterFields:
             "governs": governs,
             "governs_line": governs_line,
             "touch_budget": self._globs("touch_budget"),
-            "forbid": self._forbid(),
+            "rules": self._forbid() + self._enforce(),
             "acceptance": self._prose("acceptance"),
             "contract": self._prose("contract"),
             "review_by": review_by,
@@ -110,17 +111,29 @@ class FrontMatterFields:
                 return globs, self._line(node)
         return None, 0
 
-    def _forbid(self) -> tuple[Forbid, ...]:
+    def _forbid(self) -> tuple[CodeRule, ...]:
         node = self._root.get("forbid")
         rules = []
         for item in node.items if node else ():
             pattern, message = item.get("pattern") or item, item.get("message")
             if isinstance(pattern.value, str) and pattern.value:
-                rules.append(
-                    Forbid(pattern.value, message.text if message else "", self._line(item))
-                )
+                advice = message.text if message else ""
+                rules.append(CodeRule(FORBID, (pattern.value,), self._line(item), advice))
             else:
                 self._report("forbid", item, "a list of `{pattern: 'REGEX', message: TEXT}`.")
+        return tuple(rules)
+
+    def _enforce(self) -> tuple[CodeRule, ...]:
+        rules = []
+        for entry in entries(self._root.get("enforce")):
+            line = self._line(entry)
+            try:
+                rules.append(read_entry(entry, line))
+            except EntryError as error:
+                ending = "?" if "Did you mean" in str(error) else "."
+                message = f"This `enforce` entry is not enforced: {error}{ending}"
+                subject = f"enforce {entry.plain()}"
+                self.findings.append(finding("invalid-field", self._path, line, message, subject))
         return tuple(rules)
 
     def _prose(self, key: str) -> str:

@@ -51,10 +51,10 @@ def without_garbled_values(note: Note, text: DecodedText, document: Document) ->
             if "\ufffd" not in link.target + link.relation
             and (link.target or link.anchor.isascii())
         ),
-        forbid=tuple(
+        rules=tuple(
             rule._replace(message=rule.message if rule.message.isascii() else "")
-            for rule in note.forbid
-            if rule.pattern.isascii()
+            for rule in note.rules
+            if "".join(rule.values + rule.within + rule.examples).isascii()
         ),
         entries=tuple(entry for entry in note.entries if entry.title.isascii()),
         findings=(*findings, warning),

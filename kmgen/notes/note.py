@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from kmgen.core.finding import Finding
+from kmgen.notes.code_rule import CodeRule
 
 # Roles. Only a NOTE is listed, linked back to or published.
 NOTE = "note"
@@ -60,12 +61,6 @@ class Link(NamedTuple):
     """The other words in a field or label that says "supersedes". None if a sentence says it."""
     word_before: str = ""
     """For a NUMBER, the word that may name its collection."""
-
-
-class Forbid(NamedTuple):
-    pattern: str
-    message: str
-    line: int
 
 
 class ConceptEntry(NamedTuple):
@@ -138,7 +133,8 @@ class Note(NamedTuple):
     allowed: tuple[tuple[int, str], ...] = ()
     """Lines on which a comment silences a rule."""
     links: tuple[Link, ...] = ()
-    forbid: tuple[Forbid, ...] = ()
+    rules: tuple[CodeRule, ...] = ()
+    """The entries of `forbid`, then those of `enforce`."""
     entries: tuple[ConceptEntry, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Problems that can be found from this file alone."""
@@ -167,7 +163,7 @@ class Note(NamedTuple):
         return self.date or "", self.moment
 
 
-_NESTED = (Link, Forbid, ConceptEntry, Finding)
+_NESTED = (Link, CodeRule, ConceptEntry, Finding)
 _new: Any = tuple.__new__
 
 

@@ -31,7 +31,7 @@ from kmgen.notes.note import Note
 
 def check(context: CheckContext) -> Iterator[Finding]:
     yield from context.parse_findings("invalid-field")
-    if forbidding := [note for note in context.notes if note.forbid]:
+    if forbidding := [note for note in context.notes if note.rules]:
         from kmgen.codelinks.forbidden import pattern_problems
 
         yield from pattern_problems(context.graph.workspace, forbidding)

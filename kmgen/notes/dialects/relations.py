@@ -31,7 +31,17 @@ _FREE_FORM_KEYS = {
     "amendedby": AMENDED_BY,
     "dependson": "depends-on",
 }
-_NOT_LINKS = ("title", "forbid", "governs", "touchbudget", "git", "source", "deciders", "authors")
+_NOT_LINKS = (
+    "title",
+    "forbid",
+    "enforce",
+    "governs",
+    "touchbudget",
+    "git",
+    "source",
+    "deciders",
+    "authors",
+)
 
 
 def read_links(
