@@ -50,6 +50,8 @@ class Suggestions:
                 self._by_ending[name] = _index(same, _endings)
             shared = filter(None, map(self._by_ending[name].get, _endings(link.place)))
             return next(shared, same)[0]
+        if len(renumbered := self._by_slug.get(_slug(name), [])) == 1:
+            return renumbered[0] if renumbered[0] != source.path else None
         # Comparing with every name would cost more than the rest of the check.
         words = sorted(_words(name), key=lambda word: len(self._by_word.get(word, ())))
         close = [path for word in words for path in self._by_word.get(word, ())[:_MAX_CANDIDATES]]
@@ -77,6 +79,10 @@ class Suggestions:
         )
 
     @cached_property
+    def _by_slug(self) -> dict[str, list[str]]:
+        return _index(self._graph.notes, lambda path: [slug] if (slug := _slug(path)) else [])
+
+    @cached_property
     def _by_word(self) -> dict[str, list[str]]:
         return _index(self._graph.notes, _words)
 
@@ -91,6 +97,11 @@ def _index(files: Iterable[str], keys: Callable[[str], list[str]]) -> dict[str, 
         for key in keys(path):
             index.setdefault(key, []).append(path)
     return index
+
+
+def _slug(path: str) -> str:
+    """Return the part of a file's name after its number: `wait` for `adr-0003-wait.md`."""
+    return re.sub(r"^(?:[a-z]+-)?\d[\d_-]*", "", paths.stem_of(path).casefold())
 
 
 def _words(path: str) -> list[str]:

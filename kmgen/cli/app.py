@@ -15,7 +15,7 @@ from kmgen.core.errors import KmgenError, did_you_mean
 # The summaries are repeated here so that `--help` and completion import no command.
 SECTIONS = {
     "Set up": {
-        "init": "Create a notes folder, or adopt an existing one.",
+        "init": "Create a notes folder, and adopt existing ones.",
         "install": "Install the git hooks and merge driver in this clone.",
         "uninstall": "Remove the git hooks and merge driver from this clone.",
         "status": "Show the state of the notes and of the setup.",

@@ -153,7 +153,7 @@ def test_every_collection_is_used(repo):
     repo.write("shop/adr/0001-queue.md", "---\ngoverns: [src/**]\n---\n# Use a queue\n")
     repo.write("billing/adr/0002-jobs.md", "# Keep jobs small\n")
     repo.write("billing/adr/example.py", "# ADR-2\n")
-    repo.write(WORKER, "# See ADR-2.\n")
+    repo.write(WORKER, "# See billing:ADR-2.\n")
     workspace = project_workspace(start=str(repo.root)).with_dirs("shop/adr", "billing/adr")
     notes = briefing.brief(workspace, paths=[WORKER, "billing/adr/example.py"]).notes
     assert {note.path: note.reason for note in notes} == {

@@ -84,7 +84,7 @@ def test_wide_encodings_are_named_and_converted(folder, encoding):
     assert folder.read(PATH) == record("cp1252")
 
 
-@pytest.mark.parametrize("data", [b"\0GITCRYPT\0" + bytes(range(256)), b"\xff\xfea\0b"])
+@pytest.mark.parametrize("data", [b"\0BINARY\0" + bytes(range(256)), b"\xff\xfea\0b"])
 def test_a_binary_or_truncated_file_is_not_converted(folder, data):
     folder.write(PATH, data)
     assert "could not be detected" in folder.kmgen("check", "--fix", code=1).text
