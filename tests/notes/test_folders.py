@@ -71,7 +71,7 @@ def test_roles(name, text, role):
         ("## Changelog\n\n- approved (2024-02-01)\n- pending (2024-01-01)\n", "accepted"),
         ("## Changelog\n\n- 2024-01-01: draft\n- Approved the wording\n", None),
         ("Status: Draft\n\n## Changelog\n\n- approved (2024-02-01)\n", "proposed"),
-        ("## 状態\n\n- [次](0008-y.md) により廃止\n", "superseded"),
+        ("## 状態\n\n- [次](0008-y.md) により廃止\n", "deprecated"),
         ("## 参考\n\n- [次](0008-y.md) により廃止\n", None),
         ("## 参考\n\n- [次](0008-y.md) を参照\n", None),
     ],
