@@ -48,10 +48,12 @@ class Document:
 
     @cached_property
     def comments(self) -> list[Span]:
+        """What no reader sees: HTML, Obsidian and MDX comments, and MDX's imports and exports."""
         comment = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-        return [
-            found.span() for span in self.body.html for found in comment.finditer(self.text, *span)
-        ]
+        html = (
+            each.span() for span in self.body.html for each in comment.finditer(self.text, *span)
+        )
+        return sorted([*html, *self.body.translation.hidden])
 
     @cached_property
     def sections(self) -> list[tuple[Heading, Span]]:

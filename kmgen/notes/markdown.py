@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from kmgen.notes.translation import ATTRIBUTES, END, Translation
+
 _Options = pyromark.Options
 PARSER = pyromark.Markdown(
     options=_Options.ENABLE_TABLES
@@ -18,6 +20,9 @@ PARSER = pyromark.Markdown(
 )
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _STRIDE = 256
+# Most notes have none of these, and are parsed once, as they are.
+_CONTAINER_SIGN = r"\n[ \t]*+(?:!!!|\?\?\?|===[ !+]|:::|/// |<[A-Z]|```+\{|(?:im|ex)port .*['\"{(])"
+_INLINE_SIGNS = ("%%", "$", "==", "^", "{", ")=")
 
 Span = tuple[int, int]
 
@@ -50,7 +55,9 @@ class ParsedBody(NamedTuple):
     """Top-level paragraphs only, not those in lists and quotes."""
     code_blocks: list[Span]
     code_spans: list[Span]
+    """Inline code and formulas."""
     html: list[Span]
+    translation: Translation
 
 
 class Slugger:
@@ -77,8 +84,42 @@ def slug(heading: str) -> str:
 
 def parse_body(text: str, start: int = 0) -> ParsedBody:
     """Parse `text[start:]`. Offsets in the result refer to `text`."""
-    source = text[start:]
-    reader = _BodyReader(_character_offsets(source, start))
+    translation = Translation(text, start)
+    if re.search(_CONTAINER_SIGN, f"\n{text[start:]}"):
+        from kmgen.notes.extensions.containers import find_containers
+
+        find_containers(translation)
+    body, known = _parse(translation), len(translation.splices)
+    # Only the parser knows what is code, so inline syntax is found after it has run.
+    code = sorted([*body.code_blocks, *body.code_spans])
+    if _has_inline_sign(text) and _has_inline_sign(_outside(text, start, code)):
+        from kmgen.notes.extensions.inline import find_inline
+
+        find_inline(translation, code, body.html)
+    if len(translation.splices) > known:
+        body = _parse(translation)
+        body.code_spans.extend(translation.formulas)
+        body.code_spans.sort()
+    return body
+
+
+def _has_inline_sign(text: str) -> bool:
+    return any(sign in text for sign in _INLINE_SIGNS)
+
+
+def _outside(text: str, start: int, spans: list[Span]) -> str:
+    edges = [start, *(edge for span in spans for edge in span), len(text)]
+    return " ".join([text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)])
+
+
+def _parse(translation: Translation) -> ParsedBody:
+    if translation.splices:
+        source = translation.source()
+        offset = _character_offsets(source, 0)
+    else:
+        source = translation.text[translation.start :]
+        offset = _character_offsets(source, translation.start)
+    reader = _BodyReader(offset, translation)
     events: Iterable[Any] = PARSER.events_with_range(source)
     for event, span in events:
         if type(event) is dict:
@@ -93,8 +134,11 @@ def parse_body(text: str, start: int = 0) -> ParsedBody:
 
 
 class _BodyReader:
-    def __init__(self, offset: Callable[[int], int]) -> None:
-        self.body = ParsedBody([], [], [], [], [], [])
+    def __init__(self, offset: Callable[[int], int], translation: Translation) -> None:
+        self.body = ParsedBody([], [], [], [], [], [], translation)
+        self._translation = translation
+        self._opened = 0
+        """The end of a container's opening, until a paragraph follows it."""
         self.words: list[str] | None = None
         """The text so far, while inside a heading."""
         self._offset, self._slugger = offset, Slugger()
@@ -117,12 +161,22 @@ class _BodyReader:
             self.body.html.append(self._span(span))
 
     def _span(self, span: dict[str, int]) -> Span:
-        return self._offset(span["start"]), self._offset(span["end"])
+        found = self._offset(span["start"]), self._offset(span["end"])
+        return self._translation.span(*found) if self._translation.splices else found
+
+    def _is_top_level(self, start: int) -> bool:
+        """Whether a paragraph is neither indented in a container nor joined to its opening."""
+        if not self._translation.marks:
+            return True
+        text, opened, self._opened = self._translation.text, self._opened, 0
+        is_joined = opened and text.find("\n\n", opened - 1, start) < 0
+        return not (is_joined or text.endswith(("    ", "\t"), 0, start))
 
     def _open(self, tag: Any, span: dict[str, int]) -> None:
         if type(tag) is str:
             if tag == "Paragraph" and self._depth == 1:
-                self.body.paragraphs.append(self._span(span))
+                found = self._span(span)
+                self.body.paragraphs.extend([found] if self._is_top_level(found[0]) else [])
             elif tag == "HtmlBlock":
                 self.body.html.append(self._span(span))
         elif "Heading" in tag:
@@ -141,11 +195,17 @@ class _BodyReader:
         if tag == "Image":
             del words[self._image_mark :]
         elif type(tag) is dict and "Heading" in tag:
-            text = "".join(words)
+            text, translation, self.words = "".join(words), self._translation, None
+            start, end = self._span(span)
+            if mark := translation.container(text):
+                self._opened = 0 if mark.kind == END else end
+                return
+            # GitHub knows no `{#id}`, and makes it a part of the anchor.
+            written = translation.restore(text, ATTRIBUTES)
+            anchor = self._slugger(written if written == text else written.strip())
             level = int(tag["Heading"][1])
-            heading = Heading(level, text.strip(), self._slugger(text), *self._span(span))
+            heading = Heading(level, translation.restore(text).strip(), anchor, start, end)
             self.body.headings.append(heading)
-            self.words = None
 
 
 def _character_offsets(source: str, base: int) -> Callable[[int], int]:
@@ -167,7 +227,8 @@ def plain_text(markdown: str, *, struck: bool = True) -> str:
     """Return the visible text on one line. Without `struck`, drop strikethrough text."""
     words: list[str] = []
     hidden = 0
-    events: Iterable[Any] = PARSER.events(markdown)
+    translation = parse_body(markdown).translation if _has_inline_sign(markdown) else None
+    events: Iterable[Any] = PARSER.events(translation.source() if translation else markdown)
     for event in events:
         [(name, value)] = event.items() if type(event) is dict else [("Break", None)]
         if name in ("Text", "Code"):
@@ -180,7 +241,8 @@ def plain_text(markdown: str, *, struck: bool = True) -> str:
             hidden -= 1
         elif name == "Break" or (name in ("Start", "End") and not _is_inline(value)):
             words.append(" ")
-    return " ".join("".join(words).split())
+    text = "".join(words)
+    return " ".join((translation.restore(text) if translation else text).split())
 
 
 def _is_inline(tag: Any) -> bool:

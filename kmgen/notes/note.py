@@ -114,6 +114,8 @@ class Note(NamedTuple):
     """One per line."""
     slugs: tuple[str, ...] = ()
     """The addresses that its front matter gives it on the team's own site."""
+    aliases: tuple[str, ...] = ()
+    """Its other names in Obsidian and Foam."""
     governs: tuple[str, ...] | None = None
     """None when not stated; empty when the note says that it governs nothing."""
     governs_line: int = 0

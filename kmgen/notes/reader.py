@@ -38,6 +38,7 @@ from kmgen.notes.note import (
 )
 from kmgen.notes.roles import CONCEPT_FILES, FileClassifier, entry_headings
 from kmgen.notes.summaries import read_summary
+from kmgen.notes.translation import ANCHOR, ATTRIBUTES
 from kmgen.sensitive.scanner import Patterns, find_sensitive, mask
 
 
@@ -110,6 +111,8 @@ class _Reader:
             line=document.line_of(title_start),
             has_front_matter=bool(document.front_matter.syntax),
             anchors="\n".join(self._anchors()),
+            slugs=self._texts("slug", "id", "permalink", "url"),
+            aliases=self._texts("aliases", "alias"),
             blocks=tuple(
                 (b.name, checksum(document.text[b.inner_start : b.inner_end]))
                 for b in document.blocks
@@ -123,6 +126,11 @@ class _Reader:
         if role in (NOTE, NOTE_OR_GUIDE):
             return self._with_note_fields(note)
         return note._replace(draft=self.fields.values["draft"])
+
+    def _texts(self, *keys: str) -> tuple[str, ...]:
+        nodes = filter(None, map(self.document.front_matter.root.get, keys))
+        texts = (item.text for node in nodes for item in node.items)
+        return tuple(each for each in texts if each and "://" not in each)
 
     def _links(self) -> tuple[Link, ...]:
         status = choose_status(self.statuses)
@@ -141,7 +149,8 @@ class _Reader:
 
     def _anchors(self) -> Iterator[str]:
         yield from (heading.anchor for heading in self.document.body.headings)
-        prose = self.document.prose
+        marks, prose = self.document.body.translation.marks, self.document.prose
+        yield from (m.value.lower() for m in marks if m.kind in (ANCHOR, ATTRIBUTES) and m.value)
         if self.document.body.html or "{#" in prose:
             explicit = r"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}"""
             yield from ((a or b).lower() for a, b in re.findall(explicit, prose))

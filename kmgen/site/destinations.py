@@ -65,7 +65,9 @@ class Destinations:
         route = self.pages.get(path) or (path in catalog.folders and catalog.folders[path].route)
         if not route:
             return self._file(path, link) if catalog.selection.may_link_to(path) else None
-        anchor = slug(target.anchor) if link.form == WIKI else target.anchor.lower()
+        # Obsidian names a subheading as `#A#B`, and a block as `#^id`.
+        anchor = target.anchor.rpartition("#")[2].removeprefix("^").lower()
+        anchor = slug(anchor) if link.form == WIKI or " " in anchor else anchor
         fragment = f"#{quote(anchor.removeprefix('user-content-'))}" if anchor else ""
         if path == source.path and fragment:
             return Destination(fragment, fragment)

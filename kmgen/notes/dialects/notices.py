@@ -27,11 +27,3 @@ def notices(document: Document, top: int) -> Iterator[Span]:
         for claim in read_claims(line, is_status=False)[:1]:
             if claim.status:
                 yield at + claim.start, at + len(line)
-
-
-def admonitions(document: Document, top: int) -> Iterator[Span]:
-    """Yield the indented text under `!!! info`, which CommonMark parses as code."""
-    for found in re.compile(r"(?m)^(?:!!!|\?\?\?\+?) .*\n").finditer(document.prose, 0, top):
-        body = re.compile(r"(?: *\n)*(?:(?: {4}|\t).*\n*)+").match(document.text, found.end())
-        if body and not document.prose[slice(*body.span())].strip():
-            yield body.span()

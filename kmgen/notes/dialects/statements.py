@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kmgen.notes.dialects.badges import status_badges
 from kmgen.notes.dialects.dates import find_date
-from kmgen.notes.dialects.notices import admonitions, notices
+from kmgen.notes.dialects.notices import notices
 from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, fold, uncamel
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading, Span
@@ -81,13 +81,8 @@ def _front_matter_keys(document: Document, top: int) -> Iterator[Statement]:
 
 def _labelled_lines(document: Document, top: int) -> Iterator[Statement]:
     """Read `Status: X`, with any bullet or emphasis, and several fields per line."""
-    yield from _labels_in(document.prose, 0, len(document.prose), top)
-    for start, end in admonitions(document, top):
-        yield from _labels_in(document.text, start, end, top)
-
-
-def _labels_in(prose: str, start: int, end: int, top: int) -> Iterator[Statement]:
-    for line in _LABELLED.finditer(prose, start, end):
+    prose = document.prose
+    for line in _LABELLED.finditer(prose):
         label: re.Match[str] | None = line
         if fold(line[1]) not in LABELS and line.start() >= top:
             continue

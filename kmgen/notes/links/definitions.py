@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import PARSER, Span
+from kmgen.notes.translation import Translation
 
 _TITLE_TEXT = r"(?:\\.|\n(?![ \t>]*\n)|[^\\\n{}])*+"
 _TITLES = "|".join(
@@ -37,7 +38,7 @@ def find_definitions(document: Document) -> list[Definition]:
     """Return every definition, used or not. Of two with one key, the first counts."""
     prose = document.prose
     candidates = list(re.finditer(_DEFINITION, prose)) if "]:" in prose else []
-    content = _content_spans(prose) if candidates else []
+    content = _content_spans(document.body.translation) if candidates else []
 
     def is_content(offset: int) -> bool:
         after = bisect.bisect(content, offset, key=lambda span: span[0])
@@ -55,12 +56,13 @@ def find_definitions(document: Document) -> list[Definition]:
     ]
 
 
-def _content_spans(prose: str) -> list[Span]:
+def _content_spans(translation: Translation) -> list[Span]:
     """Return the spans that a reader sees. A definition is never among them."""
     # In ASCII, the parser's byte offsets are character offsets.
-    events: Iterable[Any] = PARSER.events_with_range(prose.encode("ascii", "replace").decode())
+    source = translation.source().encode("ascii", "replace").decode()
+    events: Iterable[Any] = PARSER.events_with_range(source)
     return sorted(
-        (span["start"], span["end"])
+        translation.span(span["start"], span["end"])
         for event, span in events
         if type(event) is dict and next(iter(event)) in _CONTENT_EVENTS
     )

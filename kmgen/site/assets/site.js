@@ -6,6 +6,7 @@ document.querySelectorAll(".kg-search").forEach(mountSearch);
 
 const list = document.querySelector(".kg-list");
 if (list) import("./list.js").then(({ mountList }) => mountList(list));
+if (document.querySelector(".kg-tab")) import("./tabs.js");
 if (document.querySelector(".kg-diagram")) import("./diagrams.js");
 
 const field = document.querySelector(".md-header .kg-search > input");

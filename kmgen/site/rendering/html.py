@@ -8,7 +8,18 @@ from urllib.parse import quote
 
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import PARSER, Heading
+from kmgen.notes.translation import (
+    ANCHOR,
+    ATTRIBUTES,
+    DISPLAY_MATH,
+    MATH,
+    TOKEN,
+    TOKEN_START,
+    Translation,
+)
 from kmgen.site.rendering.code import code_block
+from kmgen.site.rendering.containers import Containers, quote_html
+from kmgen.site.rendering.formulas import formula
 from kmgen.site.rendering.inline import Inline, text_of, with_emoji
 from kmgen.site.rendering.sanitize import escape_unsafe_tags, sanitize
 from kmgen.site.rendering.targets import Targets
@@ -25,8 +36,7 @@ _PLAIN = {
 }
 _EMPTY = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
 _LITERAL_TAG = re.compile(r"(?i)<(/?)(?:a|code|pre|kbd)[\s>]")
-_OWN_ANCHOR = re.compile(r"\s*\{#([\w-]+)\}\s*$")
-_SLOT = re.compile(r'<pre data-block="([0-9]{1,9})"></pre>')
+_SLOT = re.compile(r'<(pre|span) data-block="([0-9]{1,9})"></\1>')
 
 
 class Section(NamedTuple):
@@ -40,16 +50,25 @@ def to_html(
 ) -> tuple[str, tuple[Section, ...]]:
     """Return the HTML and its headings. `without` is the title, which the page already shows."""
     inline = Inline(targets, up)
-    writer = _Writer(inline, document.headings, without)
-    html = sanitize(writer.write(PARSER.events(document.written)), inline.address)
-    # Highlighted code is already escaped, and the sanitizer would strip its classes.
-    return _SLOT.sub(lambda slot: writer.code.pop(slot[1], ""), html), tuple(writer.sections)
+    translation = document.body.translation
+    writer = _Writer(inline, document.headings, without, translation)
+    source = translation.source(*((block.start, block.end) for block in document.blocks))
+    html = sanitize(writer.write(PARSER.events(source)), inline.address)
+    # Code and formulas are already safe, and the sanitizer would strip their markup.
+    return _SLOT.sub(lambda slot: writer.slots.pop(slot[2], ""), html), tuple(writer.sections)
 
 
 class _Writer:
-    def __init__(self, inline: Inline, headings: list[Heading], without: Heading | None) -> None:
+    def __init__(
+        self,
+        inline: Inline,
+        headings: list[Heading],
+        without: Heading | None,
+        translation: Translation,
+    ) -> None:
         self.sections: list[Section] = []
-        self.code: dict[str, str] = {}
+        self.slots: dict[str, str] = {}
+        self._translation, self._containers = translation, Containers()
         self._inline, self._headings, self._without = inline, iter(headings), without
         self._open: list[tuple[str, Any, list[str]]] = [("", None, [])]
         self._in_link = self._in_raw_literal = 0
@@ -59,7 +78,7 @@ class _Writer:
             "Link": inline.link,
             "Image": inline.image,
             "Heading": self._heading,
-            "BlockQuote": _quote,
+            "BlockQuote": quote_html,
             "List": _list,
             "CodeBlock": self._code_block,
             "TableCell": self._cell,
@@ -76,7 +95,25 @@ class _Writer:
                 continue
             html = self._close() if name == "End" else self._leaf(name, value)
             self._open[-1][2].append(html)
-        return "".join(self._open[0][2]) + self._footnote_list()
+        html = "".join(self._open[0][2]) + self._footnote_list()
+        return re.sub(TOKEN, self._marked, html) if TOKEN_START in html else html
+
+    def _marked(self, token: re.Match[str]) -> str:
+        mark, html = self._translation.mark(token), token.string
+        # Only text can stand in an attribute, such as an image's description.
+        if re.compile(r"[^<>]{0,2000}>").match(html, token.end()):
+            return escape(self._translation.restore(token[0]))
+        if mark.kind in (MATH, DISPLAY_MATH):
+            return self._slot("span", formula(mark.value, is_block=mark.kind == DISPLAY_MATH))
+        is_anchor = mark.kind in (ANCHOR, ATTRIBUTES) and mark.value
+        return f'<span id="{escape(mark.value)}"></span>' if is_anchor else ""
+
+    def _slot(self, tag: str, html: str) -> str:
+        self.slots[slot := str(len(self.slots))] = html
+        return f'<{tag} data-block="{slot}"></{tag}>'
+
+    def _as_written(self, code: str) -> str:
+        return self._translation.restore(code, ANCHOR, ATTRIBUTES)
 
     def _close(self) -> str:
         tag, detail, pieces = self._open.pop()
@@ -92,7 +129,7 @@ class _Writer:
                 return escape(with_emoji(value))
             return self._inline.text(value)
         if name == "Code":
-            return f"<code>{escape(value)}</code>"
+            return f"<code>{escape(self._as_written(value))}</code>"
         if name in ("Html", "InlineHtml"):
             if name == "InlineHtml" and (tag := _LITERAL_TAG.match(value)):
                 self._in_raw_literal = max(self._in_raw_literal + (-1 if tag[1] else 1), 0)
@@ -102,21 +139,26 @@ class _Writer:
         return self._citation(value) if name == "FootnoteReference" else _EMPTY.get(name, "")
 
     def _heading(self, detail: dict[str, Any], inner: str) -> str:
+        if mark := self._translation.container(inner):
+            return self._containers.html(mark, inner)
         level, heading = int(detail["level"][1]), next(self._headings, None)
         if heading is None or not heading.anchor:
             return f"<h{level}>{inner}</h{level}>\n"
         if heading == self._without:
-            return ""
-        inner = _OWN_ANCHOR.sub(r'<span id="\1"></span>', inner)
-        self.sections.append(Section(level, heading.anchor, text_of(inner).strip()))
+            marks = map(self._translation.mark, re.finditer(TOKEN, inner))
+            named = (each.value for each in marks if each.kind in (ANCHOR, ATTRIBUTES))
+            return "".join(f'<span id="{escape(each)}"></span>' for each in named if each)
+        title = self._translation.restore(text_of(inner)).strip()
+        self.sections.append(Section(level, heading.anchor, title))
         anchor = escape(heading.anchor)
         link = f'<a class="headerlink" href="#{anchor}" aria-label="Link to this section">#</a>'
         return f'<h{level} id="{anchor}">{inner}{link}</h{level}>\n'
 
     def _code_block(self, kind: Any, source: str) -> str:
-        slot = str(len(self.code))
-        self.code[slot] = code_block(kind["Fenced"] if type(kind) is dict else "", source)
-        return f'<pre data-block="{slot}"></pre>\n'
+        info, source = kind["Fenced"] if type(kind) is dict else "", self._as_written(source)
+        if info in ("math", "{math}"):
+            return f"<p>{self._slot('span', formula(source, is_block=True))}</p>\n"
+        return self._slot("pre", code_block(info, source)) + "\n"
 
     def _cell(self, _: None, inner: str) -> str:
         (_table, alignments, _rows), (row, _detail, cells) = self._open[-2:]
@@ -147,13 +189,6 @@ class _Writer:
 
 def _footnote_name(label: str) -> str:
     return quote(label.casefold(), safe="").replace("%", "-").lower()
-
-
-def _quote(alert: str | None, inner: str) -> str:
-    if not alert:
-        return f"<blockquote>{inner}</blockquote>\n"
-    title = f'<p class="kg-alert__title">{alert}</p>'
-    return f'<div class="kg-alert kg-alert--{alert.lower()}">{title}{inner}</div>\n'
 
 
 def _list(start: int | None, inner: str) -> str:

@@ -62,10 +62,13 @@ class Inline:
             return f'<span class="kg-missing">{label or "Image"}</span>'
         if not destination.is_image:
             return self.anchor(destination, label or "File")
-        # In `![[plan.png|300]]` the label is a width.
-        size = f' width="{label}"' if _is_wikilink(link) and label.isdigit() else ""
+        # Obsidian reads a width in `![[plan.png|300]]` and `![Plan|300x200](plan.png)`.
+        sized = re.search(r"(?:^|\|)(\d{1,4})(?:x\d{1,4})?$", label)
+        size = ""
+        if sized and (_is_wikilink(link) or "|" in sized[0]):
+            size, label = f' width="{sized[1]}"', label[: sized.start()]
         source = self._trusted_url(destination)
-        return f'<img src="{source}" alt="{"" if size else label}"{size}{_title(link["title"])}>'
+        return f'<img src="{source}" alt="{label}"{size}{_title(link["title"])}>'
 
     def anchor(self, destination: Destination, inner: str, title: str = "") -> str:
         href = self._trusted_url(destination)

@@ -58,7 +58,7 @@ def _links(document: Document, path: str, targets: Targets, up: str) -> Iterator
 
 
 def _wikilink(document: Document, reference: Reference, targets: Targets, up: str) -> Splice:
-    written = document.text[reference.start : reference.end].strip("![]")
+    written = " ".join(document.prose[reference.start : reference.end].strip("![]").split())
     text = markup.escape(written.rpartition("|")[2])
     if destination := wiki_destination(targets, reference.url):
         mark = "!" if reference.is_image and destination.is_image else ""

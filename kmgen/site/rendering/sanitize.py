@@ -20,14 +20,25 @@ _ATTRIBUTES = {
     "details": "open",
     "input": "checked",
     "pre": "data-block",
+    "span": "data-block",
 }
+_ALERT_CLASSES = {"kg-alert", *(f"kg-alert--{kind}" for kind in ALERTS)}
 _CLASSES = {
     "a": {"headerlink"},
-    "div": {"kg-alert", *(f"kg-alert--{kind}" for kind in ALERTS)},
-    "p": {"kg-alert__title"},
+    "details": _ALERT_CLASSES,
+    "div": {"kg-tab", *_ALERT_CLASSES},
+    "p": {"kg-alert__title", "kg-tab__title"},
+    "summary": {"kg-alert__title"},
     "section": {"kg-footnotes"},
     "span": {"kg-missing"},
 }
+_MATH_TAGS = """math menclose mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot
+    mrow mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
+_MATH_ATTRIBUTES = """accent accentunder columnspan depth display displaystyle form height largeop
+    linethickness lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel
+    stretchy style symmetric width"""
+_MATH_STYLES = """border-left border-right border-top border-bottom justify-items padding-left
+    padding-right text-align width"""
 # One each, as nh3 would write several in a different order at every run.
 _FIXED = {"input": {"type": "checkbox"}, "img": {"loading": "lazy"}}
 # Left unclosed, as in prose about them, these would swallow the rest of the note.
@@ -37,6 +48,16 @@ _RAW_TEXT_TAG = re.compile(
 )
 # The theme finds its settings and toggles by these ids.
 _THEME_IDS = re.compile(r"__(?:config|drawer|search|toc|consent|nav_.*|palette_.*)|kg-.*")
+
+
+def sanitize_math(mathml: str) -> str:
+    """Keep only MathML that lays a formula out: no link, id, colour or position."""
+    return nh3.clean(
+        mathml,
+        tags=set(_MATH_TAGS.split()),
+        attributes={"*": set(_MATH_ATTRIBUTES.split())},
+        filter_style_properties=set(_MATH_STYLES.split()),
+    )
 
 
 def escape_unsafe_tags(raw_html: str) -> str:

@@ -1,0 +1,1 @@
+"""Markdown syntax beyond GitHub's, translated into what the parser reads."""
