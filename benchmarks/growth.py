@@ -54,8 +54,15 @@ def _one_page(section: str, *arguments: str) -> Case:
 
 
 def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
-    _write(repo, {f"00007-r{n}.md": RECORD.format(7, n) for n in range(size)})
+    _write(repo, {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)})
     return ("check",)
+
+
+def _linked_code(repo: Path, size: int) -> tuple[str, ...]:
+    (repo / "src").mkdir(parents=True)
+    for n in range(size):
+        (repo / "src" / f"{n:04}.py").touch()
+    return _one_page("[x](../../src/{0}.py)")(repo, size)
 
 
 def _stale_index(repo: Path, size: int) -> tuple[str, ...]:
@@ -86,6 +93,7 @@ CASES: dict[str, Case] = {
     "Sections with code blocks": _one_page("## Status {0}\n\n```\n<!-- kmgen:index -->\n```"),
     "`renumber` of a page of headings": _one_page(_SECTION, "renumber", "1", "2"),
     "Records with one number": _duplicates,
+    "Links to every file of one folder": _linked_code,
     "A stale hand-written index": _stale_index,
 }
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import stat
 from typing import NamedTuple
 
 from kmgen.authoring.create import paths_on_branches, refuse_secrets, require_editable
@@ -159,10 +158,7 @@ def _apply_move(
     mentions = _mentions_outside(graph, note, change)
     outside = graph.snapshot.contents({path for path, _ in mentions if paths.is_markdown(path)})
     outside = {path: data for path, data in outside.items() if path not in moves}
-    modes = {path: os.stat(workspace.absolute(old)).st_mode for old, path in real_moves.items()}
-    changes = writer.apply(workspace, move.edits(outside, sparse_paths))
-    for path, mode in modes.items():
-        os.chmod(workspace.absolute(path), stat.S_IMODE(mode))
+    changes = writer.apply(workspace, move.edits(outside, sparse_paths), moves=real_moves)
     if workspace.repo and real_moves:
         stage_moves(workspace.repo, real_moves)
     changes |= update.refresh(graph, warn)

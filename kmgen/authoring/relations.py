@@ -4,7 +4,7 @@ from kmgen.authoring.relinking import shortest_name
 from kmgen.authoring.statuses import set_status, wording_of
 from kmgen.core import paths
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import Splice
+from kmgen.core.text import Splice, verified_splice
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup
 from kmgen.notes.dialects.statements import (
@@ -56,6 +56,8 @@ def add_link(
     elif document.front_matter.syntax:
         is_succession = relation in (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
         name = _plain_number(graph, path, target) if is_succession and not entry else ""
+        if is_succession and not (name or _prefers_wikilinks(graph, target)):
+            name = link
         name = name or front_matter_link(graph, path, target, entry)
         edited = _in_front_matter(data, document, name, target, relation)
     else:
@@ -96,17 +98,26 @@ def front_matter_link(
     return f"[[{name}{'#' + entry.anchor if entry else ''}{'|' + number if number else ''}]]"
 
 
+def _prefers_wikilinks(graph: Graph, target: Note) -> bool:
+    """Whether most of a folder's notes with links use wikilinks. A stray one sets no style."""
+    notes = [note for note in graph.notes.values() if note.collection == target.collection]
+    with_wikilinks = sum(any(link.form == WIKI for link in note.links) for note in notes)
+    with_others = sum(
+        any(x.form == PATH or (x.form == NUMBER and x.qualifier is not None) for x in note.links)
+        and not any(x.form == WIKI for x in note.links)
+        for note in notes
+    )
+    return with_wikilinks >= with_others
+
+
 def _plain_number(graph: Graph, path: str, target: Note) -> str:
     """Return the target's number as the folder writes it, unless the folder prefers wikilinks."""
     code = graph.view(target).code
     notes = [note for note in graph.notes.values() if note.collection == target.collection]
     links = [link for note in notes for link in note.links]
-    forms = {link.form for link in links}
-    if not code or WIKI in forms or path not in graph.notes:
+    if not code or path not in graph.notes or _prefers_wikilinks(graph, target):
         return ""
     stated = [x.target for x in links if x.form == NUMBER and x.qualifier is not None]
-    if not stated and PATH not in forms:
-        return ""
     name = code.rpartition("-")[2] if stated and stated[0].isdigit() else code
     found = graph.resolve(graph.notes[path], Link(NUMBER, name, "", "", "", 0, -1, -1))
     return name if found and found.path == target.path else ""
@@ -144,11 +155,8 @@ def _fill_empty_field(data: bytes, document: Document, relation: str, link: str)
     for each in read_statements(document):
         if each.field == relation.replace("-", "_") and each.trust not in (FRONT_MATTER, ELSEWHERE):
             empty = not fold(each.value) or fold(each.value) in EMPTY_VALUES
-            splice = (
-                Splice(each.start, each.end, link)
-                if empty
-                else Splice(each.end, each.end, f", {link}")
-            )
+            new = link if empty else f"{each.value}, {link}"
+            splice = verified_splice(document.text, each.start, each.value, new)
             return editable_text(data).splice([splice])
     return None
 

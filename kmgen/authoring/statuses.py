@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kmgen.core.config import NO_TEAM_WORDS, TeamWords
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import Splice
+from kmgen.core.text import Splice, verified_splice
 from kmgen.notes.dialects.badges import badge_text
 from kmgen.notes.dialects.claims import read_claims
 from kmgen.notes.dialects.dates import find_date
@@ -80,7 +80,12 @@ def set_status(
     linked = [each for each in plain if each.start >= title_end][:1] if successor else []
     reworded = [each for each in in_text if each not in already_set or each in linked]
     splices = [
-        _in_text(each, wording, status, successor if each in linked else "", words)
+        verified_splice(
+            document.text,
+            each.start,
+            each.value,
+            _in_text(each, wording, status, successor if each in linked else "", words),
+        )
         for each in reworded
         if each in plain
     ]
@@ -126,7 +131,7 @@ def _in_badge(
 
 def _in_text(
     statement: Statement, wording: Wording, status: str, link: str, words: TeamWords
-) -> Splice:
+) -> str:
     value = statement.value
     word = wording.superseded_by if link else getattr(wording, status)
     start, end = word_span(value, words)
@@ -144,7 +149,7 @@ def _in_text(
         value = f"{value[:at]}{new}; {wording.was} {value[at:]}"
     else:
         value = _reworded(value, word, link, words)
-    return Splice(statement.start, statement.end, value)
+    return value
 
 
 def _keeps_old_status(value: str, tail: str, status: str) -> bool:

@@ -29,19 +29,33 @@ def changed_within(info: os.stat_result, nanoseconds: int) -> bool:
     return any(0 <= now - each < nanoseconds for each in (info.st_mtime_ns, info.st_ctime_ns))
 
 
-def write_atomically(path: str, data: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
+def permissions(path: str) -> int | None:
+    try:
+        return os.stat(path).st_mode & 0o7777
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def write_atomically(
+    path: str, data: bytes, *, mode: int | None = None, durable: bool = True
+) -> None:
     """Replace a file atomically, keeping its permissions. `mode` applies to a new file."""
-    folder = os.path.dirname(path)
+    folder, kept = os.path.dirname(path), permissions(path)
+    mode = mode if kept is None else kept
+    # Nobody else may read a private file's text, even for a moment.
+    initial = 0o666 if mode is None else 0o600
     os.makedirs(folder, exist_ok=True)
     temporary = os.path.join(folder, f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}")
     try:
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with open(
+            temporary, "xb", opener=lambda name, flags: os.open(name, flags, initial)
+        ) as file:
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            os.chmod(temporary, os.stat(path).st_mode & 0o7777)
+        if mode is not None:
+            os.chmod(temporary, mode)
         os.replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):

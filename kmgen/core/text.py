@@ -24,6 +24,30 @@ class Splice(NamedTuple):
     new: str
 
 
+def verified_splice(content: str, start: int, old: str, new: str) -> Splice:
+    """Replace the part of `old` that differs from `new`, provided that `content` has it there.
+
+    `old` may come from a copy in which comments are blanked out. They are then kept.
+    """
+    head = _shared_length(old, new)
+    tail = _shared_length(old[head:][::-1], new[head:][::-1])
+    found = content[start : start + len(old)]
+    is_in_place = len(found) == len(old) and all(
+        read in (actual, " ") for read, actual in zip(old, found, strict=True)
+    )
+    changed = slice(head, len(old) - tail)
+    if not is_in_place or found[changed] != old[changed]:
+        raise UnsafeEditError(
+            f"`{truncate(old.strip(), 40)}` can't be changed safely; edit it by hand"
+        )
+    return Splice(start + head, start + len(old) - tail, new[head : len(new) - tail])
+
+
+def _shared_length(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
+
+
 class DecodedText(NamedTuple):
     """A decoded file, with what is needed to write it back."""
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, plan
 from kmgen.core.errors import KmgenError, UnsafeEditError
-from kmgen.core.files import locked, read_if_present, write_atomically
+from kmgen.core.files import locked, permissions, read_if_present, write_atomically
 from kmgen.git.filters import UNCONVERTED, Filters
 from kmgen.workspace.workspace import Workspace
 
@@ -32,12 +32,18 @@ def writing(workspace: Workspace) -> Iterator[None]:
 
 
 def apply(
-    workspace: Workspace, edits: Iterable[Edit], on_refusal: Callable[[str], None] | None = None
+    workspace: Workspace,
+    edits: Iterable[Edit],
+    on_refusal: Callable[[str], None] | None = None,
+    moves: Mapping[str, str] = {},
 ) -> dict[str, Content]:
-    """Apply edits to the work tree, and return the new content of each file that changed."""
+    """Apply edits to the work tree, and return the new content of each file that changed.
+
+    `moves` maps old paths to new ones, which take over their permissions.
+    """
     with writing(workspace):
         before, after = prepare(workspace, edits, on_refusal)
-        write(workspace, before, after)
+        write(workspace, before, after, moves=moves)
     return after
 
 
@@ -66,22 +72,25 @@ def write(
     before: Mapping[str, Content],
     after: Mapping[str, Content],
     recoverable: Container[str] = (),
+    moves: Mapping[str, str] = {},
 ) -> None:
     """Write files, new ones first and deletions last, so that an interruption loses no text.
 
     `recoverable` files are not flushed to disk, because git can restore them after a power cut.
     """
-    done: list[str] = []
+    done: dict[str, int | None] = {}
+    origins = {new: old for old, new in moves.items()}
     try:
         for path in sorted(after, key=lambda each: (after[each] is None, before[each] is not None)):
             if read_if_present(workspace.absolute(path)) != before[path]:
                 raise OSError(0, "it changed while kmgen was running")
-            _write_file(workspace, path, after[path], durable=path not in recoverable)
-            done.append(path)
+            mode = permissions(workspace.absolute(origins.get(path, path)))
+            _write_file(workspace, path, after[path], mode, durable=path not in recoverable)
+            done[path] = mode
     except BaseException as error:
         for undone in reversed(done):
             with contextlib.suppress(OSError):
-                _write_file(workspace, undone, before[undone])
+                _write_file(workspace, undone, before[undone], done[undone])
         if not isinstance(error, OSError):
             raise
         raise KmgenError(
@@ -90,10 +99,12 @@ def write(
         ) from None
 
 
-def _write_file(workspace: Workspace, path: str, data: Content, *, durable: bool = True) -> None:
+def _write_file(
+    workspace: Workspace, path: str, data: Content, mode: int | None, *, durable: bool = True
+) -> None:
     absolute = workspace.absolute(path)
     if data is not None:
-        write_atomically(absolute, data, durable=durable)
+        write_atomically(absolute, data, mode=mode, durable=durable)
     elif os.path.lexists(absolute):
         os.unlink(absolute)
         # Remove folders that are now empty, as git does.

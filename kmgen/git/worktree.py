@@ -4,7 +4,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from kmgen.core import paths
 from kmgen.core.files import changed_within
@@ -33,6 +33,7 @@ class WorkTree(Snapshot):
         self._root, self._dirs, self._repo, self._with_ignored = root, folders, repo, ignored
         self._pathspec = [folder or "." for folder in folders]
         self.filters = Filters(repo)
+        self._names_in = cache(lambda folder: set(os.listdir(f"{root}{os.sep}{folder}")))
 
     @cached_property
     def _rows(self) -> bytes:
@@ -191,7 +192,7 @@ class WorkTree(Snapshot):
                 return False
             while path and (name := paths.name_of(path)) != "..":
                 path = paths.folder_of(path)
-                if name.isascii() and name not in os.listdir(self.absolute(path)):
+                if name.isascii() and name not in self._names_in(path):
                     return False
         except (OSError, ValueError):
             return False

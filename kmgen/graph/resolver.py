@@ -156,7 +156,7 @@ class Resolver:
         key = text, qualifier, source.collection if source.number is None else source.path
         if key not in self._numbered:
             found = self.numbered(source, text, qualifier)
-            self._numbered[key] = _single_target([Target(note.path) for note in found])
+            self._numbered[key] = _single_target([Target(note.path) for note in found[:2]])
         return self._numbered[key]
 
     def _by_name(self, source: Note, link: Link) -> Target | None:

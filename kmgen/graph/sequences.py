@@ -30,6 +30,7 @@ class Sequences:
                 self.by_number.setdefault(note.number, []).append(note)
         self._numbered = sorted({n.collection for notes in self.by_number.values() for n in notes})
         self._groups: dict[int, dict[tuple[Sequence, str], list[Note]]] = {}
+        self._meanings: dict[object, dict[Sequence | None, list[Note]]] = {}
         self._separate_folders: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
             starts: dict[tuple[str, str], set[str]] = {}
@@ -96,7 +97,20 @@ class Sequences:
         self, collections: list[str], prefix: str, number: int, source: Note | None = None
     ) -> list[Note]:
         """Return these collections' records of a number, preferring the sequence of `source`."""
-        found = [n for n in self.by_number.get(number, ()) if n.collection in collections]
+        key = tuple(collections), prefix, number
+        if key not in self._meanings:
+            self._meanings[key] = self._by_sequence(collections, prefix, number)
+        meanings = self._meanings[key]
+        if len(meanings) > 1 and source and source.number is not None:
+            here = self.at(source.collection, listing_folder(source.path), prefix or source.prefix)
+            return meanings.get(here, meanings[None])
+        return meanings[None]
+
+    def _by_sequence(
+        self, collections: list[str], prefix: str, number: int
+    ) -> dict[Sequence | None, list[Note]]:
+        """Return the records of a number under None and, if there are several, by sequence."""
+        found = [n for each in collections for n in self._by_collection.get((each, number), ())]
         if prefix:
             exact = [n for n in found if n.prefix == prefix]
             found = exact or [
@@ -105,12 +119,24 @@ class Sequences:
                 if n.prefix.endswith(f"-{prefix}")
                 or (not n.prefix and (n.collection, prefix) in self._title_prefixes)
             ]
-        if len(found) > 1 and source and source.number is not None:
-            here = self.at(source.collection, listing_folder(source.path), prefix or source.prefix)
-            found = [n for n in found if self.of(n) == here] or found
-        if len(found) > 1 and all(is_one_record(found[0], n) for n in found):
-            return [min(found, key=lambda n: len(n.path))]
-        return found
+        groups: dict[Sequence | None, list[Note]] = {None: found}
+        for note in found if len(found) > 1 else ():
+            groups.setdefault(self.of(note), []).append(note)
+        return {sequence: _without_translations(notes) for sequence, notes in groups.items()}
+
+    @cached_property
+    def _by_collection(self) -> dict[tuple[str, int], list[Note]]:
+        index: dict[tuple[str, int], list[Note]] = {}
+        for number, notes in self.by_number.items():
+            for note in notes:
+                index.setdefault((note.collection, number), []).append(note)
+        return index
+
+
+def _without_translations(notes: list[Note]) -> list[Note]:
+    if len(notes) > 1 and all(is_one_record(notes[0], each) for each in notes):
+        return [min(notes, key=lambda each: len(each.path))]
+    return notes
 
 
 def _addendum(note: Note) -> str:

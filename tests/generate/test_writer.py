@@ -62,3 +62,13 @@ def test_an_unsafe_path_is_refused(folder, workspace, tmp_path, path, reason):
     assert writer.apply(workspace, edits, warnings.append) == {"new.md": b"new"}
     assert len(warnings) == 1 and reason in warnings[0]
     assert folder.read("knowledge/a/old.md") == "old" and not (tmp_path / "x.md").exists()
+
+
+def test_a_private_file_is_never_readable_by_others(folder, monkeypatch):
+    old = folder.root / folder.write("knowledge/a.md", "# A\n")
+    old.chmod(0o600)
+    modes, fsync = [], os.fsync
+    monkeypatch.setattr(os, "fsync", lambda fd: (modes.append(os.fstat(fd).st_mode), fsync(fd)))
+    folder.write("kmgen.toml", "index = false\n")
+    folder.kmgen("mv", "knowledge/a.md", "knowledge/b.md")
+    assert [mode & 0o777 for mode in modes] == [0o600]

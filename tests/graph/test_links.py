@@ -70,7 +70,7 @@ def test_folders_that_each_count_from_one_are_separate_sequences(folder):
     folder.write("knowledge/svc/a/0002-y.md", "---\nsupersedes: 1\n---\n# Y")
     folder.write("knowledge/lessons/z.md", "ADR-1 could be either.")
     notes = folder.notes()
-    assert notes["knowledge/svc/a/0001-x.md"]["superseded_by"] == ["knowledge/svc/a/0002-y.md"]
+    assert notes["knowledge/svc/a/0001-x.md"]["claimed_by"] == ["knowledge/svc/a/0002-y.md"]
     assert notes["knowledge/lessons/z.md"]["links"] == []
     assert folder.findings(rule="duplicate-number") == []
 

@@ -111,6 +111,16 @@ def test_a_field_or_a_second_sentence_narrows_the_claim(folder, new):
         {"top": "\nSuperseded by ADR-9 with respect to caching."},
         {"top": "- 置き換え先: ADR-9（第2節のみ）"},
         {"status": "superseded-in-part by ADR-9"},
+        {"status": "Superseded by ADR-9 (cache only)"},
+        {"status": "Superseded by ADR-9 for the cache"},
+        {"status": f"**Superseded** by {B}, for batch jobs"},
+        {"status": f"Superseded by {B} — retry policy only"},
+        {"status": "Superseded by ADR-9 with respect to caching"},
+        {"status": "Accepted; superseded by ADR-9 (cache only)"},
+        {"status": "Ersetzt durch ADR-9 für den Cache"},
+        {"front": "status: Superseded by ADR-9 for the cache\n"},
+        {"top": "\n> Superseded by ADR-9 (cache only)"},
+        {"top": "- Superseded by: ADR-9 for the cache"},
         {"status": "Partially superseded by ADR-9"},
         {"status": "Teilweise ersetzt durch ADR-9"},
         {"status": "已接受，部分被 ADR-9 取代"},
@@ -190,6 +200,11 @@ def test_an_options_status_does_not_retire_a_record_that_states_none(folder):
         {"status": f"Superseded by {B}"},
         {"status": "Superseded by ADR-9 (see section 2)"},
         {"status": "Superseded"},
+        {"status": "Superseded by ADR-9 for performance reasons"},
+        {"status": "Superseded by ADR-9 (kept for history only)"},
+        {"status": "Superseded by ADR-9 (historical reference only)"},
+        {"status": "Superseded by ADR-9: Streams for jobs"},
+        {"status": "Superseded by [Streams for reads only](0009-b.md)"},
         {"top": f"- Superseded by: {B}"},
         {"front": "superseded_by: [9]\n"},
     ],
@@ -276,6 +291,35 @@ def test_fix_names_a_record_as_the_folder_does(folder, stated, written):
     assert f"superseded_by: [{written}]" in folder.read(OLD)
 
 
+@pytest.mark.parametrize(
+    ("links", "written"),
+    [([A, A, "[[0003-a]]"], "[ADR-0009]"), ([A, "[[0003-a]]", "[[0003-a]]"], '["[[0009-b|')],
+)
+def test_fix_writes_a_wikilink_only_where_most_notes_do(folder, links, written):
+    write(folder, new={"front": FIELD})
+    folder.write(OLD, "---\nstatus: accepted\n---\n# Queue\n")
+    for number, link in enumerate([*links, links[1]], 11):
+        folder.write(f"adr/00{number}-x.md", record("More", body=f"See {link}."))
+    kmgen(folder, "check", "--fix")
+    assert f"superseded_by: {written}" in folder.read(OLD)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Status: Proposed <!-- ask Ops --> (again)", "Status: Accepted <!-- ask Ops --> (again)"),
+        (
+            "Status: Proposed (`v2` <!-- soon --> only)",
+            "Status: Accepted (`v2` <!-- soon --> only)",
+        ),
+    ],
+)
+def test_a_new_status_keeps_a_comment_on_its_line(folder, before, after):
+    folder.write(OLD, f"# Queue\n\n{before}\n")
+    kmgen(folder, "mark", "ADR-3", "accepted")
+    assert f"\n{after}\n" in folder.read(OLD)
+
+
 def test_a_rejected_record_supersedes_nothing(folder):
     write(folder, new={"status": "Rejected"})
     assert "rejected" in kmgen(folder, "supersede", "ADR-3", "ADR-9", code=2).err
@@ -305,6 +349,7 @@ def test_every_output_keeps_the_record_in_force_and_names_the_other(repo, body, 
         "knowledge",
         "We send each job through it.",
     )
+    assert (listed[old]["superseded_by"], listed[old]["claimed_by"]) == ([], [] if body else [new])
     assert ("superseded-by" in repo.read(old)) == (not body)
     assert remark.format("ADR-0009") in repo.kmgen("list").out
     assert remark.format("ADR-0009") in repo.read("knowledge/MEMORY.md")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kmgen.notes.dialects.dates import without_dates
-from kmgen.notes.dialects.scope_words import CONDITIONS, NEGATIONS
+from kmgen.notes.dialects.scope_words import CONDITIONS, LIMITS, NEGATIONS, REASONS
 from kmgen.notes.dialects.vocabulary import (
     EMPTY_VALUES,
     GRAMMAR,
@@ -175,6 +175,19 @@ def _is_partial(sentence: str, *, opens_status: bool) -> bool:
     tail = fold(sentence.rpartition(_MARK)[2]).split()[:1] if _MARK in sentence else []
     limited = not opens_status and any(GRAMMAR.get(word) == "limit" for word in tail)
     return limited or bool(find_word(" ".join([own, *later]), PARTIAL_WORDS))
+
+
+def is_limited(text: str) -> bool:
+    """Match `Superseded by ADR-9 for the cache` and `Superseded by ADR-9 (cache only)`."""
+    lead, _, rest = _mask(text[:500])[0].partition(_MARK)
+    remark = re.match(rf"[{_MARK}\s*_`]*([,;(（—–-]?)([^,;.()（）。{_MARK}]*)", rest)
+    if not remark or opening_verb(lead).relation != SUPERSEDED_BY:
+        return False
+    words = fold(remark[2].replace("-only", "")).split()
+    if not words or not REASONS.keys().isdisjoint(words):
+        return False
+    opens_with_limit = GRAMMAR.get(words[0]) == "limit" or find_word(" ".join(words[:4]), LIMITS)
+    return bool(opens_with_limit or (len(words) <= 5 and words[-1] in PARTIAL_WORDS))
 
 
 def _mask(text: str) -> tuple[str, list[Span]]:

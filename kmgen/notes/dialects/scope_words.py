@@ -39,6 +39,14 @@ LIMITS = word_table(
         en cuanto a, respecto a, no que diz respeito, per quanto riguarda, wat betreft, в части"""
 )
 
+REASONS = word_table(
+    reason="""reason, reasons, details, good, all, now, ever, better, more, simplicity, clarity,
+        consistency, performance, security, compliance, history, historical, reference, record,
+        context, information, kept, retained, see, raison, raisons, razones, razões, motivos,
+        motivi, détails, detalles, detalhes"""
+)
+"""After `for`, or beside `only`, these give a reason and not the part that is replaced."""
+
 REMAINS = word_table(
     holds="""still holds, still hold, still applies, still apply, still stands, still stand,
         still valid, still in force, still in effect, still governs, still binding, stands,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kmgen.core.config import TeamWords
-from kmgen.notes.dialects.claims import OUT_OF_USE, read_claims
+from kmgen.notes.dialects.claims import OUT_OF_USE, is_limited, read_claims
 from kmgen.notes.dialects.dates import without_dates
 from kmgen.notes.dialects.scopes import has_numbered_part, keeps_the_rest, words_of
 from kmgen.notes.dialects.statements import ELSEWHERE, SECTION, Statement, section_meaning
@@ -98,7 +98,8 @@ def read_statuses(document: Document, statements: list[Statement]) -> list[State
     found += _latest_status(_without_legend([each for each in stated if each.trust == SECTION]))
     if not any(each.value in RETIRED for each in found):
         notices = (each for each in statements if each.field == "notice")
-        found += [_from_notice(each) for each in notices if not _spares_a_part(each.value)][:1]
+        whole = (x for x in notices if not (_spares_a_part(x.value) or is_limited(x.value)))
+        found += [_from_notice(each) for each in whole][:1]
     late = _without_legend([each for each in stated if each.trust == ELSEWHERE])
     if not (found or late):
         return _from_changelog(statements)
@@ -197,7 +198,10 @@ def _read(statement: Statement) -> StatedStatus | None:
         "superseded" if claim.relation else claim.status for claim in claims if claim.status
     )
     if status not in RETIRED:
-        status = status if _spares_a_part(text) else next(retiring, status)
+        is_partial = _spares_a_part(text) or any(is_limited(value[c.start :]) for c in claims)
+        status = status if is_partial else next(retiring, status)
+    elif is_limited(value):
+        status = "other"
     elif status == "superseded" and claims and not fold(value[: claims[0].start]):
         # `Ersetzt ADR-2` names what this record replaces.
         status = next(retiring, "other")
