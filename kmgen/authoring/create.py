@@ -55,7 +55,18 @@ def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> l
                 raise NoteExistsError(workspace, taken.get(path.casefold(), path))
             new[path], taken[path.casefold()] = data, path
         apply_checked(first, [create(path, data) for path, data in new.items()], warn)
+    for path in new:
+        _warn_of_other_format(first, path, warn)
     return list(new)
+
+
+def _warn_of_other_format(graph: Graph, path: str, warn: Warn) -> None:
+    beside = [each for each in graph.notes if paths.folder_of(each) == paths.folder_of(path)]
+    if beside and all(map(paths.other_format, beside)):
+        warn(
+            f"The notes beside it are {paths.other_format(beside[-1])}, but kmgen writes only "
+            "Markdown. It reads both. If your own site does not, convert the new file with pandoc."
+        )
 
 
 def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, Content]:
@@ -77,17 +88,19 @@ def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, 
     return after
 
 
-def require_editable(note: Note) -> None:
+def require_editable(note: Note, by_hand: str = "Make the change") -> None:
+    if name := paths.other_format(note.path):
+        raise KmgenError(f"{note.path} is {name}, which kmgen does not write. {by_hand} by hand.")
     if not note.editable:
         raise KmgenError(f"{note.path} has an error, so kmgen did not edit it. See `kmgen check`.")
 
 
 def paths_on_branches(workspace: Workspace) -> set[str]:
-    """Return the collections' Markdown files on all local and remote-tracking branches."""
+    """Return the collections' documents on all local and remote-tracking branches."""
     if workspace.repo is None:
         return set()
     found = (refs.files_on_branches(workspace.repo, folder) for folder in workspace.dirs)
-    return {path for files in found for path in files if paths.is_markdown(path)}
+    return {path for files in found for path in files if paths.is_document(path)}
 
 
 def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:

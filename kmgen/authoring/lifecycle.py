@@ -9,6 +9,7 @@ from kmgen.authoring.create import apply_checked, require_editable
 from kmgen.authoring.relations import add_link, mark_superseded
 from kmgen.authoring.statuses import set_status
 from kmgen.checks.rules.one_sided_supersede import advice, is_fixable, one_sided
+from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, modify
 from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
 from kmgen.generate import writer
@@ -28,6 +29,7 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
     with writer.writing(workspace):
         graph = _load(workspace)
         note, words = find_note(graph, name), workspace.config.words
+        require_editable(note, f"Set its status to {status}")
 
         def change(data: bytes) -> bytes:
             edited = set_status(data, status, words=words, kind=note.kind)
@@ -39,7 +41,6 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
 
         edits = [modify(note.path, change)]
         if status == "accepted" != note.status and graph.view(note).supersedes:
-            require_editable(note)
             with contextlib.suppress(UnsafeEditError):  # Applying the edit reports it.
                 accepted = change(graph.snapshot.content(note.path) or b"")
                 edits += _retirements(graph.after({note.path: accepted}), note.path, warn)
@@ -78,6 +79,13 @@ def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) ->
                 "Change its status with `kmgen mark` first."
             )
         is_pending = (new.draft or new.status == "proposed") and not graph.is_retired(old)
+        if any(map(paths.other_format, (old.path, new.path))):
+            by_hand = (
+                f"Write `Superseded by` and a link to {new.path} as the status of {old.path}, "
+                "and `Supersedes` and a link back in the newer record,"
+            )
+            require_editable(old, by_hand)
+            require_editable(new, by_hand)
         edits = supersede_edits(graph, old, new)
         changes = _apply(graph, edits[1:] if is_pending else edits, warn)
     if is_pending:
@@ -135,6 +143,7 @@ def link(
             find_note_or_entry(graph, target_name),
         )
         _require_different(source, target)
+        require_editable(source, f"Add the link to {target.path}")
         edit = modify(
             source.path, lambda data: add_link(graph, source.path, data, target, entry, relation)
         )

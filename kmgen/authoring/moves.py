@@ -61,7 +61,9 @@ class Move:
         self._documents |= {p: relinking.parse(self._graph, p, d) for p, d in external.items()}
         self._sparse_paths.update(sparse_paths)
         for note in self._documents.values():
-            if self._may_change(note) and (source := self._source(note)):
+            if paths.other_format(note.path):
+                self._list_manual_steps(note)
+            elif self._may_change(note) and (source := self._source(note)):
                 self._update_links(source)
         self._update_anchors()
         edits = []
@@ -75,6 +77,20 @@ class Move:
                 edits.append(relinking.replacement(path, self._contents[path], data))
         return edits
 
+    def _list_manual_steps(self, note: Note) -> None:
+        """List what needs changing in a file that kmgen does not write."""
+        where = self._graph.workspace.display_path(self._moves.get(note.path, note.path))
+        if not note.is_parsed:
+            self.skipped_links.append(f"{where}: it was not read; check its links by hand")
+        elif self._renumbering and self._renumbering.note.path == note.path:
+            self.skipped_links.append(
+                f"{where}:{note.line}: change any number in its title by hand"
+            )
+        for link in note.links:
+            if (target := self._target(note, link)) and not self._reaches(note, link, target[1]):
+                name = paths.other_format(note.path)
+                self._skip(note, link, f"kmgen does not write {name}; point it to {target[1]}")
+
     def _may_change(self, note: Note) -> bool:
         # A Note omits unused definitions, and all the links of a template.
         has_more = note.role == TEMPLATE or b"]:" in self._contents.get(note.path, b"")
@@ -83,9 +99,9 @@ class Move:
         return any(self._target(note, link) for link in note.links)
 
     def _source(self, note: Note) -> _Source | None:
-        if note.path not in self._sources:
+        if note.path not in self._sources and not paths.other_format(note.path):
             self._sources[note.path] = self._read(note.path)
-        return self._sources[note.path]
+        return self._sources.get(note.path)
 
     def _read(self, path: str) -> _Source | None:
         try:

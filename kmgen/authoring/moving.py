@@ -69,7 +69,8 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
 
 def _editable(graph: Graph, name: str) -> Note:
     note = find_note(graph, name)
-    require_editable(note)
+    if not paths.other_format(note.path):  # Such a file moves with its bytes unchanged.
+        require_editable(note)
     return note
 
 
@@ -79,7 +80,7 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
     candidates = (workspace.path_of(given), paths.join("", portable), collection.path(portable))
     inside = [each for each in candidates if workspace.holds(each)]
     own = _own_folder(graph, note)
-    is_new_name = paths.is_markdown(portable) or (
+    is_new_name = paths.is_document(portable) or (
         own and not any(map(graph.snapshot.exists, inside))
     )
     if "/" not in portable and is_new_name and candidates[0] not in inside:
@@ -93,9 +94,12 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
     new = inside[0]
     if portable.endswith("/") or os.path.isdir(workspace.absolute(new)):
         return paths.join(new, paths.below(note.path, paths.folder_of(own or note.path)))
-    if paths.is_markdown(new):
+    if paths.is_document(new):
+        if paths.other_format(new) != paths.other_format(note.path):
+            raise KmgenError(f"kmgen does not convert {note.path}. Keep its extension.")
         return new
-    return _in_own_folder(note, new) if own else f"{new}.md"
+    suffix = note.path.rpartition(".")[2] if paths.other_format(note.path) else "md"
+    return _in_own_folder(note, new) if own else f"{new}.{suffix}"
 
 
 def _own_folder(graph: Graph, note: Note) -> str | None:
@@ -196,7 +200,13 @@ def _mentions_outside(
     if graph.workspace.repo is None:
         return []
     stem = re.sub(r"[^\w-]", ".{1,9}", names.naming_stem(note.path), flags=re.ASCII)
-    ending = "[/)#]" if _own_folder(graph, note) else r"\.[mM][dD]|\.markdown|/README"
+    ending = (
+        "[/)#]"
+        if _own_folder(graph, note)
+        else r"\.[mM][dD]|\.markdown|\.rst|\.a(scii)?doc|/README"
+    )
+    # Sphinx names a page without its extension.
+    ending += "|[`>]|$" if paths.other_format(note.path) == paths.RST else ""
     pattern = rf"(^|[^A-Za-z0-9_-]){stem}({ending})"
     pattern += rf"|ADR[-_ ]?0*{note.number}([^0-9]|$)" if change else ""
     found = lines_matching(graph.workspace.repo, pattern)

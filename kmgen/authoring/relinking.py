@@ -29,7 +29,7 @@ def name_splice(graph: Graph, text: str, link: Link, source: str, target: str) -
         name = shortest_name(graph, target, link.target.count("/") + 1) or target
     # Without its extension, a value such as `plan-2` would be read as a record's number.
     is_number = link.form == NAME and read_reference(name.rpartition(".")[0])
-    keeps_extension = is_number or paths.is_markdown(link.target) or not paths.is_markdown(name)
+    keeps_extension = is_number or paths.is_document(link.target) or not paths.is_document(name)
     if reserved := re.search(r"[#|\[\]]" if link.form == WIKI else "#", name):
         raise UnsafeEditError(
             f"{source} links to {target} by name, and such a link can't contain `{reserved[0]}`. "

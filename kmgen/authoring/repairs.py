@@ -37,7 +37,9 @@ def _convert_to_utf8(graph: Graph, warn: Warn) -> dict[str, Content]:
     suspects = [
         path
         for path, note in graph.documents.items()
-        if (note.is_legacy or not note.editable) and _needs_conversion(graph, note)
+        if (note.is_legacy or not note.editable)
+        and paths.is_markdown(note.path)
+        and _needs_conversion(graph, note)
     ]
     authors = author_names(workspace.repo) if suspects and workspace.repo else set()
     encodings = {}

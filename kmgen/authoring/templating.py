@@ -20,6 +20,7 @@ from kmgen.notes.dialects.statements import (
 )
 from kmgen.notes.dialects.vocabulary import LABELS, fold
 from kmgen.notes.document import Document
+from kmgen.notes.documents import read_document
 from kmgen.notes.front_matter import FieldNode, key_name, read_front_matter
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.links import rewriter
@@ -46,7 +47,11 @@ def built_in(name: str) -> str:
 def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> str:
     """Return the folder's template, else an outline of its latest ADR, else the built-in one."""
     root = graph.workspace.collection_of(folder).dir
-    found = [note for note in graph.documents.values() if _is_template_of(note, kind)]
+    found = [
+        note
+        for note in graph.documents.values()
+        if _is_template_of(note, kind) and paths.is_markdown(note.path)
+    ]
     own = [note.path for note in found if note.collection == root]
     # Another collection's template is only for one that has no record to follow yet.
     fitting = own if own or example else [note.path for note in found]
@@ -54,7 +59,7 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
     for path in fitting:
         if (text := _text_of(graph, path)) and text.strip():
             return text
-    if kind == "adr" and example:
+    if kind == "adr" and example and (example.is_parsed or paths.is_markdown(example.path)):
         document = Document(_text_of(graph, example.path))
         if not (
             document.front_matter.root.get("created") and document.front_matter.root.get("status")
@@ -176,7 +181,9 @@ def _is_template_of(note: Note, kind: str) -> bool:
 
 
 def _text_of(graph: Graph, path: str) -> str:
-    return text_or_empty(graph.snapshot.content(path))
+    """Return a file as Markdown."""
+    text = text_or_empty(graph.snapshot.content(path))
+    return read_document(path, text).text if paths.other_format(path) else text
 
 
 def _without_samples(text: str) -> str:

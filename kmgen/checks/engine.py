@@ -31,7 +31,7 @@ def rule_module(rule: str) -> ModuleType:
 
 
 def check_graph(graph: Graph, rules: Iterable[str] = RULES) -> list[Finding]:
-    return _merge_by_cause(run(CheckContext(graph), rules), graph.config)
+    return merge_by_cause(run(CheckContext(graph), rules), graph.config)
 
 
 def check_since(graph: Graph, change: Change, rules: Iterable[str] = RULES) -> list[Finding]:
@@ -85,7 +85,7 @@ def has_errors(findings: Iterable[Finding]) -> bool:
     return any(each.severity == ERROR for each in findings)
 
 
-def _merge_by_cause(findings: list[Finding], config: Config) -> list[Finding]:
+def merge_by_cause(findings: list[Finding], config: Config) -> list[Finding]:
     """Replace the findings that share a cause with one.
 
     The findings of a change are never merged, or a new one could hide behind an old one.
@@ -114,7 +114,7 @@ def _affected_documents(graph: Graph, change: Change) -> set[str]:
     if any(each.gone for each in change.differences):
         return {path for path, note in graph.documents.items() if note.links} | touched
     modified = frozenset[str]().union(*(each.modified for each in change.differences))
-    if not any(map(paths.is_markdown, modified)):
+    if not any(map(paths.is_document, modified)):
         return set(touched)
     return {edge.source for edge in graph.edges if edge.target in modified} | touched
 

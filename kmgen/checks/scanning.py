@@ -65,10 +65,13 @@ def scan_text(path: str, text: str, patterns: Patterns) -> list[Finding]:
 
 def describe(path: str, match: Match) -> Finding:
     label = match.label[:1].upper() + match.label[1:]
-    message = (
-        f"{label} ({match.preview}). {_ADVICE[match.rule]} "
-        f"If it is harmless, add to its line: <!-- kmgen: allow {match.rule} REASON -->"
-    )
+    allow = f"kmgen: allow {match.rule} REASON"
+    comment = {
+        None: f"add to its line: <!-- {allow} -->",
+        paths.RST: f"add this comment above it: .. {allow}",
+        paths.ASCIIDOC: f"add this line above it: // {allow}",
+    }[paths.other_format(path)]
+    message = f"{label} ({match.preview}). {_ADVICE[match.rule]} If it is harmless, {comment}"
     return finding(match.rule, path, match.line, message, match.fingerprint)
 
 

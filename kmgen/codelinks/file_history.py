@@ -50,7 +50,7 @@ class FileHistory:
             for status, old, new, _ in step.changes:
                 if status != "D":
                     number = self._count(new, left.get(old) if status == "R" else None)
-                    if not paths.is_markdown(new):
+                    if not paths.is_document(new):
                         others.append((number, status == "A"))
                     elif status == "A":
                         notes.append(number)

@@ -35,7 +35,7 @@ def names_in_notes(graph: "Graph", wanted: Iterable[str]) -> dict[str, list[str]
 
 def _names(data: bytes) -> list[str]:
     text = text_or_empty(data)
-    names = [name for name in file_names(text) if not paths.is_markdown(name)]
+    names = [name for name in file_names(text) if not paths.is_document(name)]
     return names + sorted(set(re.findall(_CLASS_NAME, text)))
 
 

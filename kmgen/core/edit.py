@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from kmgen.core import paths
 from kmgen.core.errors import UnsafeEditError
 
 Content = bytes | None
@@ -47,7 +48,15 @@ def plan(
     after: dict[str, Content] = {}
     for edit in edits:
         try:
-            after[edit.path] = edit.change(after.get(edit.path, before.get(edit.path)))
+            old = after.get(edit.path, before.get(edit.path))
+            new = edit.change(old)
+            if (
+                (name := paths.other_format(edit.path))
+                and old is not None
+                and new not in (old, None)
+            ):
+                raise UnsafeEditError(f"kmgen does not write {name}; make the change by hand")
+            after[edit.path] = new
         except UnsafeEditError as error:
             message = f"{edit.path} was left as it is: {error}."
             if on_refusal is None:

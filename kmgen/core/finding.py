@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 ERROR = "error"
 WARNING = "warning"
+SKIPPED = "skipped"
+"""The subject of a finding about a file that other clones can read, but this one can't."""
 
 # Each rule with its default severity. A rule added after a release starts as a warning.
 RULES = {

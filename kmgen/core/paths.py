@@ -4,6 +4,10 @@ import posixpath
 from collections.abc import Iterable
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
+RST, ASCIIDOC = "reStructuredText", "AsciiDoc"
+OTHER_FORMATS = {".rst": RST, ".adoc": ASCIIDOC, ".asciidoc": ASCIIDOC}
+"""kmgen reads these with the `formats` extra, and never writes them."""
+DOCUMENT_SUFFIXES = (*MARKDOWN_SUFFIXES, *OTHER_FORMATS)
 
 
 def folder_of(path: str) -> str:
@@ -16,11 +20,20 @@ def name_of(path: str) -> str:
 
 def stem_of(path: str) -> str:
     name = name_of(path)
-    return name.rpartition(".")[0] if is_markdown(name) else name
+    return name.rpartition(".")[0] if is_document(name) else name
 
 
 def is_markdown(path: str) -> bool:
     return path.endswith(".md") or path.lower().endswith(MARKDOWN_SUFFIXES)
+
+
+def is_document(path: str) -> bool:
+    return path.endswith(".md") or path.lower().endswith(DOCUMENT_SUFFIXES)
+
+
+def other_format(path: str) -> str | None:
+    """Return the name of a document's format, unless that is Markdown."""
+    return OTHER_FORMATS.get(path[path.rfind(".") :].lower())
 
 
 def join(folder: str, relative: str) -> str:

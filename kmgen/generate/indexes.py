@@ -19,7 +19,7 @@ from kmgen.notes.note import INDEX
 LAYOUT = Layout(
     "index",
     "## In this folder",
-    rf"- \[{markup.LABEL}\]\((?!\.\./)[^\s():#]+\.(?i:md|markdown|mdx)\)"
+    rf"- \[{markup.LABEL}\]\((?!\.\./)[^\s():#]+\.(?i:md|markdown|mdx|rst|adoc|asciidoc)\)"
     r"(?: · \*\*[^*]+\*\*)?(?: · \d{4}-\d\d-\d\d)?(?: ·(?: `[^`]+`)+)?(?: — .+)?",
 )
 _DIGITS = re.compile(r"(\d+)")

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from kmgen.core.finding import SKIPPED as SKIPPED
 from kmgen.core.limits import MAX_FILE_BYTES
 
 
@@ -28,8 +29,6 @@ LFS_POINTER = Unreadable(
 LOCKED = Unreadable(
     "It is encrypted, and this clone is locked. Unlock it, as with `git-crypt unlock`.", True
 )
-SKIPPED = "skipped"
-"""The subject of a finding about a file whose content this clone does not have."""
 
 GIT_CRYPT_HEADER = b"\0GITCRYPT\0"
 _POINTER = (

@@ -106,7 +106,7 @@ class WorkTree(Snapshot):
         if not (self._repo and self._with_ignored):
             return frozenset()
         query = ("ls-files", "-z", "-o", "-i", "--exclude-standard", "--", *self._pathspec)
-        return frozenset(filter(paths.is_markdown, self._repo.records(*query)))
+        return frozenset(filter(paths.is_document, self._repo.records(*query)))
 
     def _walk(self) -> Iterator[str]:
         pending = [folder for folder in self._dirs if os.path.isdir(self.absolute(folder))]

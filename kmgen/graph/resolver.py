@@ -10,7 +10,7 @@ from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.sites import Sites, from_root, is_route
-from kmgen.notes.note import IMAGE, NAME, NOTE, NUMBER, PATH, Link, Note
+from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.workspace.nearest import with_name
 
@@ -79,6 +79,8 @@ class Resolver:
         if link.form in (PATH, IMAGE):
             if link.place in self._documents:
                 return Target(link.place, link.anchor)
+            if link.target.startswith(LABEL_PREFIX):
+                return self._by_label(source, link.target.removeprefix(LABEL_PREFIX))
             if link.target[:1] != "/":
                 return self._by_path(source, link)
             # A route has many candidates, and the notes of one folder repeat the same routes.
@@ -95,7 +97,7 @@ class Resolver:
 
     def needs_site(self, source: Note, link: Link) -> bool:
         """Whether a link is written by the conventions of the team's site, not as a path."""
-        if paths.is_markdown(link.target) or not self.sites.publishing(source.path):
+        if paths.is_document(link.target) or not self.sites.publishing(source.path):
             return False
         is_absolute = link.target.startswith("/")
         places = _candidate_paths(source, link, ()) if is_absolute else _with_extensions(link.place)
@@ -112,6 +114,22 @@ class Resolver:
             [Target(*each) for each in self._names.by_title.get(title.casefold(), ())]
         )
 
+    def _by_label(self, source: Note, label: str) -> Target | None:
+        """Resolve a label or a heading of this file, else a label that one other file has."""
+        if source.has_anchor(label):
+            return Target(source.path, label)
+        found = self._labelled.get(label, ())
+        own = [path for path in found if self._documents[path].collection == source.collection]
+        return _single_target([Target(path, label) for path in own or found])
+
+    @cached_property
+    def _labelled(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path, note in self._documents.items():
+            for label in note.labels.split():
+                index.setdefault(label, []).append(path)
+        return index
+
     def _by_path(self, source: Note, link: Link) -> Target | None:
         for place in _candidate_paths(source, link, self._roots):
             if place in self._documents or self._exists(place, link):
@@ -125,7 +143,7 @@ class Resolver:
             page = link.place.lstrip("./").partition("/")[0]
             return UNDECIDED if page in _HOST_PAGES.split() else None
         # An absolute URL path that matches no top-level folder points to a published site.
-        if link.target.startswith("/") and not paths.is_markdown(link.target):
+        if link.target.startswith("/") and not paths.is_document(link.target):
             return None if self._snapshot.exists(link.place.partition("/")[0]) else UNDECIDED
         return None
 
@@ -213,9 +231,9 @@ def _candidate_paths(source: Note, link: Link, roots: Iterable[str]) -> Iterator
 
 def _with_extensions(place: str) -> Iterator[str]:
     yield place
-    if not paths.is_markdown(place):
+    if not paths.is_document(place):
         bare = place.removesuffix(".html")
-        yield from (bare + suffix for suffix in paths.MARKDOWN_SUFFIXES)
+        yield from (bare + suffix for suffix in paths.DOCUMENT_SUFFIXES)
         if paths.name_of(bare) == "index":
             yield paths.join(paths.folder_of(bare), "README.md")
 

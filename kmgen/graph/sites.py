@@ -89,7 +89,7 @@ class Sites:
 
     def targets(self, source: Note, link: Link) -> list[str]:
         """Return the files that a link may lead to on the site that publishes `source`."""
-        site = None if paths.is_markdown(link.target) else self.publishing(source.path)
+        site = None if paths.is_document(link.target) else self.publishing(source.path)
         if site is None:
             return []
         pages = self._pages(site, source, link) if is_route(link.target) else []

@@ -5,12 +5,13 @@ import os
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.files import read_if_present, write_atomically
+from kmgen.core.paths import DOCUMENT_SUFFIXES
 from kmgen.git.repo import Repo, as_bytes
 from kmgen.workspace.workspace import Workspace
 
 FILES = ("kmgen-hook.paths", "kmgen-hook.toml")
 """A pathspec a line, and a copy of the config that they were read from."""
-_NOTE_FILES = (":(icase)*.md", ":(icase)*.markdown", ":(icase)*.mdx")
+_NOTE_FILES = tuple(f":(icase)*{suffix}" for suffix in DOCUMENT_SUFFIXES)
 
 
 def record_folders(repo: Repo, workspace: Workspace, config: bytes | None) -> None:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-_COMMENT = r"(?:<!--|#|//|/\*|--|;|%%?)[ \t]*kmgen:[ \t]*allow[ \t]+([\w-]+)"
+_COMMENT = r"(?:<!--|#|//|/\*|--|;|%%?|\.\.)[ \t]*kmgen:[ \t]*allow[ \t]+([\w-]+)"
 
 
 class AllowComment(NamedTuple):

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from kmgen.core import paths
 from kmgen.core.finding import Finding
 from kmgen.notes.code_rule import CodeRule
 
@@ -21,6 +22,9 @@ WIKI = "wiki"
 NUMBER = "number"
 NAME = "name"
 """A stem, title or path given as a plain value, usually in front matter."""
+
+LABEL_PREFIX = ":label:"
+"""Starts the target of a PATH link that names one of a note's `labels`, as `:ref:` does."""
 
 # Relations that kmgen understands. Any other type is kept as written.
 RELATED = "related"
@@ -112,6 +116,8 @@ class Note(NamedTuple):
     """The names of the fields that the note has in any dialect, one per line."""
     anchors: str = ""
     """One per line."""
+    labels: str = ""
+    """The names by which reStructuredText or AsciiDoc refers to it from any file, one per line."""
     slugs: tuple[str, ...] = ()
     """The addresses that its front matter gives it on the team's own site."""
     aliases: tuple[str, ...] = ()
@@ -155,7 +161,12 @@ class Note(NamedTuple):
 
     @property
     def editable(self) -> bool:
-        """Whether the file parsed without errors, so that it is safe to edit."""
+        """Whether the file is Markdown and parsed without errors, so that it is safe to edit."""
+        return self.is_parsed and not paths.other_format(self.path)
+
+    @property
+    def is_parsed(self) -> bool:
+        """Whether the file parsed without errors."""
         broken = ("invalid-frontmatter", "invalid-block", "unreadable-file")
         return not any(each.rule in broken for each in self.findings)
 

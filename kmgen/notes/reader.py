@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from kmgen.core import paths
 from kmgen.core.config import NO_TEAM_WORDS, TeamWords
-from kmgen.core.finding import Finding, finding
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.finding import SKIPPED, Finding, finding
+from kmgen.core.text import DecodedText, NotTextError, decode
 from kmgen.notes import names, titles, validation
 from kmgen.notes.allow import allowed_lines
 from kmgen.notes.blocks import checksum
@@ -55,9 +56,34 @@ def read_note(
         return unreadable_note(
             path, f"It can't be read: {error}. Save it as UTF-8.", collection_dir
         )
+    if name := paths.other_format(path):
+        return _converted_note(path, name, text, collection_dir, patterns, words)
     document = Document(text.content, words)
     note = _Reader(path, document, collection_dir, patterns, ascii_only=text.is_legacy).note()
     return without_garbled_values(note, text, document) if text.is_legacy else note
+
+
+def _converted_note(
+    path: str, name: str, text: DecodedText, folder: str, patterns: Patterns, words: TeamWords
+) -> Note:
+    from kmgen.notes.formats import converted
+
+    try:
+        document = converted.ConvertedDocument(path, text.content, words)
+    except ImportError:
+        rest = f"but only scanned for secrets. {name} needs kmgen's `formats` extra: install it."
+        skipped = finding("unreadable-file", path, 1, f"It was not read, {rest}", SKIPPED)
+        problem = skipped._replace(cause=f"{{subjects}} were not read, {rest}")
+    except converted.ConversionError as error:
+        reason = f"It can't be read as {name}: {error}. Correct it, or add it to `exclude`."
+        problem = finding("unreadable-file", path, 1, reason, as_warning=True)
+    else:
+        note = _Reader(path, document, folder, patterns, ascii_only=text.is_legacy).note()
+        if text.is_legacy:
+            legacy = finding("not-utf8", path, 1, "It is not UTF-8. Save it as UTF-8.")
+            note = note._replace(findings=(*note.findings, legacy))
+        return document.finish(note)._replace(allowed=allowed_lines(text.content))
+    return unreadable_note(path, "", folder)._replace(findings=(problem,))
 
 
 def unreadable_note(path: str, reason: str, collection_dir: str) -> Note:

@@ -79,7 +79,7 @@ class Destinations:
         absolute, in_graph = workspace.absolute(path), workspace.holds(path)
         # If the notes folder is the repository root, a linked source file is not an attachment.
         attached = suffix in _IMAGES or (
-            in_graph and workspace.collection_of(path).dir and not paths.is_markdown(path)
+            in_graph and workspace.collection_of(path).dir and not paths.is_document(path)
         )
         if attached and self._has_content(path) and _can_be_scanned(absolute):
             if path not in self.attachments:

@@ -49,7 +49,7 @@ class Selection:
             return False
         if document.kind == "session" and not self._graph.config.site_sessions:
             return False
-        return document.editable or self.has_harmless_yaml_error(document)
+        return document.is_parsed or self.has_harmless_yaml_error(document)
 
     def _is_private(self, path: str) -> bool:
         graph = self._graph

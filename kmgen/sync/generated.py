@@ -18,7 +18,7 @@ from kmgen.memory.block import memory_edits
 
 def generated_edits(graph: Graph) -> list[Edit]:
     """Return an edit for each file whose generated text may be stale."""
-    filters = graph.snapshot.filters
+    filters, graph = graph.snapshot.filters, _as_listed(graph)
     # An unlocked clone must generate what a locked one does, so encrypted files are not read.
     encrypted = filters.encrypted(graph.snapshot.listing.converted)
     graph = graph.after(dict.fromkeys(encrypted & graph.documents.keys(), GIT_CRYPT_HEADER))
@@ -33,6 +33,12 @@ def generated_edits(graph: Graph) -> list[Edit]:
     return [edit for edit in edits if edit.path not in encrypted]
 
 
+def _as_listed(graph: Graph) -> Graph:
+    """At format 1, blocks know only Markdown, as they do in the clones of older versions."""
+    others = filter(paths.other_format, graph.documents) if graph.config.format == 1 else ()
+    return graph.after(dict.fromkeys(others))
+
+
 def absent_documents(graph: Graph) -> list[str]:
     """Return the documents that other clones can quote, but whose text this one lacks."""
     flagged = (note for note in graph.documents.values() if note.findings)
@@ -42,7 +48,7 @@ def absent_documents(graph: Graph) -> list[str]:
 
 def warn_if_incomplete(graph: Graph, warn: Warn) -> None:
     """Say that some generated text is not rebuilt, because this clone lacks notes."""
-    if absent := absent_documents(graph):
+    if absent := absent_documents(_as_listed(graph)):
         warn(
             f"[unchecked] Generated text that depends on {pluralize(len(absent), 'unread file')} "
             f"was left as it is. {absent[0]}: {why_skipped(graph.documents[absent[0]])}"

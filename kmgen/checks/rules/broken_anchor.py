@@ -36,7 +36,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         for link in document.links:
             target = graph.resolve(document, link) if link.anchor and link.form != IMAGE else None
             page = graph.documents.get(target.path) if target else None
-            if not page or not page.editable or page.role == TEMPLATE:
+            if not page or not page.is_parsed or page.role == TEMPLATE:
                 continue
             if not (
                 _anchor_exists(link, anchors_of(page.path)) or is_on_site(page.path, link.anchor)

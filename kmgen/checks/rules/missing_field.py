@@ -33,7 +33,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
             # A file that cannot be parsed is reported by another rule.
             if (
                 not note.states(name)
-                and note.editable
+                and note.is_parsed
                 and not _will_be_stamped(context, note, name)
             ):
                 message = (

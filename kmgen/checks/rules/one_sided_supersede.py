@@ -21,6 +21,7 @@ import shlex
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.store import why_skipped
@@ -48,7 +49,9 @@ def is_fixable(graph: Graph, old: str, new: str) -> bool:
     """Whether the missing side can be written without a person's judgement."""
     succession, notes = graph.succession, graph.notes
     edges = succession.replacements[old, new]
-    if succession.scopes.get((old, new)):
+    if succession.scopes.get((old, new)) or paths.other_format(
+        new if edges[0].source == old else old
+    ):
         return False
     if edges[0].source == old:
         return notes[old].status == "superseded"
@@ -75,6 +78,8 @@ def advice(graph: Graph, old: str, new: str) -> str:
     """Return the command that completes a one-sided supersede."""
     if is_fixable(graph, old, new):
         return "Run `kmgen check --fix`."
+    if any(map(paths.other_format, (old, new))):
+        return "If all of it is replaced, say so in the status of both records."
     old, new = (shlex.quote(graph.workspace.display_path(path)) for path in (old, new))
     return (
         f"If all of it is replaced, run `kmgen supersede {old} {new}`; "

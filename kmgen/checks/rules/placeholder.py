@@ -52,11 +52,11 @@ def _outline(note: Note) -> str:
 def _texts(graph: Graph, notes: list[Note]) -> Iterator[tuple[str, str]]:
     """Yield each file's words twice: without its front matter, and with it but without a title."""
     # A warm `check` otherwise never imports the Markdown parser.
-    from kmgen.notes.document import Document
+    from kmgen.notes.documents import read_document
 
     for path, data in graph.snapshot.contents({note.path for note in notes}).items():
         with contextlib.suppress(NotTextError):
-            document = Document(decode(data).content)
+            document = read_document(path, decode(data).content)
             whole = document.text[: document.front_matter.body_start] + document.written
             rest = (line for line in whole.split("\n") if not line.startswith(("# ", "title:")))
             yield path, "".join(document.written.split())

@@ -7,6 +7,7 @@ import click
 
 from kmgen.cli.options import json_option, note_argument, workspace_options
 from kmgen.cli.output import hint, print_json, say
+from kmgen.core.paths import other_format
 from kmgen.core.terminal import paint, plain
 from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
@@ -127,7 +128,10 @@ def _text(graph: Graph, note: Note, entry: ConceptEntry | None) -> str:
 
     if unreadable := [each.message for each in note.findings if each.rule == "unreadable-file"]:
         return unreadable[0]
-    document = Document(decode(graph.snapshot.content(note.path) or b"").content)
+    source = decode(graph.snapshot.content(note.path) or b"").content
+    if other_format(note.path):
+        return mask(source.strip(), graph.config.patterns, secrets_only=True)
+    document = Document(source)
     text = document.written
     for heading in document.headings:
         if entry and heading.anchor == entry.anchor:

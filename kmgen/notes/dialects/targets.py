@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kmgen.core.paths import is_markdown
+from kmgen.core.paths import is_document
 from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.links.finder import path_link, wiki_link
@@ -33,7 +33,7 @@ def _by_url(document: Document, url: str, start: int) -> Link | None:
     """Link by file name, since a full URL may point back into this repository."""
     name = url.partition("#")[0].rpartition("/")[2]
     line = document.line_of(start)
-    return Link(NAME, name, "", "", "", line, -1, -1, definite=False) if is_markdown(name) else None
+    return Link(NAME, name, "", "", "", line, -1, -1, definite=False) if is_document(name) else None
 
 
 def _plain_links(
@@ -58,7 +58,7 @@ def _plain_links(
             # `JIRA-12` has the shape of a record's number, but may be a ticket.
             ours = "adr" in part[0].lower() or part[0].isdigit()
             yield link(NUMBER, part[0], offset + part.start(), definite and ours)
-    elif " " in text and not is_markdown(text) and (mentions := list(re.finditer(MENTION, text))):
+    elif " " in text and not is_document(text) and (mentions := list(re.finditer(MENTION, text))):
         yield from (link(NUMBER, found[0], offset + found.start(), definite) for found in mentions)
     elif not text.startswith("#"):  # `#M` is a ticket or a placeholder, not a note's heading.
-        yield link(NAME, text, offset, definite and (" " not in text or is_markdown(text)))
+        yield link(NAME, text, offset, definite and (" " not in text or is_document(text)))

@@ -76,7 +76,7 @@ def set_path(
         address = paths.relative(target, paths.folder_of(source))
         if written.startswith("./") and not address.startswith("../"):
             address = f"./{address}"
-    address += "/" if written.endswith("/") and not paths.is_markdown(address) else ""
+    address += "/" if written.endswith("/") and not paths.is_document(address) else ""
     # Letters of other scripts and spaces stay readable, unless the author had encoded them.
     spaces = " " if text[link.start - 1] == "<" else ""
     readable = "%" not in written and not re.search(rf"[^\w./~+,{spaces}-]", address)
@@ -86,7 +86,7 @@ def set_path(
 def _as_addressed(link: Link, target: str, old_target: str) -> str:
     """Return `target` as the link names it: as a folder, with `.html`, or with no extension."""
     old_name = paths.name_of(link.place)
-    if not paths.is_markdown(target) or paths.is_markdown(old_name):
+    if not paths.is_document(target) or paths.is_document(old_name):
         return target
     if old_target == f"{link.place}/README.md":
         return target.removesuffix("/README.md")

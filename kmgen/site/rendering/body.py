@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kmgen.core.text import decode, truncate
 from kmgen.notes import markup
 from kmgen.notes.document import Document
+from kmgen.notes.documents import read_document
 from kmgen.notes.links.finder import body_links
 from kmgen.notes.markdown import Heading, blank_out, plain_text
 from kmgen.notes.note import NOTE, Note
@@ -34,7 +35,7 @@ class Body(NamedTuple):
 def render_body(
     note: Note, data: bytes, route: Route, targets: Targets, patterns: Patterns
 ) -> Body:
-    document = Document(decode(data).content)
+    document = read_document(note.path, decode(data).content)
     title = _repeated_title(document, note)
     html, sections = to_html(document, targets, route.up, without=title)
     copy = markdown_copy(document, note.path, targets, route.up_from_copy)

@@ -1,0 +1,1 @@
+"""reStructuredText and AsciiDoc, converted to Markdown in memory so that one reader serves all."""
