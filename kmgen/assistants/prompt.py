@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from kmgen.authoring import placement, templating
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import NotTextError, count_tokens, decode, truncate
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_text
 from kmgen.notes import titles
@@ -51,7 +52,7 @@ def build_prompt(workspace: Workspace, question: str, budget: int) -> str:
     outlines = _outlines(graph, available // 2, to_write)
     available -= sum(map(_cost, outlines))
     notes = (
-        list(_relevant_notes(graph, question, available * 3 // 4, bool(to_write)))
+        list(_relevant_notes(with_sources(graph), question, available * 3 // 4, bool(to_write)))
         if question
         else []
     )

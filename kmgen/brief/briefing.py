@@ -11,6 +11,7 @@ from kmgen.brief.warnings import CODE_GRAPH, CodeGraphError
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.collection import PROJECT
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
@@ -55,7 +56,7 @@ class _BriefBuilder:
         tree = workspace.work_tree()
         self._code = tree if self._in_project else subject.workspace.work_tree()
         self._catalog = BriefCatalog(workspace, tree)
-        self._unknown: list[str] = []
+        self._unknown = [each.message for each in unfetched_sources(workspace)]
 
     def build(self, about: str | None, stated_only: bool) -> Brief:
         workspace, subject, catalog = self._workspace, self._subject, self._catalog
@@ -103,6 +104,7 @@ class _BriefBuilder:
         if self._in_project:
             # Measuring drift reads history for each note, so only the top notes are measured.
             top = {each.note.path for each in ranked[: max(10, self._budget // 40)]}
+            top = {path for path in top if not self._workspace.source_of(path)}
             in_force = [x for x in governing if x.note.in_force and x.note.path in top]
             found += warnings.drifting(catalog, subject, in_force)
         return found

@@ -13,7 +13,7 @@ from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.core.text import truncate
 from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import load_graph
+from kmgen.graph.derived import load_graph, with_sources
 from kmgen.graph.view import NoteView
 from kmgen.notes.note import Note
 from kmgen.workspace.workspace import Workspace
@@ -41,9 +41,9 @@ class BriefCatalog:
 
     def __init__(self, workspace: Workspace, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.cache_key = (snapshot.fingerprint, workspace.config)
+        self.cache_key = (snapshot.fingerprint, workspace.config, workspace.sources_key())
         cache = workspace.cache("catalog", self.cache_key)
-        tables = cache.get(lambda: _build(load_graph(workspace, snapshot)))
+        tables = cache.get(lambda: _build(with_sources(load_graph(workspace, snapshot))))
         self._notes, keys, self._globs, invalid = tables
         self._cited = CitedNotes(keys)
         self.invalid_notes: list[str] = invalid
@@ -108,6 +108,7 @@ def _invalid_notes(graph: "Graph") -> list[str]:
         path
         for path, note in graph.notes.items()
         if not (has_valid_front_matter(note) or graph.members.is_private(path))
+        and not graph.workspace.source_of(path)
     ]
     texts = graph.snapshot.contents(invalid).items()
     return sorted(path for path, data in texts if re.search(rb"(?m)^(governs|affects):", data))

@@ -51,7 +51,10 @@ SECTIONS = {
         "memory": "Manage MEMORY.md, which assistants read at startup.",
         "import": "Import another tool's notes, or an assistant's transcripts.",
     },
-    "Other knowledge bases": {"graphs": "List, register and compare knowledge bases."},
+    "Other knowledge bases": {
+        "fetch": "Get the notes of the repositories that kmgen.toml names as sources.",
+        "graphs": "List, register and compare knowledge bases.",
+    },
 }
 COMMANDS = {name: summary for section in SECTIONS.values() for name, summary in section.items()}
 # The commands that are not in a module of their own name.

@@ -13,7 +13,7 @@ from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.allow import allowed_lines
 from kmgen.notes.names import read_name
-from kmgen.notes.references import MENTION, qualifier_before, read_reference
+from kmgen.notes.references import MENTION, qualifier_before, read_reference, record_urls
 from kmgen.workspace.workspace import Workspace
 
 _NUMBER = r"(?:ADR-?)?#?\d{1,6}(?!\w|[-./]\d)"
@@ -29,7 +29,7 @@ _MIN_FILES_FOR_GREP = 300
 
 class Citation(NamedTuple):
     key: str
-    """A prefix and number, as `ACME:7`, or a file's name."""
+    """A prefix and number, as `ACME:7`, a file's name, or a web address."""
     line: int
     acknowledges_retirement: bool
     """The line says that the ADR is retired, or has an allow comment."""
@@ -60,7 +60,9 @@ def _keys_in(line: str, following: str) -> Iterator[tuple[str, str]]:
         if reference := read_reference(text):
             # A URL shows which record is meant, and it may be another project's.
             linked = _linked_file(f"{line} {following}", reference[1])
+            linked = "" if qualifier.endswith(":") else linked
             yield (linked, "") if linked else ("{}:{}".format(*reference), qualifier)
+    yield from ((url, "") for url, _ in record_urls(line))
     for path in re.findall(_FILE, line) if ".md" in line else ():
         folder, _, name = path.rpartition("/")
         if any(map(str.isdigit, name)) and (folder or "adr" in name.lower()):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from kmgen.codelinks.citations import Citation
 from kmgen.core import paths
+from kmgen.notes.references import url_keys
 from kmgen.workspace import nearest
 
 if TYPE_CHECKING:
@@ -16,7 +17,11 @@ CitationKeys = dict[str, dict[str, str]]
 
 def citation_keys(graph: "Graph") -> CitationKeys:
     keys: CitationKeys = {folder: {} for folder in graph.workspace.dirs}
+    for source in graph.config.sources:
+        keys[f"{source.name}:"] = dict(graph.source_keys.get(source.name, {}))
     for path, note in graph.notes.items():
+        if graph.workspace.source_of(path):
+            continue
         own, name = keys[note.collection], paths.name_of(path)
         if (note.number is not None or note.kind == "adr") and any(map(str.isdigit, name)):
             own[name] = "" if name in own or path not in graph.shared else path
@@ -32,14 +37,20 @@ def citation_keys(graph: "Graph") -> CitationKeys:
 
 class CitedNotes:
     def __init__(self, keys: CitationKeys) -> None:
-        self._keys = keys
+        self._keys = {folder: each for folder, each in keys.items() if folder[-1:] != ":"}
+        self._sources = {name: each for name, each in keys.items() if name[-1:] == ":"}
 
     def __bool__(self) -> bool:
-        return any(self._keys.values())
+        return any(self._keys.values()) or any(self._sources.values())
 
     def get(self, citation: Citation, file: str) -> str:
         """Return the path of the record that a citation in `file` means, or nothing."""
         key, qualifier = citation.key, citation.qualifier
+        if qualifier in self._sources:
+            return self._sources[qualifier].get(key, "")
+        if "://" in key:
+            pages = (keys.get(page) for keys in self._sources.values() for page in url_keys(key))
+            return next(filter(None, pages), "")
         having = {folder: keys[key] for folder, keys in self._keys.items() if key in keys}
         if ":" not in key:
             groups = self._by_folder(having, qualifier, file)

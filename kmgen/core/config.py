@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 CONFIG_FILE = "kmgen.toml"
+LOCK_FILE = "kmgen.lock"
 FORMAT = 2
 """The newest format, which `init` writes. A config with no `format` is at 1."""
 DEFAULT_DIR = "knowledge"
@@ -32,6 +33,16 @@ class KindSettings(NamedTuple):
     statuses: tuple[str, ...] = ()
 
 
+class SourceSettings(NamedTuple):
+    """`[sources.NAME]`: another repository whose notes this one reads."""
+
+    name: str
+    url: str = ""
+    rev: str = ""
+    dir: tuple[str, ...] = ()
+    publish: bool = False
+
+
 class Config(NamedTuple):
     format: int = 1
     dirs: tuple[str, ...] = ()
@@ -53,6 +64,7 @@ class Config(NamedTuple):
     rules: Mapping[str, str] = {}
     patterns: tuple[tuple[str, str], ...] = ()
     """The names and regular expressions of `[scan.patterns]`."""
+    sources: tuple[SourceSettings, ...] = ()
     site_sessions: bool = False
     site_filters: tuple[str, ...] = ()
     recall_semantic: bool = False

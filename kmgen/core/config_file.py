@@ -1,9 +1,19 @@
 """Read kmgen.toml. One table of keys drives the parser, the docs and the JSON Schema."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from kmgen.core.config import CONFIG_FILE, FIELDS, FORMAT, KINDS, STATUSES, Config, KindSettings
+from kmgen.core.config import (
+    CONFIG_FILE,
+    FIELDS,
+    FORMAT,
+    KINDS,
+    STATUSES,
+    Config,
+    KindSettings,
+    SourceSettings,
+)
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.core.finding import RULES
 from kmgen.core.patterns import PatternError, validate
@@ -58,6 +68,14 @@ KEYS = (
     Key("scan.patterns.NAME", str, "A regular expression whose matches count as a `secret`."),
     Key("site.sessions", bool, "Publish session notes."),
     Key("site.filters", list, "More front matter fields to filter the site's lists by."),
+    Key("sources.NAME.url", str, "The git address of a repository whose notes this one reads."),
+    Key("sources.NAME.rev", str, "Its branch, tag or commit. By default, its default branch."),
+    Key(
+        "sources.NAME.dir",
+        tuple,
+        "Its notes folders. By default, those in its own `kmgen.toml`, or else those discovered.",
+    ),
+    Key("sources.NAME.publish", bool, "Let its text go into this repository's rule files."),
     Key("memory.budget", int, "The token limit for the generated block in `MEMORY.md`."),
     Key("recall.semantic", bool, "Personal config only: make `--semantic` the default."),
     Key("recall.model", str, "Personal config only: the embedding model's folder or hub name."),
@@ -70,6 +88,9 @@ _TYPE_NAMES = {
     list: 'a list of text, such as ["a", "b"]',
     tuple: 'text in quotes, or a list such as ["a", "b"]',
 }
+# Anything else, such as `ext::COMMAND` or `helper://`, would make git run a program.
+_SOURCE_URL = r"(?:https?|ssh|git|file)://(?!-)\S+|(?!-|[^/]*::|[^/]*://)[^\0-\x1f]+"
+_SOURCE_REV = r"(?:(?![-+])[^\0- ~^:?*\[\\]+)?"
 
 
 def parse_config(data: bytes | None, source: str = CONFIG_FILE) -> Config:
@@ -87,6 +108,9 @@ def parse_config(data: bytes | None, source: str = CONFIG_FILE) -> Config:
             raise KmgenError(f"{source}: '{'.'.join(parts)}' is {value!r}. Make it {expected}.")
         config = _set(config, parts, key, value)
     _check_patterns(config, source)
+    for each in config.sources:
+        if problem := _source_problem(each):
+            raise KmgenError(f"{source}: [sources.{each.name}]: {problem}")
     return config
 
 
@@ -106,7 +130,7 @@ def _from_newer_format(table: dict[str, Any], source: str) -> Config:
     for parts, key, value in _entries(table, ()):
         if key and not _expected(key, value):
             config = _set(config, parts, key, value)
-    return config
+    return config._replace(sources=())
 
 
 def _entries(
@@ -165,11 +189,26 @@ def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config
     if parts[0] == "kinds":
         settings = config.kinds.get(parts[1], KindSettings())._replace(**{parts[2]: value})
         return config._replace(kinds={**config.kinds, parts[1]: settings})
+    if parts[0] == "sources":
+        sources = {each.name: each for each in config.sources}
+        value = (value,) if parts[2] == "dir" and isinstance(value, str) else value
+        source = sources.get(parts[1], SourceSettings(parts[1]))._replace(**{parts[2]: value})
+        return config._replace(sources=tuple((sources | {source.name: source}).values()))
     if parts[0] == "rules":
         return config._replace(rules={**config.rules, parts[1]: value})
     if parts[0] == "scan":
         return config._replace(patterns=(*config.patterns, (parts[2], value)))
     return config._replace(**{key.field: value})
+
+
+def _source_problem(source: SourceSettings) -> str | None:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", source.name):
+        return "name it with up to 64 letters, digits, dots, hyphens or underscores."
+    if not re.fullmatch(_SOURCE_URL, source.url):
+        return "set `url` to a path, or to an https, http, ssh, git or file address."
+    if not re.fullmatch(_SOURCE_REV, source.rev):
+        return "set `rev` to the name of a branch or tag, or to a commit id."
+    return None
 
 
 def _check_patterns(config: Config, source: str) -> None:

@@ -13,7 +13,8 @@ from kmgen.core.text import Splice, decode, text_or_empty
 from kmgen.generate.blocks import block_edit
 from kmgen.generate.provenance import Provenance
 from kmgen.generate.rule_formats import FORMATS, RuleFormat, editor_globs, marker
-from kmgen.generate.rule_text import LAYOUT, excerpts, link_line, rule_lines
+from kmgen.generate.rule_text import LAYOUT, excerpts, link_line, rule_lines, source_rule_lines
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.notes.blocks import find_blocks, markers
 
@@ -33,15 +34,47 @@ def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
         for note in governing
         if (globs := editor_globs(note.governs or ()))
     ]
+    sourced = with_sources(graph)
+    for path, note in sourced.notes.items() if sourced.source_keys else ():
+        globs = editor_globs(note.governs or ()) if graph.workspace.source_of(path) else []
+        if globs and sourced.in_force(note):
+            rules.append((note, _source_stem(path), globs, source_rule_lines(sourced, note)))
+    unknown = _undecided_stems(sourced)
     provenance = Provenance(graph.workspace, graph.snapshot.commit)
     for rule_format in formats:
         existing = graph.snapshot.contents(_rule_paths(graph, rule_format))
         for note, name, globs, lines in rules:
             path = f"{rule_format.folder}/{name}{rule_format.suffix}"
-            inner = LAYOUT.render([link_line(graph.view(note), rule_format.folder), *lines])
+            if note.path in graph.notes:
+                lines = [link_line(graph.view(note), rule_format.folder), *lines]
+            inner = LAYOUT.render(lines)
             if existing.pop(path, None) != _whole_file(rule_format, globs, inner):
                 yield _update_edit(path, rule_format, globs, inner, provenance)
-        yield from (_removal_edit(path, rule_format, provenance) for path in existing)
+        for path in existing:
+            if not paths.name_of(path).startswith(unknown):
+                yield _removal_edit(path, rule_format, provenance)
+
+
+def _undecided_stems(graph: Graph) -> tuple[str, ...]:
+    """Return the starts of the names of files that this clone can't judge, and so leaves alone."""
+    stems = [
+        _source_prefix(s.name) for s in graph.config.sources if s.name not in graph.source_keys
+    ]
+    if graph.source_keys and not graph.config.name:
+        # A fork's remote gives this repository another name, which `repos` may not match.
+        stems += [_source_stem(p) for p in graph.meant_for_others if graph.in_force(graph.notes[p])]
+    return tuple(stems)
+
+
+def _source_prefix(name: str) -> str:
+    # No local note's file has two hyphens in a row.
+    return f"kmgen-{re.sub('[^A-Za-z0-9]+', '-', name)}--"
+
+
+def _source_stem(path: str) -> str:
+    """Name a file without the words of the note's path, which may be private."""
+    checksum = zlib.crc32(path.encode("utf-8", "replace"))
+    return f"{_source_prefix(path.partition(':')[0])}note-{checksum:08x}"
 
 
 def removal_edits(graph: Graph, rule_format: RuleFormat) -> list[Edit]:

@@ -1,6 +1,7 @@
 """What a path-scoped rule says about its note."""
 
 import re
+import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -43,6 +44,19 @@ def _rule_line(rule: CodeRule) -> str:
         return f"- Never add: {_codes(rule.values)}{reason}"
     place = f", in {_codes(rule.within)}" if rule.within else ""
     return f"- Rule: {rule.demand()}{place}{reason}"
+
+
+def source_rule_lines(graph: Graph, note: Note) -> list[str]:
+    """Return a rule for a source's note. It may be private, so only `publish` quotes it."""
+    view, source = graph.view(note), graph.workspace.source_of(note.path)
+    is_unique = view.code and note.path == graph.source_keys[source].get(f":{note.number}")
+    name = f"{source}:ADR-{note.number}" if is_unique else graph.workspace.display_path(note.path)
+    command = _codes([f"kmgen show {shlex.quote(name)}"])
+    pointer = f"Read it with {command}, or with the `kg_read` tool."
+    lines = list(rule_lines(graph, note, note.summary))
+    if any(each.publish for each in graph.config.sources if each.name == source):
+        return [f"- Note: {_text(view.label)}, from {_text(source)}. {pointer}", *lines]
+    return [f"- Note: It is in {_text(source)}. {pointer}", lines[0]]
 
 
 def link_line(note: NoteView, folder: str) -> str:

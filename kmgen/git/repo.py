@@ -115,17 +115,17 @@ class Repo(NamedTuple):
 
     def _lacking(self, ids: list[str]) -> set[str]:
         """Return the objects that a partial clone lacks, after fetching them if it may."""
-        lacking = self._not_present(ids)
+        lacking = self.not_present(ids)
         if lacking and self.may_fetch:
             remote = self.ask("config", "--get-regexp", r"^remote\..*\.promisor$") or ""
             name = remote.partition(".")[2].partition(".promisor")[0] or "origin"
             request = as_bytes("".join(f"{each}\n" for each in lacking))
             with contextlib.suppress(GitError):
                 self.run(*_FETCH_OBJECTS, "--", name, stdin=request)
-                return self._not_present(ids)
+                return self.not_present(ids)
         return lacking
 
-    def _not_present(self, ids: list[str]) -> set[str]:
+    def not_present(self, ids: list[str]) -> set[str]:
         query = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any")
         request = as_bytes("".join(f"{each}\n" for each in ids))
         return set(ids) - set(

@@ -11,6 +11,7 @@ from kmgen.github import log
 from kmgen.github.check import check
 from kmgen.github.job import current_job
 from kmgen.github.sync import sync
+from kmgen.sources.fetch import Fetched, fetch
 from kmgen.workspace.project import project_workspace, require_notes_folder
 
 
@@ -25,6 +26,12 @@ def build(repo: Repo, head: str) -> int:
     if code:
         log.error("The site was not built. See the log above for the cause.")
     return code
+
+
+def _report_fetch(result: Fetched, done: int, total: int) -> None:
+    # A pull request from a fork has no secrets. `unchecked` decides whether that fails the job.
+    for problem in filter(None, (result.error, *result.warnings)):
+        log.warn(problem)
 
 
 def main() -> int:
@@ -44,6 +51,8 @@ def _run(task: str, sarif: str) -> int:
     head = workspace.repo and refs.commit_of(workspace.repo)
     if not (workspace.repo and head):
         raise KmgenError("No git checkout found. Run actions/checkout before this step.")
+    if workspace.config.sources:
+        fetch(workspace, _report_fetch)
     repo = origin.online(workspace.repo, job.server_url, job.token)
     workspace = require_notes_folder(workspace._replace(repo=repo))
     if task == "build":

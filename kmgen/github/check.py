@@ -7,7 +7,7 @@ from kmgen.checks import engine
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import write_atomically
 from kmgen.core.finding import WARNING, Finding
-from kmgen.git import origin, refs
+from kmgen.git import origin, refs, remotes
 from kmgen.git.change import Change
 from kmgen.git.repo import GitError, Repo
 from kmgen.github import formats, log, summary
@@ -22,7 +22,9 @@ def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> 
     change = proposed_change(job, repo, head)
     findings = _findings(Graph.load(workspace), change)
     print(formats.as_annotations(findings), end="", flush=True)
-    writer = Writer(f"{job.repository_url}/blob/{head}", workspace.config.patterns)
+    writer = Writer(
+        f"{job.repository_url}/blob/{head}", workspace.config.patterns, _source_urls(workspace)
+    )
     job.summarise(summary.of_findings(findings, writer, only_new=change is not None))
     if sarif:
         write_atomically(os.path.abspath(sarif), formats.as_sarif(findings).encode())
@@ -33,6 +35,11 @@ def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> 
         if job.event_name == "pull_request":
             keep_comment(job, job.field("pull_request.number"), lines)
     return int(engine.has_errors(findings))
+
+
+def _source_urls(workspace: Workspace) -> dict[str, str]:
+    hosts = {s.name: remotes.host_at(s.settings.url, s.commit) for s in workspace.sources()}
+    return {name: host.file("").rstrip("/") if host else "" for name, host in hosts.items()}
 
 
 def _findings(graph: Graph, change: Change | None) -> list[Finding]:

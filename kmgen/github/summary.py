@@ -1,7 +1,7 @@
 """Formats findings and the brief as Markdown, with user text escaped so that it notifies no one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from kmgen.brief.render import Brief, BriefNote
@@ -20,6 +20,8 @@ class Writer(NamedTuple):
     files_url: str
     """The URL of the repository's root, at the commit that was checked."""
     patterns: Patterns
+    sources: Mapping[str, str] = {}
+    """The like URL for each source. It is empty if the source is on no known host."""
 
     def text(self, text: str) -> str:
         """Mask and escape text for use within a line."""
@@ -29,7 +31,14 @@ class Writer(NamedTuple):
 
     def link(self, label: str, path: str, line: int = 0) -> str:
         anchor = f"?plain=1#L{line}" if line else ""
-        return f"[{self.text(label)}]({self.files_url}/{markup.address(path)}{anchor})"
+        name, colon, inner = path.partition(":")
+        root = self.files_url
+        if colon and name in self.sources:
+            root, path = self.sources[name], inner.lstrip("/")
+            label = label if label.startswith(f"{name}:") else f"{name}: {label}"
+        if not root:
+            return self.text(label)
+        return f"[{self.text(label)}]({root}/{markup.address(path)}{anchor})"
 
 
 def fit(lines: list[str], limit: int, notice: str) -> str:

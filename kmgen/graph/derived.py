@@ -22,7 +22,7 @@ def derived(
 
 
 def derived_cache(workspace: Workspace, snapshot: Snapshot, name: str) -> Cache:
-    return workspace.cache(name, (snapshot.fingerprint, workspace.config))
+    return workspace.cache(name, (snapshot.fingerprint, workspace.config, workspace.sources_key()))
 
 
 def load_graph(workspace: Workspace, snapshot: Snapshot) -> "Graph":
@@ -30,3 +30,13 @@ def load_graph(workspace: Workspace, snapshot: Snapshot) -> "Graph":
     from kmgen.graph.graph import Graph
 
     return Graph.load(workspace, snapshot)
+
+
+def with_sources(graph: "Graph") -> "Graph":
+    """Return the graph with the notes of its fetched sources, for reading only."""
+    if not graph.config.sources:
+        return graph
+    from kmgen.graph.sourced import SourcedGraph
+
+    graph.sourced = graph.sourced or SourcedGraph(graph)
+    return graph.sourced

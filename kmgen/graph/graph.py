@@ -1,13 +1,14 @@
 """The notes of one snapshot, and the links between them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
 from kmgen.git.snapshot import Overlay, Snapshot
 from kmgen.graph.folder_context import resolve_ambiguities
-from kmgen.graph.resolver import NameIndex, Resolver, Target
+from kmgen.graph.resolver import UNDECIDED, NameIndex, Resolver, Target
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.store import NoteStore
 from kmgen.graph.succession import Edge as Edge
@@ -19,8 +20,36 @@ from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
 
+class SourceAwareResolver(Resolver):
+    """Takes a link that names a source for neither broken nor one to a note of this repository."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._sources = {f"{each.name}:" for each in arguments[-1].sources}
+
+    def resolve(self, source: Note, link: Link) -> Target | None:
+        is_open = link.place not in self._documents and self.in_source(link)
+        return UNDECIDED if is_open else super().resolve(source, link)
+
+    def in_source(self, link: Link) -> str:
+        """Return a link's target as `NAME:ADR-7`, if it names a source."""
+        written = link.word_before + link.target if link.word_before[-1:] == ":" else link.target
+        return written if "".join(written.partition(":")[:2]) in self._sources else ""
+
+
 class Graph:
-    """The parsed notes of a workspace. Everything but `documents` is computed on first use."""
+    """The parsed notes of a workspace. Everything but `documents` is computed on first use.
+
+    It has no note of a source, so nothing that is written or published depends on what this clone
+    has fetched. `with_sources` adds them.
+    """
+
+    source_keys: Mapping[str, Mapping[str, str]] = {}
+    """For each source that it includes, the path that each number and web address means."""
+    meant_for_others: Sequence[str] = ()
+    """The notes of sources that govern code, but whose `repos` names other repositories."""
+    sourced: "Graph | None" = None
+    """The result of `with_sources`."""
 
     def __init__(
         self,
@@ -36,7 +65,7 @@ class Graph:
         self.documents = resolve_ambiguities(parsed)
         """Every Markdown file, indexes and templates too, in order of path."""
         self._names = names if names and names.fits(self.documents) else NameIndex(self.documents)
-        self.resolver = Resolver(
+        self.resolver = (SourceAwareResolver if self.config.sources else Resolver)(
             self.documents, snapshot, lambda: self.sequences, self._names, self.config
         )
 

@@ -38,6 +38,8 @@ def find_note_or_entry(graph: Graph, name: str) -> tuple[Note, ConceptEntry | No
 
 def _candidates(graph: Graph, name: str) -> list[str]:
     portable, workspace = name.replace("\\", "/"), graph.workspace
+    if source := workspace.source_of(portable):
+        return _in_source(graph, source, portable.partition(":")[2])
     for path in (workspace.path_of(name), paths.join("", portable)):
         if path in graph.documents:
             return [path]
@@ -48,6 +50,29 @@ def _candidates(graph: Graph, name: str) -> list[str]:
     if found := [path for path in named if path in graph.notes] or named:
         return found
     return [note.path for note in _numbered(graph, name)]
+
+
+def _in_source(graph: Graph, source: str, name: str) -> list[str]:
+    if graph.sourced is not graph:
+        raise KmgenError(
+            f"{source}:{name} is in a source, which kmgen never changes. To link to it, "
+            f"write `{source}:{name}` in a note's text, or in a field such as `amends`."
+        )
+    if source not in graph.source_keys:
+        raise KmgenError(f"This clone does not have the notes of {source}. Run `kmgen fetch`.")
+    return source_candidates(graph, source, name)
+
+
+def source_candidates(graph: Graph, source: str, name: str) -> list[str]:
+    """Return the notes of a source that a path, a file stem or `ADR-7` may mean."""
+    if (path := f"{source}:/{name.lstrip('/')}") in graph.documents:
+        return [path]
+    reference = read_reference(name)
+    if reference and (path := graph.source_keys[source].get("{}:{}".format(*reference), "")):
+        return [path]
+    own = (note for path, note in graph.documents.items() if path.startswith(f"{source}:/"))
+    number = reference[1] if reference else -1
+    return [n.path for n in own if n.number == number or paths.stem_of(n.path) == name]
 
 
 def _numbered(graph: Graph, name: str) -> list[Note]:

@@ -11,7 +11,7 @@ from kmgen.graph.derived import derived, load_graph
 from kmgen.graph.store import why_skipped
 from kmgen.hooks.commit import Commit
 from kmgen.notes.note import IMAGE
-from kmgen.workspace.absent import gone_folders
+from kmgen.workspace.absent import gone_folders, unfetched_sources
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -39,6 +39,7 @@ def unchecked_notes(commit: Commit) -> list[Finding]:
     empty = [folder for folder in workspace.dirs if not snapshot.has_files_in(folder)]
     has_markdown = any(map(paths.is_markdown, commit.change.touched))
     findings = list(gone_folders(workspace, empty, search_history=has_markdown))
+    findings += unfetched_sources(workspace)
     if commit.repo.fetched_packs and (unread := derived(workspace, snapshot, "unread", _unread)):
         message = (
             f"The rules of {pluralize(len(unread), 'note')} were not enforced, because this "

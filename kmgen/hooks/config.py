@@ -5,7 +5,14 @@ import os
 from typing import Any
 
 from kmgen.core.cache import Cache, first_usable
-from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, Config, KindSettings
+from kmgen.core.config import (
+    CONFIG_FILE,
+    DEFAULT_DIR,
+    LOCK_FILE,
+    Config,
+    KindSettings,
+    SourceSettings,
+)
 from kmgen.core.config_file import parse_config
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
@@ -21,7 +28,7 @@ _MAX_LINES_SALVAGED = 500
 
 def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
     """Return the workspace, and the error in its config if there is one."""
-    data = _config_bytes(repo)
+    data = _staged_bytes(repo, CONFIG_FILE)
     try:
         workspace, problem = _workspace(repo, data), None
     except KmgenError as error:
@@ -30,17 +37,19 @@ def commit_workspace(repo: Repo) -> tuple[Workspace, str | None]:
     if workspace.config.unsupported and not workspace.stored().listing.versions:
         # The invalid setting may be `dir` itself, so treat any Markdown file as a note.
         workspace = workspace.with_dirs("")
+    if workspace.config.sources:
+        workspace = workspace._replace(staged_lock=_staged_bytes(repo, LOCK_FILE))
     record_folders(repo, workspace, data)
     return workspace, problem
 
 
-def _config_bytes(repo: Repo) -> bytes | None:
+def _staged_bytes(repo: Repo, name: str) -> bytes | None:
     with contextlib.suppress(GitError):
-        data = repo.run("cat-file", "blob", f":{CONFIG_FILE}")
+        data = repo.run("cat-file", "blob", f":{name}")
         if not stand_in(data, filtered=True):
             return data
     # `init` stages nothing, so its config may not be in the index yet. Or it is stored encrypted.
-    return read_if_present(os.path.join(repo.root, CONFIG_FILE))
+    return read_if_present(os.path.join(repo.root, name))
 
 
 def _workspace(repo: Repo, data: bytes | None) -> Workspace:
@@ -54,13 +63,15 @@ def _config(repo: Repo, data: bytes | None) -> Config:
         return Config()
     cache = Cache(first_usable(os.path.join(repo.git_dir, "kmgen")), "config", data)
     config = Config(*cache.get(lambda: _parsed(data)))
-    return config._replace(kinds={k: KindSettings(*each) for k, each in config.kinds.items()})
+    kinds = {kind: KindSettings(*each) for kind, each in config.kinds.items()}
+    return config._replace(kinds=kinds, sources=tuple(map(SourceSettings._make, config.sources)))
 
 
 def _parsed(data: bytes) -> tuple[Any, ...]:
     config = parse_config(data)
     kinds: dict[str, Any] = {kind: tuple(each) for kind, each in config.kinds.items()}
-    return tuple(config._replace(kinds=kinds))
+    sources: Any = tuple(map(tuple, config.sources))
+    return tuple(config._replace(kinds=kinds, sources=sources))
 
 
 def _salvage(repo: Repo, data: bytes) -> Workspace:

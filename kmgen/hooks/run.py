@@ -1,7 +1,7 @@
 """Running a hook on the staged commit."""
 
 from kmgen.core import paths
-from kmgen.core.config import CONFIG_FILE
+from kmgen.core.config import CONFIG_FILE, LOCK_FILE
 from kmgen.hooks.code_commit import check_code, linked_files, unchecked_notes
 from kmgen.hooks.commit import Commit, Outcome, Steps, read_commit
 from kmgen.hooks.output import report, say, warn
@@ -32,7 +32,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
 
 def _touches_notes(commit: Commit) -> bool:
     touched, folders = commit.change.touched, commit.workspace.dirs
-    if CONFIG_FILE in touched:
+    if CONFIG_FILE in touched or LOCK_FILE in touched:
         return True
     if any(paths.is_within_any(path, filter(None, folders)) for path in touched):
         return True

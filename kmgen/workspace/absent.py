@@ -1,4 +1,4 @@
-"""Notes folders that hold nothing to check, because they are gone or belong to a submodule."""
+"""Notes that are not here to check: they are gone, in a submodule, or not fetched."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.finding import Finding, unchecked
+from kmgen.core.terminal import join_some
 from kmgen.git import staging
 from kmgen.git.code_files import last_commit
 from kmgen.git.snapshot import SUBMODULE_MODE
@@ -49,3 +50,11 @@ def enclosing_submodule(workspace: Workspace, folder: str) -> str | None:
                 return folder
         folder = paths.folder_of(folder)
     return None
+
+
+def unfetched_sources(workspace: Workspace) -> list[Finding]:
+    """Report the sources whose pinned commits this clone does not have."""
+    if not (names := [each.name for each in workspace.sources() if not each.manifest]):
+        return []
+    message = f"The notes and rules of {join_some(names)} were skipped. Run `kmgen fetch`."
+    return [unchecked(CONFIG_FILE, message, subject="sources")]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from kmgen.core import paths
+from kmgen.core.config import SourceSettings
 
 PROJECT = "project"
 PERSONAL = "personal"
@@ -12,7 +13,7 @@ class Collection(NamedTuple):
     dir: str
     """The folder, relative to the workspace's root; '' for the root itself."""
     name: str = PROJECT
-    """`project`, `personal`, or its name in the user's registry."""
+    """`project`, `personal`, its name in the user's registry, or a source's name."""
 
     def path(self, name: str) -> str:
         """Return the workspace path of `name`, which is relative to this folder."""
@@ -24,3 +25,17 @@ class Collection(NamedTuple):
 
     def contains(self, path: str) -> bool:
         return paths.is_within(path, self.dir)
+
+
+class Source(NamedTuple):
+    """Another repository at its pinned commit. Its files have the paths `NAME:/PATH` here."""
+
+    settings: SourceSettings
+    commit: str
+    """Empty if kmgen.lock has no pin for these settings."""
+    manifest: str
+    """The cache file that lists its notes. Empty if this clone has not fetched that commit."""
+
+    @property
+    def name(self) -> str:
+        return self.settings.name

@@ -72,7 +72,12 @@ def discover(workspace: Workspace) -> list[Found]:
     """Return the folders of records. The first is the best home for new lessons."""
     if workspace.repo is None or places.is_home_or_root(workspace.root):
         return []
-    documents, configs = _relevant_files(workspace, all_files(workspace.repo))
+    return discover_among(workspace, all_files(workspace.repo))
+
+
+def discover_among(workspace: Workspace, files: list[str]) -> list[Found]:
+    """Like `discover`, in a list of files. Those that it reads are at `workspace.absolute`."""
+    documents, configs = _relevant_files(workspace, files)
     trees = _documents_below(documents)
     found: dict[str, Found] = {}
     for each in [*_from_configs(workspace, configs), *_from_names(workspace, trees)]:
@@ -80,7 +85,8 @@ def discover(workspace: Workspace) -> list[Found]:
             found.setdefault(each.dir, each)
     for each in _from_contents(workspace, documents, found):
         found.setdefault(each.dir, each)
-    marked = vendored_or_generated(workspace.repo, (trees[folder][0] for folder in found))
+    samples = (trees[folder][0] for folder in found)
+    marked = vendored_or_generated(workspace.repo, samples) if workspace.repo else set()
     kept = [each for each in _without_overlaps(found) if trees[each.dir][0] not in marked]
     order = (LESSONS, DECISIONS, PROPOSALS, POSTMORTEMS)
     return sorted(kept, key=lambda f: (bool(package_of(f.dir)), order.index(f.holds), f.dir))

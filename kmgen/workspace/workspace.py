@@ -14,7 +14,7 @@ from kmgen.git import refs
 from kmgen.git.repo import Repo
 from kmgen.git.snapshot import StoredSnapshot
 from kmgen.git.worktree import WorkTree
-from kmgen.workspace.collection import PROJECT, Collection
+from kmgen.workspace.collection import PROJECT, Collection, Source
 
 
 class Workspace(NamedTuple):
@@ -27,6 +27,8 @@ class Workspace(NamedTuple):
     """The folder that typed paths are relative to. Empty means `root`."""
     is_discovered: bool = False
     """Whether kmgen found the collections itself."""
+    staged_lock: bytes | None = None
+    """In a commit, kmgen.lock as it is staged. Otherwise it is read from the work tree."""
 
     @property
     def home(self) -> Collection:
@@ -39,10 +41,33 @@ class Workspace(NamedTuple):
 
     def collection_of(self, path: str) -> Collection:
         """Return the innermost collection that contains a path, or else the home collection."""
+        if self.config.sources and (name := self.source_of(path)):
+            return Collection(f"{name}:", name)
         if len(self.collections) == 1:
             return self.home
         around = (each for each in self.collections if each.contains(path))
         return max(around, key=lambda each: len(each.dir), default=self.home)
+
+    def source_of(self, path: str) -> str:
+        """Return the source that a path or a `NAME:ADR-7` names, or nothing."""
+        name, colon, _ = path.partition(":")
+        return name if colon and any(each.name == name for each in self.config.sources) else ""
+
+    def sources(self) -> tuple[Source, ...]:
+        """Return the sources as they are pinned and cached now."""
+        if not (self.config.sources and self.repo):
+            return tuple(Source(each, "", "") for each in self.config.sources)
+        from kmgen.workspace.pins import pinned_sources
+
+        return pinned_sources(self.repo, self.config.sources, self.staged_lock)
+
+    def sources_key(self) -> object:
+        """Return the part of a cache key that a result which includes the sources needs."""
+        if not (self.config.sources and self.repo):
+            return None
+        # The remote, which names this repository, is in git's config.
+        changed = os.stat(os.path.join(self.repo.common_dir, "config")).st_mtime_ns
+        return self.sources(), self.config.name or changed
 
     def with_dirs(self, *dirs: str) -> "Workspace":
         return self._replace(collections=tuple(self.home._replace(dir=each) for each in dirs))
@@ -55,6 +80,8 @@ class Workspace(NamedTuple):
 
     def display_path(self, path: str) -> str:
         """Return a path for output, which is absolute outside the current project."""
+        if self.source_of(path):
+            return path.replace(":/", ":", 1)
         return path if self.home.name == PROJECT else self.absolute(path).replace(os.sep, "/")
 
     def display_dirs(self) -> str:
@@ -62,7 +89,7 @@ class Workspace(NamedTuple):
 
     def holds(self, path: str) -> bool:
         """Return whether a path is in one of the collections."""
-        return self.collection_of(path).contains(path)
+        return self.collection_of(path).contains(path) and not self.source_of(path)
 
     def path_of(self, given: str) -> str:
         """Convert a path typed by the user, relative to `start`, to a workspace path."""

@@ -2,7 +2,8 @@
 
 Links are checked against the repository, case-sensitively. Web URLs are never fetched. Links that
 work only on a published site (`x.html`, no extension, `/static/x.png`) pass. A bare `ADR-7` that
-matches no note, or several, is treated as plain text.
+matches no note, or several, is treated as plain text. Links to a [source](../sources.md) are
+checked against its pinned commit.
 
 If the notes are under a site generator's config (MkDocs, Docusaurus, Hugo, Jekyll, Sphinx and
 others), its conventions count too: slugs, routes without number prefixes, static folders, and
@@ -36,6 +37,7 @@ from kmgen.core import paths
 from kmgen.core.finding import WARNING, Finding, finding
 from kmgen.git.change import Change
 from kmgen.git.snapshot import Snapshot, folders_of
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.sites import is_route
 from kmgen.notes.note import IMAGE, NUMBER, WIKI, Link, Note
@@ -58,6 +60,9 @@ def check(context: CheckContext) -> Iterator[Finding]:
     staged = context.change and context.change.staged
     work_tree = context.graph.workspace.work_tree() if staged else None
     for document in context.documents:
+        if context.graph.config.sources:
+            sourced = with_sources(context.graph).documents[document.path]
+            yield from (each for each in sourced.findings if each.rule == "broken-link")
         yield from _ambiguous_numbers(context.graph, document)
         for link in broken_links(context.graph, document):
             moved_to = moved.get(link.place) if link.place else None

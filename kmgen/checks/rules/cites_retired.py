@@ -1,6 +1,7 @@
 """Code cites an ADR that is superseded, deprecated or rejected.
 
-A citation is `ADR-7`, `@adr 7` or the record's path. The rule skips prose, changelogs, migrations,
+A citation is `ADR-7`, `@adr 7` or the record's path. For a [source](../sources.md), it is
+`NAME:ADR-7` or the record's web address. The rule skips prose, changelogs, migrations,
 assistants' rule files, and code that is vendored, generated or in `exclude`. It also skips a line
 that says the record is retired, or that has its successor cited nearby. The rule needs git.
 
@@ -26,6 +27,7 @@ from kmgen.codelinks.cited_notes import CitedNotes, citation_keys
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.git.code_files import vendored_or_generated
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import RETIRED, Note
 
@@ -34,12 +36,12 @@ _MIGRATION_FOLDERS = {"migrations", "migrate"}
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
-    graph, repo = context.graph, context.graph.workspace.repo
+    graph, repo = with_sources(context.graph), context.graph.workspace.repo
     records = (n for n in graph.shared.values() if n.number is not None or n.kind == "adr")
     retired = {note.path for note in records if graph.is_retired(note)}
     if not (repo and retired):
         return
-    citing = all_citations(graph.workspace, graph.snapshot)
+    citing = all_citations(graph.workspace, context.graph.snapshot)
     cited, findings = CitedNotes(citation_keys(graph) if citing else {}), []
     for path, citations in citing.items():
         targets = [(each, cited.get(each, path)) for each in citations]
@@ -60,6 +62,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
 
 def _message(graph: Graph, note: Note) -> str:
     state = note.status if note.status in RETIRED else "superseded"
-    successors = " and ".join(f"{each.label} ({each.path})" for each in graph.live_successors(note))
+    shown, current = graph.workspace.display_path, graph.live_successors(note)
+    successors = " and ".join(f"{each.label} ({shown(each.path)})" for each in current)
     advice = f"Follow and cite {successors} instead." if successors else "Review this code."
-    return f"This cites {note.label} ({note.path}), which is {state}. {advice}"
+    return f"This cites {note.label} ({shown(note.path)}), which is {state}. {advice}"

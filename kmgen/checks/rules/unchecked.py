@@ -2,7 +2,7 @@
 
 No findings should mean that everything was checked, so kmgen reports whatever it could not check,
 with the cause: an encrypted file, a Git LFS pointer, a file that a partial clone lacks, a
-submodule, or a notes folder that is gone.
+submodule, a source that is not fetched, or a notes folder that is gone.
 
 ## Example
 
@@ -20,7 +20,7 @@ from kmgen.checks.context import CheckContext
 from kmgen.core import paths
 from kmgen.core.finding import Finding, unchecked
 from kmgen.git.content import SKIPPED
-from kmgen.workspace.absent import SUBMODULE, gone_folders
+from kmgen.workspace.absent import SUBMODULE, gone_folders, unfetched_sources
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -46,4 +46,5 @@ def _skipped(context: CheckContext) -> Iterator[Finding]:
     ]
     # The parent may lack the folder too, and that must not hide it.
     subject = "changed" if context.change else ""
-    yield from (each._replace(subject=subject) for each in gone_folders(graph.workspace, empty))
+    for each in (*gone_folders(graph.workspace, empty), *unfetched_sources(graph.workspace)):
+        yield each._replace(subject=subject)

@@ -10,6 +10,7 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.terminal import paint, plain
 from kmgen.search.preferences import Preferences, load_preferences
 from kmgen.search.search import SearchHit, search
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.choose import personal_workspace
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
@@ -103,6 +104,8 @@ def command(
         model=preferences.model,
         transcripts=transcripts,
     )
+    for each in unfetched_sources(workspace):
+        hint(each.message)
     for word, meant in corrections.items():
         (hint if as_json else say)(f"No note has '{word}'. Searched for '{meant}' instead.")
     if as_json:

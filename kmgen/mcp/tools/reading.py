@@ -9,6 +9,7 @@ from kmgen.brief.briefing import DEFAULT_BUDGET, brief
 from kmgen.brief.render import as_json
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import truncate
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.mcp import graphs
 from kmgen.mcp.call import ToolCall
@@ -43,7 +44,7 @@ def kg_read(call: ToolCall, args: ReadArgs) -> str:
     ids = list(filter(None, [args.id, *args.ids]))
     graph = graphs.load(call, require_notes_folder(workspace_with_ids(call, args, ids)))
     if ids:
-        return _whole_notes(call, graph, ids)
+        return _whole_notes(call, with_sources(graph), ids)
     session = call.session(args.session_id)
     session.workspace = args.cwd or session.workspace
     session.seen[graphs.folder_of(graph.workspace)] = _digests(graph)

@@ -1,0 +1,147 @@
+"""Read files of another repository's commit, through a scratch repository with no work tree.
+
+Nothing is checked out, so none of its hooks, filters, symlinks or submodules has any effect.
+"""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+
+from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.git.repo import GitError, Repo, as_bytes, as_text
+
+_PROTOCOLS = ("https", "http", "ssh", "git", "file")
+_TIMEOUT_SECONDS = 300
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance")
+_NO_BLOBS = "--filter=blob:none"
+
+
+def access_settings(repo: Repo) -> list[tuple[str, str]]:
+    """Return this clone's own settings for reaching servers, which a scratch repository lacks."""
+    query = ("config", "-z", "--local", "--includes", "--get-regexp")
+    found = repo.ask(*query, r"^(credential\.|url\.|http\.|core\.sshcommand$)") or ""
+    pairs = (row.partition("\n") for row in found.split("\0") if row)
+    # CI's checkout stores a token for this repository alone there, which would hide the user's.
+    return [(key, value) for key, _, value in pairs if not key.endswith(".extraheader")]
+
+
+class Download:
+    def __init__(
+        self, repo: Repo, settings: Iterable[tuple[str, str]], url: str, folder: str
+    ) -> None:
+        """`folder` is empty, and the caller deletes it. A relative `url` starts at `repo`."""
+        self._root, self._folder = repo.root, folder
+        # In the environment, a credential in the address reaches no file.
+        fixed = [("remote.origin.url", url), ("core.hooksPath", os.devnull)]
+        self._environment = _environment(repo.fetching().environment, [*settings, *fixed])
+        self._hash_name = "sha1"
+        self._git("init", "--quiet", "--bare", "--template=", folder)
+        self._environment["GIT_DIR"] = folder
+
+    def resolve(self, rev: str) -> str:
+        """Return the commit that a branch or tag names now. An id is returned as it is."""
+        if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", rev):
+            return rev
+        names = [f"refs/tags/{rev}^{{}}", f"refs/tags/{rev}", f"refs/heads/{rev}"] if rev else []
+        names += [f"{rev}^{{}}", rev] if rev.startswith("refs/") else []
+        names = names if rev not in ("", "HEAD") else ["HEAD"]
+        rows = as_text(self._git("ls-remote", "origin", *names)).splitlines()
+        listed = {name: commit for commit, _, name in (row.partition("\t") for row in rows)}
+        if found := next((listed[name] for name in names if name in listed), None):
+            return found
+        if re.fullmatch(r"[0-9a-f]{7,}", rev):
+            self._fetch_history()
+            if commit := self._offline().ask("rev-parse", "-q", "--verify", f"{rev}^{{commit}}"):
+                return commit
+        what = f"branch, tag or commit '{rev}'" if rev else "default branch"
+        raise GitError(f"It has no {what}. Set `rev` to one that it has.")
+
+    def files(self, commit: str) -> dict[str, str]:
+        """Fetch a commit, without blobs if the server can. Return each regular file's blob id."""
+        if len(commit) == 64:
+            self._hash_name = "sha256"
+            self._git("config", "core.repositoryFormatVersion", "1")
+            self._git("config", "extensions.objectFormat", "sha256")
+        try:
+            self._git(*_FETCH, "--depth=1", _NO_BLOBS, "origin", commit)
+        except _TimeoutError:
+            raise
+        except GitError:
+            # Some servers give out only the commits that a branch or tag points to.
+            self._fetch_history()
+        if self._offline().ask("cat-file", "-e", f"{commit}^{{commit}}") is None:
+            raise GitError(
+                f"It no longer has commit {commit[:12]}. Move the pin with `kmgen fetch --update`."
+            )
+        rows = (row.split("\t", 1) for row in self._offline().records("ls-tree", "-rz", commit))
+        return {
+            path: info.rpartition(" ")[2]
+            for info, path in rows
+            if info.startswith("100") and {"", ".", ".."}.isdisjoint(path.split("/"))
+        }
+
+    def blobs(self, ids: list[str]) -> Iterator[bytes | None]:
+        """Yield the content of each blob, or None if it is over the size limit."""
+        offline = self._offline()
+        if offline.fetched_packs and (lacking := offline.not_present(ids)):
+            request = as_bytes("".join(f"{each}\n" for each in lacking))
+            noop = ("-c", "fetch.negotiationAlgorithm=noop")
+            try:
+                self._git(*noop, *_FETCH, _NO_BLOBS, "--stdin", "origin", stdin=request)
+            except _TimeoutError:
+                raise
+            except GitError:
+                self._git(*_FETCH, "--refetch", "--no-filter", "origin", "+refs/heads/*:refs/all/*")
+        for data in offline.read_blobs(ids, MAX_FILE_BYTES):
+            if data is None:
+                raise GitError("Its server did not send every file. Try again.")
+            yield data if isinstance(data, bytes) else None
+
+    def _fetch_history(self) -> None:
+        refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
+        self._git(*_FETCH, _NO_BLOBS, "origin", *refs)
+
+    def _offline(self) -> Repo:
+        environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+        return Repo(self._folder, self._folder, self._folder, self._hash_name, environment)
+
+    def _git(self, *args: str, stdin: bytes = b"") -> bytes:
+        try:
+            done = subprocess.run(
+                ["git", *args],
+                cwd=self._root,
+                env=self._environment,
+                input=stdin,
+                capture_output=True,
+                timeout=_TIMEOUT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise _TimeoutError(f"It did not answer in {_TIMEOUT_SECONDS} s. Try again.") from None
+        if done.returncode:
+            said = re.sub(r"(?<=://)\S*@|\?[^\s']+", "", as_text(done.stderr)).strip()
+            cause = " ".join(said.partition("\n\n")[0].replace("fatal: ", "").split())[:500]
+            raise GitError(
+                f"git says: {cause.rstrip('.')}. Check its `url`, and that `git ls-remote` can "
+                "read it without asking for a password."
+            )
+        return done.stdout
+
+
+class _TimeoutError(GitError):
+    pass
+
+
+def _environment(base: Mapping[str, str], settings: list[tuple[str, str]]) -> dict[str, str]:
+    allowed = base.get("GIT_ALLOW_PROTOCOL", ":".join(_PROTOCOLS)).split(":")
+    environment = {
+        **base,
+        "GIT_ALLOW_PROTOCOL": ":".join(each for each in _PROTOCOLS if each in allowed),
+        "GIT_DEFAULT_HASH": "sha1",
+        # The prompts of parallel fetches would be mixed up.
+        "GIT_TERMINAL_PROMPT": "0",
+    }
+    first = int(base.get("GIT_CONFIG_COUNT") or 0)
+    for number, (key, value) in enumerate(settings, first):
+        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
+    return environment | {"GIT_CONFIG_COUNT": str(first + len(settings))}

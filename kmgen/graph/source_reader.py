@@ -1,0 +1,76 @@
+"""Parse a source's fetched files."""
+
+import os
+from typing import Any
+
+from kmgen.core.errors import KmgenError
+from kmgen.core.text import text_or_empty
+from kmgen.graph.folder_context import resolve_ambiguities
+from kmgen.graph.resolver import NameIndex, Resolver
+from kmgen.graph.sequences import Sequences
+from kmgen.notes.document import Document
+from kmgen.notes.note import IMAGE, NOTE, PATH, Link, Note
+from kmgen.notes.reader import read_note
+from kmgen.sensitive.scanner import Patterns
+from kmgen.workspace.collection import Source
+from kmgen.workspace.membership import Membership
+from kmgen.workspace.source_files import SourceFiles, read_manifest
+
+
+def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
+    """Return the fields of `SourceNotes`, with the notes as a list."""
+    if (manifest := read_manifest(source.manifest)) is None:
+        raise KmgenError(f"The cache of the source {source.name} is damaged. Run `kmgen fetch`.")
+    own, files = manifest.workspace(), SourceFiles(os.path.dirname(source.manifest), manifest.files)
+    texts = files.contents(filter(Membership(own).is_document, manifest.files))
+    documents = resolve_ambiguities(
+        {
+            path: read_note(path, data, own.collection_of(path).dir, patterns, own.config.words)
+            for path, data in texts.items()
+        }
+    )
+    notes = {p: note for p, note in documents.items() if note.role == NOTE and not note.draft}
+    sequences = Sequences(notes.values(), own.dirs)
+    resolver = Resolver(documents, files, lambda: sequences, NameIndex(documents), own.config)
+
+    def here(path: str) -> str:
+        return f"{source.name}:/{path}".removesuffix("/")
+
+    def moved(note: Note) -> Note:
+        # Only links to its own files are kept, so that none can reach a note of this repository.
+        links: list[Link] = []
+        for link in note.links:
+            if (target := resolver.resolve(note, link)) and target.path in manifest.files:
+                form = IMAGE if link.form == IMAGE else PATH
+                links.append(link._replace(form=form, place=here(target.path), definite=False))
+        return note._replace(
+            collection=here(note.collection),
+            path=here(note.path),
+            label=note.label if note.number is None else f"{source.name}:{note.label}",
+            links=tuple(links),
+        )
+
+    return (
+        list(map(moved, notes.values())),
+        {here(path): blob for path, blob in manifest.files.items()},
+        {key: path and here(path) for key, path in _number_keys(sequences).items()},
+        {here(path): repos for path in notes if (repos := _repos(texts[path]))},
+    )
+
+
+def _number_keys(sequences: Sequences) -> dict[str, str]:
+    """Map each way to write a number to its record, as it would be read at the source's root."""
+    keys = {}
+    for number, notes in sequences.by_number.items():
+        prefixes = (note.prefix.split("-") for note in notes)
+        for prefix in {"", *("-".join(w[start:]) for w in prefixes for start in range(len(w)))}:
+            found = sequences.near("", prefix, number)
+            keys[f"{prefix}:{number}"] = found[0].path if len(found) == 1 else ""
+    return keys
+
+
+def _repos(data: bytes) -> tuple[str, ...]:
+    node = (
+        Document(text_or_empty(data)).front_matter.root.get("repos") if b"repos" in data else None
+    )
+    return tuple(item.text for item in node.items if item.text) if node else ()

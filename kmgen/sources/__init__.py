@@ -1,0 +1,1 @@
+"""Fetching the notes of other repositories. Reading them is part of `graph`."""
