@@ -207,14 +207,21 @@ def _typed_entry_test(
             found |= misfits(sorted(lines), wanted.split("\n"), is_index=layout.name == "index")
         return found
 
+    @cache
+    def in_own_words() -> set[str]:
+        items = _items(old, set(wanted.split("\n")))
+        lines = {each for item in items for each in _readings(item, layout)}
+        return provenance.in_own_words(path, lines) if provenance else set()
+
     def is_typed(line: str) -> bool:
         if provenance and provenance.is_recorded(line):
             return False
         if line in out_of_place():
             return True
         # A conflict may quote any commit, and undecoded text can't be compared.
-        comparable = line not in conflicting() and "\ufffd" not in line
-        return provenance is not None and comparable and provenance.is_new(path, line)
+        if provenance is None or line in conflicting() or "\ufffd" in line:
+            return False
+        return provenance.is_new(path, line) or line in in_own_words()
 
     return is_typed
 

@@ -1,9 +1,11 @@
-"""Spotting a hand-written line that looks like an entry, from its block alone.
+"""Spotting a hand-written line that looks like an entry, from its block or its words.
 
 This covers a line that was committed without the hook, and so is in the parent's block.
 """
 
+import html
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -11,6 +13,9 @@ from typing import NamedTuple
 from kmgen.graph.sequences import listing_folder
 from kmgen.notes import markup
 from kmgen.notes.links.finder import percent_decode
+from kmgen.sensitive.scanner import REDACTED
+
+_REMARKS = r"\((?:amend|.* to supersede it).*\)$"
 
 
 class Entry(NamedTuple):
@@ -34,6 +39,29 @@ def misfits(lines: Iterable[str], wanted: Iterable[str], *, is_index: bool) -> s
             generated = _likeliest(group, models.get(address))
             found.update(entry.line for entry in group if not _are_versions(entry, generated))
     return found
+
+
+def quoted_words(line: str) -> tuple[str, set[str]]:
+    """Return an entry's address, and the words that kmgen would have taken from that note."""
+    entry = next(_entries([line]), None)
+    if entry is None or entry.label.endswith("/") or REDACTED in line.replace("\\", ""):
+        return "", set()
+    title = re.sub(r"^[\w-]*\d(?:: |$)", "", entry.label)
+    summary = re.sub(_REMARKS, "", entry.details.partition(" — ")[2])
+    # Markup can split a run of Chinese or Japanese anywhere, so each character is a word.
+    words = re.findall(r"[\u2e80-\uffff]|[^\W\d_\u2e80-\uffff]+", _plain(f"{title} {summary}"))
+    return entry.address.partition("#")[0], set(filter(str.isalpha, words))
+
+
+def missing_words(text: str, words: set[str]) -> set[str]:
+    """Return the words that a note's source does not have, in any markup."""
+    letters = re.sub(r"[\W\d_]+", "", _plain(re.sub(r"\]\([^()\s]*\)|</?\w+>", "", text)))
+    folded = text.casefold()
+    return {word for word in words if word not in letters and word not in folded}
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", html.unescape(text)).casefold()
 
 
 def _entries(lines: Iterable[str]) -> Iterator[Entry]:

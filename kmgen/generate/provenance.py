@@ -8,12 +8,17 @@ import contextlib
 import os
 import re
 import zlib
-from collections.abc import Iterable
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from functools import cache, cached_property
 
+from kmgen.core import paths
 from kmgen.core.files import read_if_present
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import UNDECODED, NotTextError, decode, text_or_empty
+from kmgen.generate.entries import missing_words, quoted_words
 from kmgen.git import refs
+from kmgen.git.code_files import lines_added
+from kmgen.git.filters import Filters
 from kmgen.git.parents import parents_of_commit
 from kmgen.git.repo import GitError
 from kmgen.notes.blocks import find_blocks
@@ -28,6 +33,7 @@ class Provenance:
 
     def __init__(self, workspace: Workspace, commit: str | None = None) -> None:
         self._workspace, self._commit = workspace, commit
+        self._stored = cache(workspace.stored)
         self._expected: set[str] = set()
         self._committed: dict[str, set[str]] = {}
 
@@ -44,6 +50,32 @@ class Provenance:
             self._read_committed({path, *self._expected} - self._committed.keys())
         committed = self._committed[path]
         return bool(committed or self.has_recorded(path)) and _checksum(line) not in committed
+
+    def in_own_words(self, path: str, lines: Iterable[str]) -> set[str]:
+        """Return the committed entries with a word that no version of their note ever had.
+
+        Someone typed those without the hook. History is read only if a block was committed stale.
+        """
+        repo, folder = self._workspace.repo, paths.folder_of(path)
+        quoted = {line: quoted_words(line) for line in lines if not self.is_recorded(line)}
+        notes = {line: paths.join(folder, at) for line, (at, words) in quoted.items() if words}
+        notes = {line: note for line, note in notes.items() if self._workspace.holds(note)}
+        if not (notes and repo and self._parents):
+            return set()
+        if repo.fetched_packs or refs.shallow_boundary(repo):
+            return set()
+        for commit in self._parents:
+            stored = self._stored(commit).contents(notes.values())
+            notes = {
+                line: note
+                for line, note in notes.items()
+                if missing_words(f"{note} {text_or_empty(stored.get(note))}", quoted[line][1])
+            }
+        # The history of a filtered or UTF-16 file is not its text.
+        filtered = Filters(repo).of(notes.values())
+        notes = {line: note for line, note in notes.items() if note not in filtered}
+        commits = lines_added(repo, self._parents, {path, *notes.values()}) if notes else []
+        return _typed_in(commits, path, notes)
 
     def has_recorded(self, path: str) -> bool:
         return _path_checksum(path) in self._journal
@@ -68,11 +100,11 @@ class Provenance:
         data = read_if_present(self._file) if self._file else None
         return set((data or b"").decode("ascii", "replace").split())
 
-    def _read_committed(self, paths: set[str]) -> None:
-        self._committed.update((path, set()) for path in paths)
+    def _read_committed(self, wanted: set[str]) -> None:
+        self._committed.update((path, set()) for path in wanted)
         for commit in self._parents:
             with contextlib.suppress(GitError):  # A partial clone may lack the blobs.
-                for path, data in self._workspace.stored(commit).contents(paths).items():
+                for path, data in self._stored(commit).contents(wanted).items():
                     self._committed[path].update(map(_checksum, _block_lines(data)))
 
     @cached_property
@@ -83,6 +115,26 @@ class Provenance:
         # After `git reset`, the work tree holds the blocks of the commit that was undone.
         commits = (self._commit, *parents_of_commit(repo), refs.commit_of(repo, "ORIG_HEAD"))
         return list(dict.fromkeys(filter(None, commits)))
+
+
+def _typed_in(commits: list[dict[str, list[str]]], path: str, notes: dict[str, str]) -> set[str]:
+    """Return the entries that were added without their note, in words that it never had."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    additions: dict[str, list[Container[str]]] = defaultdict(list)
+    for added in commits:
+        for file, lines in added.items():
+            texts[file] += lines
+        for line in added.get(path, ()):
+            additions[_checksum(line)].append(added)
+    typed = set()
+    for line, note in notes.items():
+        # With its note, an entry may quote a version that was edited again before the commit.
+        origins, text = additions[_checksum(line)], "\n".join([note, *texts[note]])
+        is_alone = origins and not any(note in files for files in origins)
+        is_readable = not re.search(f"\0|{UNDECODED}", text)
+        if is_alone and is_readable and missing_words(text, quoted_words(line)[1]):
+            typed.add(line)
+    return typed
 
 
 def _block_lines(data: bytes) -> list[str]:

@@ -58,3 +58,24 @@ def lines_matching(repo: Repo, pattern: str) -> list[tuple[str, int]]:
     )
     rows = (row.split("\0") for row in (found or "").split("\n"))
     return list(dict.fromkeys((row[0], int(row[1])) for row in rows if len(row) > 2))
+
+
+def lines_added(
+    repo: Repo, commits: Iterable[str], wanted: Iterable[str]
+) -> list[dict[str, list[str]]]:
+    """Return, for each commit in the history that changed these files, the lines each gained."""
+    options = ("--full-history", "-p", "-U0", "--text", "--no-renames", "--no-textconv")
+    plain = ("--no-prefix", "--no-ext-diff", "--no-color", "--no-show-signature", "--no-follow")
+    query = ("-c", "core.quotePath=false", "log", "--format=tformat:commit", *options, *plain)
+    found: list[dict[str, list[str]]] = []
+    added: list[str] = []
+    previous = ""
+    for line in as_text(repo.run(*query, *commits, "--", *wanted)).split("\n"):
+        if line == "commit":
+            found.append({})
+        elif line.startswith("+++ ") and previous.startswith("--- "):
+            added = found[-1].setdefault(line[4:].rstrip("\t"), [])
+        elif line.startswith("+"):
+            added.append(line[1:])
+        previous = line
+    return found

@@ -82,7 +82,12 @@ def test_a_reworded_entry_is_kept(synced, in_git):
 
 @pytest.mark.parametrize(
     "line",
-    [START_HERE, "- [Q](ADR-001-use-a-queue.md)", "- [Setup](guides/setup.md) — before all else"],
+    [
+        START_HERE,
+        "- [Q](ADR-001-use-a-queue.md)",
+        "- [Setup](guides/setup.md) — before all else",
+        "- [To write](later.md)",
+    ],
 )
 def test_an_entry_that_was_committed_without_the_hook_is_kept(clone, line):
     before = clone.read(README)
@@ -90,6 +95,22 @@ def test_an_entry_that_was_committed_without_the_hook_is_kept(clone, line):
     clone.commit()
     clone.kmgen("sync")
     assert clone.read(README) == f"{before}\n{line}\n"
+
+
+def test_a_committed_block_loses_its_stale_entries_but_not_its_reworded_ones(clone):
+    def retitle(old, new):
+        text, marker, block = clone.read(ADR).partition("<!-- kmgen:")
+        clone.write(ADR, text.replace(old, new) + marker + block)
+        clone.commit()
+
+    retitle("Use a queue", "Adopt a log")
+    retitle("Adopt a log", "Prefer streams")
+    [entry] = re.findall(r"(?m)^- \[Cap.*", clone.read(MEMORY))
+    reworded = f"{entry.partition(' — ')[0]} — Ask Kim first."
+    clone.write(MEMORY, clone.read(MEMORY).replace(entry, reworded))
+    clone.commit()
+    clone.kmgen("sync")
+    assert re.findall(r"(?m)^- \[.*", outside_blocks(clone)) == [reworded]
 
 
 def test_typed_paragraphs_keep_their_layout(synced):
