@@ -25,6 +25,8 @@ class BriefNote(NamedTuple):
     summary: str
     acceptance: str
     contract: str
+    rules: tuple[str, ...] = ()
+    """Its `enforce` entries, in words."""
 
 
 class BriefWarning(NamedTuple):
@@ -89,6 +91,7 @@ def fit(brief: Brief) -> Brief:
             note,
             note._replace(summary=""),
             note._replace(summary="", acceptance="", contract=""),
+            note._replace(summary="", acceptance="", contract="", rules=()),
         )
         fitting = next((form for form in forms if _tokens(_entry(form)) <= room), None)
         if fitting is None:
@@ -128,5 +131,6 @@ def _entry(note: BriefNote) -> str:
     state = " [proposed]" if note.status == "proposed" else ""
     details = {"Acceptance": note.acceptance, "Contract": note.contract, "Reason": note.reason}
     lines = [f"- {note.label}{state} ({note.path})", note.summary]
+    lines += [f"Rule: {rule}" for rule in note.rules]
     lines += [f"{name}: {text}" for name, text in details.items() if text]
     return "\n  ".join(filter(None, lines))

@@ -10,8 +10,8 @@ from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.render import BriefWarning
 from kmgen.brief.subject import Subject
 from kmgen.codelinks.drift import GoverningNote, drifted
+from kmgen.codelinks.enforcement.rules import NoteRule
 from kmgen.codelinks.file_kinds import is_own_code
-from kmgen.codelinks.forbidden import ForbidRule, explain, find_violations
 from kmgen.core import paths
 from kmgen.core.globs import Globs
 from kmgen.core.terminal import join_some
@@ -85,22 +85,25 @@ def drifting(
 
 
 def contradictions(
-    subject: Subject, snapshot: Snapshot, rules: Sequence[ForbidRule], unknown: list[str]
+    subject: Subject, snapshot: Snapshot, rules: Sequence[NoteRule], unknown: list[str]
 ) -> Iterator[BriefWarning]:
-    """Warn of added lines that a note forbids. Rules that can't be checked go into `unknown`."""
-    workspace = subject.workspace
-    if not rules or workspace.config.rules.get("forbidden-code") == "off":
+    """Warn of the rules that the change breaks. Those that can't be checked go into `unknown`."""
+    if not (rules and subject.may_add_lines and (change := subject.change)):
         return
-    if not (subject.may_add_lines and (change := subject.change)):
-        return
-    violations, failures = find_violations(workspace, snapshot, change, rules, subject.files)
-    for rule, why in failures.items():
-        unknown.append(f"A `forbid` in {rule.note} was not checked: {why}.")
-    for rule in dict.fromkeys(each.rule for each in violations):
-        own = [each for each in violations if each.rule == rule]
-        places = join_some([f"{each.path}:{each.line}" for each in own])
-        files = tuple(dict.fromkeys(each.path for each in own))
-        yield BriefWarning(CONTRADICTS, files, rule.note, f"{places}: {explain(rule)}")
+    from kmgen.codelinks.enforcement.changes import find_violations
+    from kmgen.codelinks.enforcement.findings import explain
+
+    violations, skipped = find_violations(subject.workspace, snapshot, change, rules, subject.files)
+    for rule, reasons in skipped.items():
+        name = f"A `{rule.entry.kind}` in {rule.note}"
+        unknown += [f"{name} was not checked: {why}." for why in reasons]
+    groups: dict[tuple[str, str], list[tuple[str, int]]] = {}
+    for each in violations:
+        groups.setdefault((each.rule.note, explain(each)), []).append((each.path, each.hit.line))
+    for (note, explanation), own in groups.items():
+        places = join_some([f"{path}:{line}" for path, line in dict.fromkeys(own)])
+        files = tuple(dict.fromkeys(path for path, _ in own))
+        yield BriefWarning(CONTRADICTS, files, note, f"{places}: {explanation}")
 
 
 class CodeGraphError(ValueError):

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
-from kmgen.core.finding import Finding
+from kmgen.codelinks.enforcement.rules import enforced_rules, rules_in_force
+from kmgen.core.finding import ERROR, Finding
 from kmgen.git.change import Change
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import NOTE, Note
@@ -58,6 +59,32 @@ class CheckContext:
         graph = self.graph
         shared = [path for path in self.files if not graph.members.is_private(path)]
         return scan_files(graph.workspace, graph.snapshot, shared)
+
+    @cached_property
+    def enforced(self) -> list[Finding]:
+        """The findings of all `enforce` and `forbid` rules on the change."""
+        graph, change = self.graph, self.change
+        if not (change and (rules := rules_in_force(graph))):
+            return []
+        from kmgen.codelinks.enforcement.findings import broken_rules, change_findings
+
+        findings = change_findings(graph.workspace, graph.snapshot, change, rules)
+        # If the change edited the note, `invalid-field` already reports its broken rules.
+        notes = {each.path for each in findings} & change.touched & graph.notes.keys()
+        broken = broken_rules(graph.workspace, graph.snapshot, (graph.notes[p] for p in notes))
+        reported = {(each.path, each.line) for each in broken if each.severity == ERROR}
+        return [each for each in findings if (each.path, each.line) not in reported]
+
+    def uncheckable_rules(self) -> Iterator[Finding]:
+        """Report the rules for which a parser is missing. In a change, only those it edits."""
+        graph = self.graph
+        notes = [note for note in self.notes if note.rules]
+        if self.change:
+            notes = [note for note in notes if note.path in self.change.touched]
+        if rules := [rule for note in notes for rule in enforced_rules(graph, note)]:
+            from kmgen.codelinks.enforcement.findings import uncheckable_rules
+
+            yield from uncheckable_rules(graph.workspace, graph.snapshot, rules)
 
     @cached_property
     def parents(self) -> list[Graph]:

@@ -1,1 +1,1 @@
-"""Links between notes and code: citations, globs, suggestions, drift and forbidden code."""
+"""Links between notes and code: citations, globs, suggestions, drift and enforcement."""

@@ -7,7 +7,8 @@ WARNING = "warning"
 SKIPPED = "skipped"
 """The subject of a finding about a file that other clones can read, but this one can't."""
 
-# Each rule with its default severity. A rule added after a release starts as a warning.
+# Each rule with its default severity. A rule added after a release starts as a warning, unless
+# a team must opt in to it.
 RULES = {
     "invalid-frontmatter": ERROR,
     "missing-field": ERROR,
@@ -19,6 +20,7 @@ RULES = {
     "secret": ERROR,
     "unreadable-file": ERROR,
     "forbidden-code": ERROR,
+    "violated-decision": ERROR,
     "personal-data": WARNING,
     "broken-anchor": WARNING,
     "one-sided-supersede": WARNING,

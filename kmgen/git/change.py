@@ -59,6 +59,20 @@ class Change:
     def uncommitted(cls, repo: Repo) -> "Change":
         return cls(repo, filter(None, [refs.commit_of(repo)]), staged=False)
 
+    def with_its_branch(self) -> "Change | None":
+        """Extend a change back to where its branch began. Return None if that adds nothing."""
+        if self.tip or not self.parents:
+            return None
+        name = refs.default_branch(self.repo)
+        tips = (
+            refs.commit_of(self.repo, f"refs/{at}/{name}") for at in ("remotes/origin", "heads")
+        )
+        tip = next(filter(None, tips), None)
+        base = tip and self.repo.ask("merge-base", tip, "HEAD")
+        if not base or base in self.parents:
+            return None
+        return Change(self.repo, [base], staged=self.staged, tip=tip)
+
     @cached_property
     def differences(self) -> list[Difference]:
         """The difference from each parent, or from the empty tree for a first commit."""

@@ -1,7 +1,7 @@
 """A commit that touches notes: check, plan, stage."""
 
 from kmgen.checks import engine
-from kmgen.codelinks.forbidden import cache_forbid_rules
+from kmgen.codelinks.enforcement.rules import cache_rules
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit, Outcome, Steps
@@ -30,5 +30,5 @@ def run_steps(commit: Commit, steps: Steps) -> Outcome:
                     return "unstaged"
                 snapshot = snapshot.after_staging(stage(commit, plan))
 
-    cache_forbid_rules(graph, snapshot)
+    cache_rules(graph, snapshot)
     return "passed"

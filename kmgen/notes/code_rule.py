@@ -22,6 +22,8 @@ _DEMANDS = {
     FROZEN: "Files may be added, but never changed or removed",
 }
 ENFORCE_KINDS = tuple(_DEMANDS)
+SYNTAX_KINDS = (NO_IMPORT, NO_CODE)
+LINE_KINDS = (NO_TEXT, FORBID)
 
 
 class CodeRule(NamedTuple):
@@ -42,13 +44,28 @@ class CodeRule(NamedTuple):
         """The rule of its findings, which is also the name in an exception."""
         return "forbidden-code" if self.kind == FORBID else "violated-decision"
 
+    @property
+    def summary(self) -> str:
+        """The whole rule in a line of Markdown, for those who are about to change the code."""
+        place = f", in {', '.join(map(_code, self.within))}" if self.within else ""
+        return self.demand() + place + (f" ({self.message})" if self.message else "")
+
     def demand(self, values: tuple[str, ...] | None = None) -> str:
         """Say what the rule asks for, in a sentence with no full stop."""
         if self.is_whole_rule and self.examples:
             return f"Do not write code such as {_code(self.examples[0])}"
         joiner = " and " if self.kind == MUST_CONTAIN else " or "
         template = _DEMANDS[NO_TEXT if self.kind == FORBID else self.kind]
-        return template.format(joiner.join(map(_code, values or self.values)))
+        wanted, others = values or self.values, ""
+        if self.kind in (NO_IMPORT, MUST_BE_NAMED, MUST_ALSO_CHANGE) and _positive(wanted):
+            negated = [value[1:] for value in self.values if value.startswith("!")]
+            others = f", except {' and '.join(map(_code, negated))}" if negated else ""
+            wanted = _positive(wanted)
+        return template.format(joiner.join(map(_code, wanted))) + others
+
+
+def _positive(values: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(value for value in values if not value.startswith("!"))
 
 
 def _code(text: str) -> str:

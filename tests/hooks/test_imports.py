@@ -7,5 +7,6 @@ def test_a_commit_of_code_after_one_of_notes_loads_no_note(hooked):
     stage(hooked, "src/app.py", "pass\n")
     log = hooked.run("kmgen", "hook", "pre-commit", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "kmgen.codelinks.forbidden" in imported
+    assert "kmgen.codelinks.enforcement.rules" in imported
+    assert "kmgen.codelinks.enforcement.findings" not in imported
     assert not imported & {"kmgen.graph.graph", "kmgen.notes.markdown", "yaml", "git", "click"}

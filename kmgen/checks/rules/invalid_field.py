@@ -2,8 +2,11 @@
 
 `kinds.KIND.statuses` in `kmgen.toml` lists the allowed statuses; by default any is allowed. An
 invalid date outside the front matter, or an ambiguous date, is only a warning, and the note then
-has no date. A `forbid` pattern is an error if it is not a valid regular expression, matches every
-line, or times out on a long line, as `(a+)+$` does. A `forbid` without `governs` is a warning.
+has no date.
+
+An entry of `enforce` or `forbid` is an error if it can't work: its pattern is not valid, matches
+every line, times out on a long line as `(a+)+$` does, or does not match its `example`. Without
+`governs`, `enforce` is an error and `forbid` a warning.
 
 A decision's status that kmgen does not know is a warning, once for each word. Until `[statuses]`
 gives its meaning, such a record counts as in force.
@@ -31,10 +34,10 @@ from kmgen.notes.note import Note
 
 def check(context: CheckContext) -> Iterator[Finding]:
     yield from context.parse_findings("invalid-field")
-    if forbidding := [note for note in context.notes if note.rules]:
-        from kmgen.codelinks.forbidden import pattern_problems
+    if with_rules := [note for note in context.notes if note.rules]:
+        from kmgen.codelinks.enforcement.findings import broken_rules
 
-        yield from pattern_problems(context.graph.workspace, forbidding)
+        yield from broken_rules(context.graph.workspace, context.graph.snapshot, with_rules)
     yield from _unknown_statuses(context)
     for note in context.notes:
         allowed = context.graph.config.of_kind(note.kind).statuses

@@ -11,6 +11,7 @@ from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_findings, print_json, say, warn
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
+from kmgen.core.finding import Finding
 from kmgen.core.terminal import pluralize
 from kmgen.git.change import Change
 from kmgen.git.worktree import WorkTree
@@ -20,12 +21,19 @@ from kmgen.workspace import places
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
+_AUDIT_RULES = ("violated-decision", "forbidden-code", "unchecked", "invalid-field")
+
 
 @click.command("check")
 @click.option(
     "--since",
     metavar="REF",
     help="Report only findings that are new since the merge base with REF.",
+)
+@click.option(
+    "--audit",
+    is_flag=True,
+    help="Also list the violations of `enforce` and `forbid` that the code already has.",
 )
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option(
@@ -43,7 +51,13 @@ from kmgen.workspace.workspace import Workspace
 )
 @workspace_options()
 def check_command(
-    workspace: Workspace, since: str | None, strict: bool, fix: bool, as_json: bool, style: str
+    workspace: Workspace,
+    since: str | None,
+    audit: bool,
+    strict: bool,
+    fix: bool,
+    as_json: bool,
+    style: str,
 ) -> int:
     """Check the notes against every rule, including secrets.
 
@@ -53,6 +67,7 @@ def check_command(
     Examples:
       kmgen check --dir docs/adr
       kmgen check --since origin/main --format github
+      kmgen check --audit
     """
     if as_json and style != "text":
         raise click.UsageError(f"Choose one of --json and --format {style}.")
@@ -65,10 +80,15 @@ def check_command(
             hint(f"fixed {workspace.display_path(path)}")
     graph = Graph.load(workspace)
     found = engine.check_graph(graph) if change is None else engine.check_since(graph, change)
+    audited, audit_lines = _audit(graph, found) if audit else ([], [])
+    if as_json or style != "text":
+        found += audited
     findings = [each._replace(path=workspace.display_path(each.path)) for each in found]
     if as_json:
         print_json(report.as_json(findings))
     elif style == "text":
+        for line in audit_lines:
+            say(line)
         print_findings(findings)
         new = f" new since {since}" if since else ""
         say(f"Checked {pluralize(len(graph.notes), 'note')}: {report.tally(findings)}{new}.")
@@ -76,7 +96,19 @@ def check_command(
             say(line)
     else:
         print(render(findings, style), end="")
-    return int(engine.has_errors(findings) or (strict and bool(findings)))
+    return int(engine.has_errors(findings) or (strict and bool(findings or audited)))
+
+
+def _audit(graph: Graph, found: list[Finding]) -> tuple[list[Finding], list[str]]:
+    """Return what an audit adds to these findings, and its report by decision."""
+    from kmgen.checks import audit_report
+    from kmgen.codelinks.enforcement.audit import audit
+
+    audits = audit(graph)
+    known = {(each.path, each.line) for each in found if each.rule in _AUDIT_RULES}
+    new = audit_report.as_findings(graph.workspace, audits)
+    new = [each for each in new if (each.path, each.line) not in known]
+    return new, audit_report.as_lines(graph.workspace, audits)
 
 
 @click.command("scan")

@@ -10,7 +10,7 @@ from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import derived, derived_cache
-from kmgen.notes.code_rule import FORBID, NO_TEXT, CodeRule
+from kmgen.notes.code_rule import LINE_KINDS, CodeRule
 from kmgen.notes.note import Note
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
@@ -31,17 +31,12 @@ class NoteRule(NamedTuple):
 
     def covers(self, path: str) -> bool:
         """Return whether the note governs a path, and `in` keeps it."""
-        return _matches(self.governs, path) and _matches(self._within, path)
+        return _matches(self.governs, path) and matches_any(self.entry.within, path)
 
     def names_type_of(self, path: str) -> bool:
         """Return whether a glob asks for this type of file by its extension, as `*.json` does."""
         ending = "." + path.rpartition(".")[2]
         return any(glob.endswith(ending) for glob in positive(self.governs + self.entry.within))
-
-    @property
-    def _within(self) -> tuple[str, ...]:
-        within = self.entry.within
-        return within if positive(within) else ("**", *within)
 
     def to_row(self) -> tuple[Any, ...]:
         return (*self[:-1], tuple(self.entry))
@@ -98,16 +93,26 @@ def files_by_rule(
     def applies(rule: NoteRule, path: str) -> bool:
         # Notes, and the files that repeat them, may quote what they forbid.
         return rule.covers(path) and (
-            not is_prose(path)
-            or (rule.entry.kind not in (FORBID, NO_TEXT) and rule.names_type_of(path))
+            not is_prose(path) or (rule.entry.kind not in LINE_KINDS and rule.names_type_of(path))
         )
 
     return {rule: [p for p in governed(rule.governs) if applies(rule, p)] for rule in rules}
 
 
+def is_named(entry: CodeRule, path: str) -> bool:
+    """Return whether a file meets `must_be_named`. Only a glob with a `/` sees its folders."""
+    has_folders = any("/" in glob for glob in entry.values)
+    return matches_any(entry.values, path if has_folders else path.rpartition("/")[2])
+
+
+def matches_any(globs: tuple[str, ...], path: str) -> bool:
+    """Match the globs of an entry. With only `!` globs, or none, all other paths match."""
+    return not globs or _matches(globs if _starts(globs) else ("**", *globs), path)
+
+
 def _matches(globs: tuple[str, ...], path: str) -> bool:
     # Compiling a glob is slow, and its fixed start rules out most paths.
-    return globs == ("**",) or (path.startswith(_starts(globs)) and _compiled(globs).matches(path))
+    return path.startswith(_starts(globs)) and _compiled(globs).matches(path)
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kmgen.codelinks.forbid_patterns import leading_text
+from kmgen.codelinks.enforcement.regexes import leading_text
 from tests.codelinks.notes import NO_SLEEP, QUEUE, WORKER, adr, code, lesson
 
 OLD = code("work") + "time.sleep(1)\n"
@@ -77,10 +77,11 @@ def test_which_lines_are_new(repo, note, path, content, line):
 
 
 def test_importing_the_check_loads_no_parser_or_scanner():
-    script = "import sys, kmgen.codelinks.forbidden; print(*sys.modules)"
+    script = "import sys, kmgen.codelinks.enforcement.findings; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     slow = (
         "yaml",
+        "ast_grep_py",
         "markdown_it",
         "detect_secrets",
         "kmgen.notes.reader",
