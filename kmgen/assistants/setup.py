@@ -18,6 +18,7 @@ from kmgen.core.files import read_if_present, write_atomically
 from kmgen.generate import writer
 from kmgen.generate.rule_files import removal_edits, rule_edits_for, rule_file_edits
 from kmgen.generate.rule_formats import FORMATS, marker
+from kmgen.git.snapshot import SYMLINK_MODE
 from kmgen.graph.graph import Graph
 from kmgen.workspace import places
 from kmgen.workspace.folders import unconfigured_dirs
@@ -126,8 +127,14 @@ def _additions(workspace: Workspace, name: str) -> list[Addition]:
 def _by_file(workspace: Workspace, additions: Iterable[Addition]) -> ByFile:
     """Group additions by their real file: dotfiles and CLAUDE.md are often symlinks."""
     files: ByFile = {}
+    index = workspace.repo and workspace.stored()
     for addition in additions:
-        real = os.path.realpath(workspace.absolute(addition.path))
+        file = workspace.absolute(addition.path)
+        # Under `core.symlinks=false`, a symlink is checked out as a file that holds its target.
+        if index and index.mode(addition.path) == SYMLINK_MODE and not os.path.islink(file):
+            target = os.fsdecode(read_if_present(file) or b"")
+            file = os.path.join(os.path.dirname(file), target) if target else file
+        real = os.path.realpath(file)
         path = real if os.path.isabs(addition.path) else workspace.path_of(real)
         files.setdefault(path, []).append(addition)
     return files

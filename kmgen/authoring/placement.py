@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
+from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import listing_folder
 from kmgen.notes import names
@@ -72,9 +73,13 @@ def folder_for(graph: Graph, kind: str, category: str | None, date: str) -> str:
         raise KmgenError(
             f"'{category}' can't be a category. Give a plain name, such as `debugging`."
         )
-    as_typed = paths.join(base, "/".join(parts))
-    exists = graph.snapshot.exists(as_typed)
-    return as_typed if exists else paths.join(base, "/".join(map(names.slugify, parts)))
+    # Folders that differ only in case are one folder on Windows and macOS.
+    existing = {each.casefold(): each for each in folders_of(graph.snapshot.listing.versions)}
+    for part in parts:
+        typed, slug = (paths.join(base, name) for name in (part, names.slugify(part)))
+        known = existing.get(typed.casefold()) or existing.get(slug.casefold(), slug)
+        base = typed if graph.snapshot.exists(typed) else known
+    return base
 
 
 def _collection_for(graph: Graph, kind: str) -> str:

@@ -11,6 +11,7 @@ from kmgen.github.source import EXAMPLE, Source, UnreachableError, find_source
 from kmgen.workspace.workspace import Workspace
 
 CHECK = ".github/workflows/kmgen.yml"
+SYNC = ".github/workflows/kmgen-sync.yml"
 PAGES = ".github/workflows/kmgen-pages.yml"
 _ACTION_STEP = "      - uses: KMGEN\n"
 _PAGES_WARNING = (
@@ -24,6 +25,10 @@ def workflow_edits(
 ) -> tuple[list[Edit], list[str]]:
     """Return the edits for `init`, and the messages to print."""
     wanted = [CHECK, PAGES] if publish else [CHECK]
+    # The Pages workflow has a job for this.
+    has_pages = publish or os.path.lexists(workspace.absolute(PAGES))
+    if workspace.config.rebuild == "default-branch" and workspace.repo and not has_pages:
+        wanted.append(SYNC)
     present = [path for path in wanted if os.path.lexists(workspace.absolute(path))]
     missing = [path for path in wanted if path not in present]
     messages = [f"{path} was kept. To change its source, edit it." for path in present if source]
@@ -39,9 +44,14 @@ def workflow_edits(
     texts = {CHECK: _template("check")}
     if PAGES in missing:
         branch = refs.default_branch(workspace.require_repo("--publish"))
-        texts[PAGES] = _pages_workflow(workspace, branch)
+        has_sync = os.path.lexists(workspace.absolute(SYNC))
+        needs_sync = workspace.config.rebuild == "default-branch" and not has_sync
+        texts[PAGES] = _on_push("pages", branch) + (_template("sync-job") if needs_sync else "")
         setting = "In Settings > Pages, set the source to GitHub Actions."
         messages += [f"Each push to {branch} will publish the notes. {setting}", _PAGES_WARNING]
+    if SYNC in missing:
+        branch = refs.default_branch(workspace.require_repo("`rebuild`"))
+        texts[SYNC] = _on_push("sync", branch) + _template("sync-job").removeprefix("\n")
     step = _action_step(found)
     edits = [create_if_missing(p, texts[p].replace(_ACTION_STEP, step).encode()) for p in missing]
     return edits, messages
@@ -54,11 +64,10 @@ def _source_messages(source: Source) -> list[str]:
     return [f"CI will get kmgen from {source.url}, {pin}. It must be able to read that."]
 
 
-def _pages_workflow(workspace: Workspace, branch: str) -> str:
+def _on_push(template: str, branch: str) -> str:
     # A branch filter is a pattern, so escape the special characters that git allows in a name.
     pattern = re.sub(r"[+!\]]", r"\\\g<0>", branch)
-    text = _template("pages").replace("BRANCH", _quote(pattern))
-    return text + (_template("sync-job") if workspace.config.rebuild == "default-branch" else "")
+    return _template(template).replace("BRANCH", _quote(pattern))
 
 
 def _action_step(source: Source) -> str:

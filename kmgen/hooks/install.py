@@ -106,7 +106,11 @@ def _manual_instructions(slot: Slot, file: str) -> list[str]:
         return [f"{intro} Add this line, then run `lefthook install`:", f"  {slot.line}"]
     if slot.owner == "husky" or os.path.exists(slot.file):
         return [f"{intro} Add this line, above its other commands:", f"  {slot.line}"]
-    return [f"{intro} Make it an executable file of these lines:", "  #!/bin/sh", f"  {slot.line}"]
+    return [
+        f"{intro} Make it an executable file of these lines:",
+        "  #!/usr/bin/env sh",
+        f"  {slot.line}",
+    ]
 
 
 def _require_configured_dir(workspace: Workspace) -> None:

@@ -93,6 +93,7 @@ def is_in_work_tree(repo: Repo, file: str) -> bool:
 def write_hook(slot: Slot) -> str | None:
     """Write kmgen's script. Return where the previous hook was moved, if there was one."""
     backup = _back_up(slot) if os.path.lexists(slot.file) and not slot.is_ours else None
+    # It starts with `env sh`: pre-commit reads that line itself, and Windows has no /bin/sh.
     write_script(slot.file, script("git-hook").replace("@HOOK@", slot.name))
     return backup
 

@@ -103,7 +103,7 @@ def report_hidden_edits(repo: Repo, paths: Iterable[str]) -> bool:
     # A failed run leaves its patch behind.
     if not os.path.exists(patch) or time.time() - os.path.getmtime(patch) > _MAX_PATCH_AGE_SECONDS:
         return False
-    rows = repo.records("apply", "--numstat", "-z", "--allow-empty", patch)
+    rows = repo.records("apply", "--numstat", "-z", patch) if os.path.getsize(patch) else []
     hidden = {row.split("\t", 2)[-1] for row in rows}.intersection(paths)
     if hidden:
         names = join_some(sorted(hidden))

@@ -194,6 +194,18 @@ def test_symlinks_stay_symlinks(team, home):
     assert (team.root / "CLAUDE.md").is_symlink() and (home / ".lmstudio/mcp.json").is_symlink()
 
 
+@pytest.mark.skipif(os.name == "nt", reason="symlinks need privileges on Windows")
+def test_a_symlink_that_is_checked_out_as_a_file_is_followed(team):
+    team.write("AGENTS.md", "Be brief.\n")
+    (team.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    team.git("add", "-A")
+    team.git("config", "core.symlinks", "false")
+    (team.root / "CLAUDE.md").unlink()
+    team.git("checkout", "CLAUDE.md")
+    team.kmgen("setup", "claude-code")
+    assert team.read("CLAUDE.md") == "AGENTS.md" and "kmgen recall" in team.read("AGENTS.md")
+
+
 def test_a_desktop_app_gets_a_server_for_each_project(team, tmp_path):
     other = Project(tmp_path / "other")
     for project in (team, other):

@@ -4,7 +4,7 @@ import shutil
 import pytest
 import yaml
 
-from kmgen.github.workflows import CHECK, PAGES
+from kmgen.github.workflows import CHECK, PAGES, SYNC
 from tests.github.runner import ACTION, BASH, ROOT
 from tests.project import Project
 
@@ -167,6 +167,14 @@ def test_a_team_that_rebuilds_on_the_default_branch_gets_the_job_for_it(repo):
     repo.write("kmgen.toml", 'rebuild = "default-branch"\n')
     repo.kmgen("init", "--publish", "--source", ON_GITHUB)
     assert jobs(repo, PAGES)["sync"]["steps"][-1]["with"] == {"task": "sync"}
+
+
+def test_without_publishing_that_job_gets_a_workflow_of_its_own(repo):
+    repo.write("kmgen.toml", 'rebuild = "default-branch"\n')
+    repo.kmgen("init", "--source", ON_GITHUB)
+    assert jobs(repo, SYNC)["sync"]["steps"][-1]["with"] == {"task": "sync"}
+    repo.kmgen("init", "--publish", "--source", ON_GITHUB)
+    assert "sync" not in jobs(repo, PAGES)
 
 
 def test_a_workflow_is_never_overwritten(repo):

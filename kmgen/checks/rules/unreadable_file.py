@@ -4,6 +4,8 @@ It is over 5 MB, is not text, cannot be opened, or is a symlink that points outs
 Such a file could hide a secret, so it is always reported. Images, archives and office files are
 not scanned, at any size.
 
+Two names that differ only in case are a warning: Windows and macOS can't check out both.
+
 ## Example
 
 `knowledge/notes.md` is a symlink to a file in a home folder.
@@ -16,8 +18,10 @@ Follow the message, or add the file to `exclude` in `kmgen.toml`.
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
+from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.git.content import SKIPPED
+from kmgen.git.snapshot import folders_of
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -29,3 +33,21 @@ def check(context: CheckContext) -> Iterator[Finding]:
         if snapshot.leaves_repo(path):
             message = "This symlink points outside the repository. Replace it with the file."
             yield finding("unreadable-file", path, 1, message)
+    yield from _case_collisions(context)
+
+
+def _case_collisions(context: CheckContext) -> Iterator[Finding]:
+    files = context.graph.snapshot.listing.versions
+    names = {*files, *folders_of(files)}
+    if len(set(map(str.casefold, names))) == len(names):
+        return
+    first: dict[str, str] = {}
+    for name in sorted(names):
+        other = first.setdefault(name.casefold(), name)
+        if other != name and paths.folder_of(other) == paths.folder_of(name):
+            message = (
+                f"`{name}` and `{other}` differ only in case, so they are one name on Windows "
+                "and macOS. Rename one."
+            )
+            path = name if name in files else min(p for p in files if paths.is_within(p, name))
+            yield finding("unreadable-file", path, 1, message, name, as_warning=True)

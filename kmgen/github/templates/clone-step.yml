@@ -1,5 +1,6 @@
       # The Action must lie in the workspace. Under .git, it is no part of the change.
       - name: Get kmgen
+        shell: bash
         env:
           SOURCE: URL
           COMMIT: REF

@@ -23,6 +23,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           fetch-depth: 0
+          lfs: true
           persist-credentials: false
       - id: pages
         uses: actions/configure-pages@v6

@@ -1,0 +1,9 @@
+name: Knowledge upkeep
+
+on:
+  push:
+    branches: [BRANCH]
+
+permissions: {}
+
+jobs:
