@@ -11,7 +11,7 @@ from kmgen.git import refs
 from kmgen.git.code_files import contents_at
 from kmgen.git.code_history import line_changes, renames, steps_between
 from kmgen.git.repo import GitError, Repo
-from kmgen.graph.history import note_histories
+from kmgen.graph.history import last_changes
 from kmgen.workspace.workspace import Workspace
 
 _DRIFT_THRESHOLD = 0.5
@@ -101,8 +101,7 @@ class _DriftMeter:
 
     @cached_property
     def _last_changes(self) -> dict[str, tuple[str, str]]:
-        histories = note_histories(self._workspace).items()
-        return {path: (h.changed.id, h.changed.date) for path, h in histories if h.changed}
+        return {path: (c.id, c.date) for path, c in last_changes(self._workspace).items()}
 
     def _percent(self, note: GoverningNote, base: str) -> int:
         """Return the share of lines rewritten; 0 if small, or if code was only moved or deleted."""

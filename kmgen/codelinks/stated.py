@@ -34,6 +34,20 @@ def code_map(graph: Graph) -> list[CodeLink]:
     return sorted(links, key=lambda link: (link.code, link.note))
 
 
+def reminders(graph: Graph, links: list[CodeLink]) -> list[CodeLink]:
+    """Drop the citations that say themselves that their record is retired, as a brief does."""
+    retired = {x for x in links if x.reason == CITES and graph.is_retired(graph.notes[x.note])}
+    if retired:
+        cited = CitedNotes(citation_keys(graph))
+        retired -= {
+            CodeLink(cited.get(each, path), path, CITES)
+            for path, citations in all_citations(graph.workspace, graph.snapshot).items()
+            for each in citations
+            if not each.acknowledges_retirement
+        }
+    return [link for link in links if link not in retired]
+
+
 def adrs_without_governs(graph: Graph) -> list[Note]:
     """Return the ADRs in force that lack `governs`. An empty list counts as stated."""
     decisions = (note for note in graph.shared.values() if note.kind == "adr")

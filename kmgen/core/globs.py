@@ -33,6 +33,10 @@ class Globs:
                 return None if glob.startswith("!") else glob
         return None
 
+    def expressions(self) -> list[tuple[str, str]]:
+        """Return each glob with its regular expression. The last that matches a path decides."""
+        return [(glob, pattern.pattern) for glob, pattern in self._rules]
+
 
 class Exclusions:
     """The lines of a .gitignore. Unlike in `Globs`, `!glob` applies at one level at a time."""

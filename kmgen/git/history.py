@@ -1,9 +1,8 @@
-"""The history of notes: their revisions and authors, and the activity in a folder."""
+"""Queries of the log: former names, authors, merge requests and the activity in a folder."""
 
 import re
 from typing import NamedTuple
 
-from kmgen.core.paths import MARKDOWN_SUFFIXES
 from kmgen.git import gitpython, refs
 from kmgen.git.change import Change
 from kmgen.git.name_status import parse_name_status
@@ -17,6 +16,9 @@ class Commit(NamedTuple):
     time: str
     """ISO 8601, in the author's time zone."""
     subject: str
+    committed: str
+    """The day that it was committed, which a rebase or a squash makes later than `time`."""
+    is_merge: bool
 
     @property
     def date(self) -> str:
@@ -29,50 +31,9 @@ class Commit(NamedTuple):
         return int(found[found.lastindex or 0]) if found else None
 
 
-class Revision(NamedTuple):
-    commit: Commit | None
-    """None where a shallow or partial clone can't tell whether the commit added the file."""
-    path: str
-    blob: str
-
-
 class Activity(NamedTuple):
     last_date: str
     recent_commits: int
-
-
-def markdown_revisions(repo: Repo, *, first_parent: bool = True) -> dict[str, list[Revision]]:
-    """Return the revisions of each Markdown file at HEAD, newest first, following renames.
-
-    With `first_parent`, the oldest is the commit that merged the file, not the one that wrote it.
-    """
-    if refs.commit_of(repo) is None:
-        return {}
-    boundary = refs.shallow_boundary(repo)
-    revisions: dict[str, list[Revision]] = {}
-    # Maps an earlier path to the path at HEAD, or to None if that file no longer exists.
-    current: dict[str, str | None] = {}
-    log, follows_edits = _markdown_log(repo, first_parent)
-    for entry in log.split("\x01")[1:]:
-        header, *fields = entry.split("\0")
-        id_, parents, author, time, subject = header.split("\x02", 4)
-        parent = parents.split(" ")[0]
-        commit = None if id_ in boundary else Commit(id_, parent, author, time, subject)
-        earlier: dict[str, str | None] = {}
-        changes = list(parse_name_status(fields))
-        # An addition beside a deletion may then be a rename, so the file's origin is unknown.
-        unsure = not follows_edits and any(change[0] == "D" for change in changes)
-        for status, old, new, blob in changes:
-            name = current.get(new, new)
-            if name and status != "D":
-                known = None if unsure and status == "A" else commit
-                revisions.setdefault(name, []).append(Revision(known, new, blob))
-            if status in "ADR":
-                earlier.setdefault(new, None)
-            if status == "R":
-                earlier[old] = name
-        current.update(earlier)
-    return revisions
 
 
 def former_names(repo: Repo) -> dict[str, str | None]:
@@ -81,7 +42,7 @@ def former_names(repo: Repo) -> dict[str, str | None]:
     current: dict[str, str | None] = dict.fromkeys(uncommitted.deleted)
     current.update({old: new for new, old in uncommitted.renamed.items()})
     if refs.commit_of(repo):
-        log, _ = _log_with_renames(
+        log, _ = log_with_renames(
             repo, "--diff-filter=DR", "--name-status", "--format=", "HEAD", "--"
         )
         for status, old, new, _ in parse_name_status(log.split("\0")):
@@ -130,15 +91,7 @@ def blobs_ever_in(repo: Repo, folder: str) -> set[str]:
     return set(listed.split())
 
 
-def _markdown_log(repo: Repo, first_parent: bool) -> tuple[str, bool]:
-    order = ["--first-parent", "--diff-merges=first-parent"] if first_parent else ["--topo-order"]
-    # Read the whole repository, so that a note moved into the notes folder keeps its history.
-    pathspec = [f":(icase)*{suffix}" for suffix in MARKDOWN_SUFFIXES]
-    shown = ("--root", "--raw", "--no-abbrev", "--format=%x01%H%x02%P%x02%aN%x02%aI%x02%s")
-    return _log_with_renames(repo, *order, *shown, "--no-follow", "HEAD", "--", *pathspec)
-
-
-def _log_with_renames(repo: Repo, *arguments: str) -> tuple[str, bool]:
+def log_with_renames(repo: Repo, *arguments: str) -> tuple[str, bool]:
     """Return the log, and whether it could find renames with edits."""
     tried = []
 

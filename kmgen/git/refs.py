@@ -48,6 +48,13 @@ def default_branch(repo: Repo) -> str:
     return "master" if current_branch(repo) == "master" else "main"
 
 
+def default_tips(repo: Repo) -> list[str]:
+    """Return the commits at the default branch, here and on origin. A CI checkout may have none."""
+    name = default_branch(repo)
+    tips = (commit_of(repo, f"refs/{at}/{name}") for at in ("heads", "remotes/origin"))
+    return [tip for tip in tips if tip]
+
+
 def files_on_branches(repo: Repo, folder: str) -> set[str]:
     """Return the files in a folder at the tips of all local and remote-tracking branches."""
     tips = repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes") or ""

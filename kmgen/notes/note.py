@@ -106,6 +106,8 @@ class Note(NamedTuple):
     date_line: int = 0
     tags: tuple[str, ...] = ()
     authors: tuple[str, ...] = ()
+    roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Its deciders, approvers and owners, each with their names."""
     summary: str = ""
     """What was decided or learned. Empty if no sentence says so."""
     format_1_summary: str = ""

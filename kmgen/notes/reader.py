@@ -20,7 +20,7 @@ from kmgen.notes.dialects.statements import (
 )
 from kmgen.notes.dialects.status import choose_status, read_statuses, visible_text, with_meanings
 from kmgen.notes.dialects.team_words import first_clause, shown_word
-from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
+from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, PEOPLE, ROLES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
@@ -203,6 +203,7 @@ class _Reader:
             date_line=document.line_of(dating.statement.start) if dating.statement else 0,
             tags=self._words("tags"),
             authors=self._words("author"),
+            roles=tuple((role, names) for role in ROLES if (names := self._words(role))),
             summary=without_controls(read_summary(document, self.kind, note.title, self._is_safe)),
             format_1_summary=without_controls(
                 titles.format_1_summary(document, self.kind, self.statements, self._is_safe)
@@ -291,7 +292,7 @@ class _Reader:
             "governs": note.governs is not None,
             "date": has_date,
             "author": any(
-                s.field == "author" and s.value and s.trust != ELSEWHERE for s in self.statements
+                s.field in PEOPLE and s.value and s.trust != ELSEWHERE for s in self.statements
             ),
         }
         filled |= {name for name, value in facts.items() if value}

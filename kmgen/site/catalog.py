@@ -42,7 +42,7 @@ class Card(NamedTuple):
     """The date that the note states, or empty."""
     time: str
     landed: str
-    """The day that the note was first committed, or empty."""
+    """The day that the note reached the default branch, or empty."""
     tags: tuple[str, ...]
     summary: str
     versioned_summary: str
@@ -137,15 +137,15 @@ class SiteCatalog:
         return found
 
     @cached_property
-    def introductions(self) -> dict[str, str]:
-        """The README, or else the index, of each folder that has one."""
-        names = r"(?i)(readme|index)\.\w+"
-        found = (path for path in self.graph.documents if re.fullmatch(names, paths.name_of(path)))
-        return {
-            paths.folder_of(path): path
-            for path in sorted(found, key=str.lower)
-            if paths.folder_of(path) in self.folders and self.selection.is_supporting_page(path)
-        }
+    def introductions(self) -> dict[str, list[str]]:
+        """The index and the README of each folder that has either. Its page shows them."""
+        found: dict[str, list[str]] = {}
+        for path in self.graph.documents:
+            folder = paths.folder_of(path)
+            is_named = re.fullmatch(r"(?i)(readme|index)\.\w+", paths.name_of(path))
+            if is_named and folder in self.folders and self.selection.is_supporting_page(path):
+                found.setdefault(folder, []).append(path)
+        return {folder: sorted(each, key=str.lower) for folder, each in found.items()}
 
     @cached_property
     def decisions(self) -> Group:
@@ -178,7 +178,7 @@ class SiteCatalog:
         return FolderSummary(title, route.url, len(cards), newest_first(cards)[:3])
 
     def history(self, path: str) -> NoteHistory:
-        return self.histories.get(path) or NoteHistory(None, None)
+        return self.histories.get(path) or NoteHistory()
 
     def _add_folder(self, folder: str) -> None:
         for each in self.ancestors(folder):
@@ -204,7 +204,7 @@ class SiteCatalog:
             retired=view.retired,
             date=view.date or "",
             time=note.moment,
-            landed=landed.date if landed else "",
+            landed=landed.committed if landed else "",
             tags=tuple(dict.fromkeys(tags)),
             summary=view.summary,
             versioned_summary=view.versioned_summary,

@@ -4,6 +4,7 @@ import contextlib
 import os
 from urllib.parse import quote
 
+from kmgen.checks.rules.broken_link import broken_links
 from kmgen.checks.scanning import is_binary
 from kmgen.core import paths
 from kmgen.core.finding import Finding, unchecked
@@ -14,7 +15,7 @@ from kmgen.graph.resolver import Target
 from kmgen.notes.markdown import slug
 from kmgen.notes.note import IMAGE, NAME, PATH, WIKI, Link, Note
 from kmgen.site.catalog import SiteCatalog
-from kmgen.site.rendering.targets import Destination, Key, Targets, key_of
+from kmgen.site.rendering.targets import BROKEN, Destination, Key, Targets, key_of
 from kmgen.site.routes import Route
 
 _IMAGES = frozenset(["png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "bmp", "svg"])
@@ -28,8 +29,8 @@ class Destinations:
         self._catalog, self._graph, self._host = catalog, catalog.graph, host
         self.pages: dict[str, Route] = {path: card.route for path, card in catalog.cards.items()}
         """Each published Markdown file, with the page that shows it."""
-        for folder, path in catalog.introductions.items():
-            self.pages[path] = catalog.folders[folder].route
+        for folder, files in catalog.introductions.items():
+            self.pages |= dict.fromkeys(files, catalog.folders[folder].route)
         self.guides: list[str] = []
         self.attachments: dict[str, str] = {}
         """The path in the site of each published attachment."""
@@ -53,6 +54,8 @@ class Destinations:
             target = self._graph.resolve(source, link) if link.form != NAME else None
             if target and (destination := self._follow(source, link, target)):
                 found[key_of(link)] = destination
+        for link in broken_links(self._graph, source):
+            found.setdefault(key_of(link), BROKEN)
         self.targets[path] = found
 
     def _follow(self, source: Note, link: Link, target: Target) -> Destination | None:

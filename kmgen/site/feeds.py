@@ -94,9 +94,9 @@ def _feed(catalog: SiteCatalog, about: About) -> str:
 
 
 def _updated(catalog: SiteCatalog, card: Card) -> str:
-    landed, changed = catalog.history(card.path)
+    landed, changed, *_ = catalog.history(card.path)
     return _midnight(
-        max(card.sort_date, changed.date) if changed and changed != landed else card.sort_date
+        max(card.sort_date, changed.committed) if changed and changed != landed else card.sort_date
     )
 
 

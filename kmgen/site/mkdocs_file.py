@@ -2,6 +2,7 @@
 
 import html
 import os
+import re
 from typing import Any
 
 from kmgen.core import paths
@@ -44,6 +45,19 @@ def site_config_edits(workspace: Workspace) -> list[Edit]:
     return [create_if_missing(NAMES[0], text.encode())]
 
 
+def team_site_hints(workspace: Workspace) -> list[str]:
+    """Tell of `mode: add` if the project has a MkDocs site without the plugin."""
+    path = config_path(workspace)
+    if not path or re.search(
+        rb"(?m)^[^#\n]*[-\[,{ ] *kmgen *(?:[:,\]]|\r?$)", read_if_present(path) or b""
+    ):
+        return []
+    return [
+        f"{os.path.basename(path)} is your own site, and stays as it is. To show statuses, "
+        "backlinks and a decision log there, add `- kmgen: {mode: add}` to its `plugins`."
+    ]
+
+
 def config_path(workspace: Workspace) -> str | None:
     return next(filter(os.path.isfile, map(workspace.absolute, NAMES)), None)
 
@@ -77,8 +91,8 @@ def read_settings(workspace: Workspace) -> dict[str, Any]:
 def _user_settings(workspace: Workspace) -> dict[str, Any]:
     """Return the settings that apply to kmgen's site.
 
-    That is all of them if the file lists the plugin. If it only has the same `docs_dir`, it is the
-    site's name and theme.
+    That is all of them if the file lists the plugin without `mode: add`. If it only has the same
+    `docs_dir`, it is the site's name and theme.
     """
     if not (path := config_path(workspace)):
         return {}
@@ -89,7 +103,8 @@ def _user_settings(workspace: Workspace) -> dict[str, Any]:
         if b"kmgen" in (read_if_present(path) or b""):
             raise
         return {}
-    if "kmgen" in _plugin_names(loaded):
+    options = _plugins(loaded).get("kmgen", {"mode": "add"})
+    if not (isinstance(options, dict) and options.get("mode") == "add"):
         return loaded
     if paths.join("", str(loaded.get("docs_dir", "docs"))) != workspace.home.dir:
         return {}
@@ -119,7 +134,9 @@ def _load(path: str) -> dict[str, Any]:
         raise KmgenError(f"{name} can't be read: {error}\nFix the file and try again.") from None
 
 
-def _plugin_names(settings: dict[str, Any]) -> list[object]:
-    listed = settings.get("plugins")
-    entries = listed if isinstance(listed, list) else [listed]
-    return [name for each in entries for name in (each if isinstance(each, dict) else [each])]
+def _plugins(settings: dict[str, Any]) -> dict[str, object]:
+    """Return each plugin's options, by name."""
+    listed, found = settings.get("plugins"), dict[str, object]()
+    for each in listed if isinstance(listed, list) else [listed]:
+        found |= each if isinstance(each, dict) else {str(each): None}
+    return found

@@ -8,7 +8,7 @@ from kmgen.git.snapshot import folders_of
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.names import kind_of_folder, role_by_name
-from kmgen.notes.note import GUIDE, INDEX, TEMPLATE, Note
+from kmgen.notes.note import GUIDE, INDEX, NOTE, TEMPLATE, Note
 
 
 class Selection:
@@ -39,6 +39,16 @@ class Selection:
             or path in graph.snapshot.all_paths
             or path in self._folders
         )
+
+    def is_withheld(self, path: str) -> bool:
+        """Return whether a file in a collection is a draft or private. A template is neither."""
+        graph, document = self._graph, self._graph.documents.get(path)
+        if document and document.role == NOTE:
+            return path not in self.notes
+        if document and document.role != TEMPLATE:
+            return not self._is_publishable(document)
+        is_template = role_by_name(path, graph.workspace.collection_of(path).dir) == TEMPLATE
+        return graph.members.is_private(path) or (self._is_private(path) and not is_template)
 
     @cached_property
     def _folders(self) -> set[str]:

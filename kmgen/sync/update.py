@@ -6,9 +6,10 @@ from kmgen.core.errors import Warn
 from kmgen.generate import writer
 from kmgen.generate.stamps import Stamp, needs_stamp, stamp_edit, stamp_edits
 from kmgen.git.change import Change
-from kmgen.git.history import markdown_revisions
 from kmgen.git.repo import Repo
+from kmgen.git.revisions import markdown_revisions
 from kmgen.graph.graph import Graph
+from kmgen.graph.history import authors_of
 from kmgen.sync.generated import warn_if_incomplete, with_generated_edits
 from kmgen.sync.upgrade import upgrade_edit
 from kmgen.workspace.workspace import Workspace
@@ -57,12 +58,13 @@ def refresh(graph: Graph, warn: Warn) -> dict[str, Content]:
 
 def _backfill(graph: Graph, repo: Repo, warn: Warn) -> list[Edit]:
     """Return edits that stamp committed notes from git history, which records no branch."""
-    revisions = markdown_revisions(repo.fetching(), first_parent=False)
+    revisions = markdown_revisions(repo.fetching(), graph.workspace.dirs)
+    authors = authors_of(repo, revisions)
     edits, unknown = [], 0
     for path, note in graph.notes.items():
         if path in revisions and needs_stamp(note):
             if first := revisions[path][-1].commit:
-                stamp = Stamp(first.date, first.author, None, first.parent)
+                stamp = Stamp(first.date, ", ".join(authors.get(path, ())), None, first.parent)
                 edits.append(stamp_edit(note, stamp, graph.config.patterns))
             else:
                 unknown += 1

@@ -6,6 +6,7 @@ from kmgen.git import gitpython, history, refs
 from kmgen.git.name_status import parse_name_status
 from kmgen.git.remotes import host_of, remote_with_commit
 from kmgen.git.repo import GitError, find_repo
+from kmgen.git.revisions import markdown_revisions
 from tests.project import Project
 
 TEXT = "# Queue\n\nJobs go through one queue.\n"
@@ -27,7 +28,7 @@ def test_history_authors_and_remotes_in_every_repository_format(folder, option):
     folder.git("remote", "add", "origin", "hub:acme/shop.git")
     repo, head = find_repo(str(folder.root)), folder.git("rev-parse", "HEAD")
 
-    moved, added = history.markdown_revisions(repo)["docs/größe.MD"]
+    moved, added = markdown_revisions(repo)["docs/größe.MD"]
     assert (moved.commit.id, added.path) == (head, "old name.md")
     assert (added.commit.author, added.commit.date) == ("Mapped Name", "2020-01-02")
     assert (added.commit.pull_request, history.merge_requests(repo)) == (7, {head: 5})
@@ -43,7 +44,7 @@ def test_history_authors_and_remotes_in_every_repository_format(folder, option):
 
 def test_an_empty_repository_has_no_history(repo):
     empty = find_repo(str(repo.root))
-    assert history.markdown_revisions(empty) == history.merge_requests(empty) == {}
+    assert markdown_revisions(empty) == history.merge_requests(empty) == {}
     assert history.author_names(empty) == set()
     assert history.folder_activity(empty, "", 30) is None
 
@@ -55,11 +56,11 @@ def test_git_variables_of_another_repository_are_ignored(repo, git_repo, tmp_pat
     for name in ("GIT_DIR", "GIT_COMMON_DIR"):
         monkeypatch.setenv(name, str(other.root / ".git"))
     ours = find_repo(str(repo.root))
-    assert sorted(history.markdown_revisions(ours)) == ["a.md", "b.md"]
+    assert sorted(markdown_revisions(ours)) == ["a.md", "b.md"]
     assert host_of(ours) is None
 
 
-@pytest.mark.parametrize("query", [history.markdown_revisions, history.former_names, host_of])
+@pytest.mark.parametrize("query", [markdown_revisions, history.former_names, host_of])
 def test_gitpython_reads_history_and_remotes(git_repo, monkeypatch, query):
     monkeypatch.setitem(sys.modules, "git", None)
     with pytest.raises(ImportError):

@@ -275,8 +275,6 @@ def test_titles_that_look_like_other_things_stay_as_typed():
 @pytest.mark.parametrize(
     ("text", "authors"),
     [
-        ("---\ndecision-makers: Ops, Data\n---\n", ("Ops", "Data")),
-        ('---\ndeciders: ["[[Ops]]", Data]\nconsulted: Legal\n---\n', ("Ops", "Data")),
         (
             "# X\n\n| | |\n|-|-|\n| Authors | [Ops](@ops), [Data](data@example.org) |",
             ("Ops", "Data"),
@@ -285,8 +283,22 @@ def test_titles_that_look_like_other_things_stay_as_typed():
         ("---\nauthor: Ops <ops@example.org>\n---\n", ("Ops",)),
     ],
 )
-def test_deciders(text, authors):
+def test_authors(text, authors):
     assert read(text).authors == authors
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        ("---\ndecision-makers: Ops, Data\n---\n", "deciders"),
+        ('---\ndeciders: ["[[Ops]]", Data]\nconsulted: Legal\n---\n', "deciders"),
+        ("# X\n\n## Approvers\n\n* Ops\n* Data\n", "approvers"),
+    ],
+)
+def test_other_roles_are_not_authors(text, role):
+    note = read(text)
+    assert (note.authors, note.roles) == ((), ((role, ("Ops", "Data")),))
+    assert note.states("author")
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def _once():
 @pytest.fixture
 def built(_once, tmp_path_factory):
     """The sample project with its site. Tests share it, and must not change it."""
-    if not _once:
+    if "project" not in _once:
         project = Project(tmp_path_factory.mktemp("sample"))
         sample.fill(project)
         project.kmgen("build")

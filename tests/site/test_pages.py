@@ -87,9 +87,12 @@ def test_relations_keep_their_types(built):
     assert "Supersedes ADR-002 Use Redis" in words(article(built, QUEUE))
 
 
-def test_a_superseded_record_leads_to_the_end_of_its_chain(built):
+def test_a_superseded_record_names_its_successor_and_the_end_of_its_chain(built):
     page = article(built, "decisions/ADR-001-poll-the-database")
-    assert "Superseded. Read ADR-003 Use a queue instead." in words(page.partition("<h1")[0])
+    assert words(page.partition("<h1")[0]).endswith(
+        "Superseded. Replaced by ADR-002 Use Redis , which was replaced by ADR-003 Use a queue . "
+        "Read ADR-003 Use a queue instead."
+    )
 
 
 def test_home_shows_proposed_decisions(built):
@@ -99,7 +102,7 @@ def test_home_shows_proposed_decisions(built):
 
 def test_the_health_page_lists_what_check_warns_of(built):
     page = words(article(built, "health"))
-    assert "1 Due for review 0 Drifted 1 Dead paths 1 Retired but cited" in page
+    assert "1 Retired but cited 1 Dead paths 1 Due for review" in page
     assert "src/gone/** matches no file" in page
     assert "src/queue/worker.py:1 This cites ADR-001" in page
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -75,6 +76,29 @@ def test_serving_survives_an_error_and_follows_the_settings(repo):
         repo.write("mkdocs.yml", "site_name: Renamed\nplugins: [kmgen]\n")
         until("Reloaded")
         assert "Renamed" in fetch(url)[1]
+
+
+def test_the_page_follows_failures_commits_and_a_folder_that_comes_back(repo, tab):
+    text = "---\ngoverns: [src/**]\n---\n# Cap the retries\n"
+    repo.write(NOTE, text)
+    repo.commit()
+    failure, article, wait = tab.get_by_role("alert"), tab.locator("article"), {"timeout": 20_000}
+    with running(repo, "kmgen", "serve", "--port", "0") as until:
+        tab.goto(until(r"http://127\.0\.0\.1:\d+/") + "health/")
+        expect(article).to_contain_text("src/** matches no file")
+        repo.write("src/a.py", "")
+        repo.commit()
+        expect(article).not_to_contain_text("matches no file", **wait)
+        repo.write(NOTE, f"{text}\n{github_token()}\n")
+        expect(failure).to_contain_text(f"{NOTE}:6: error [secret]", **wait)
+        assert github_token() not in tab.content()
+        shutil.rmtree(repo.root / "knowledge")
+        expect(failure).to_contain_text("There is no folder knowledge", **wait)
+        for name in ("walrus", "narwhal"):
+            repo.write(NOTE, f"{text}\n[It]({name}.md)\n")
+            expect(article).to_contain_text(f"{name}.md not found", **wait)
+            expect(failure).to_have_count(0)
+        tab.goto("about:blank")
 
 
 def test_an_edit_renders_no_other_note_again(repo, tmp_path, monkeypatch):

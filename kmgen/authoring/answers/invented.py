@@ -8,7 +8,7 @@ from kmgen.core.text import Splice
 from kmgen.git import refs
 from kmgen.graph.graph import Graph
 from kmgen.notes.dialects.dates import find_date
-from kmgen.notes.dialects.vocabulary import LABELS, fold
+from kmgen.notes.dialects.vocabulary import LABELS, PEOPLE, fold
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.links import rewriter
@@ -35,7 +35,7 @@ def is_stamp(label: str, value: str, *, from_model: bool) -> bool:
     name, meaning, words = fold(label), LABELS.get(fold(label)), plain_text(value).split()
     if re.fullmatch(_COMMIT, name):
         return is_made_up(value) or bool(re.fullmatch(_HASH, " ".join(words)))
-    if re.fullmatch(_WHO, name) or (from_model and meaning == "author"):
+    if re.fullmatch(_WHO, name) or (from_model and meaning in PEOPLE):
         return len(words) <= 4
     if re.fullmatch(_WHEN, name) or meaning in ("date", "created", from_model and "accepted_on"):
         return is_made_up(value) or (len(words) <= 6 and bool(find_date(value)))

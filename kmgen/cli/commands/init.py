@@ -8,7 +8,7 @@ from kmgen.cli.output import hint, say, warn
 from kmgen.core.terminal import pluralize
 from kmgen.github.workflows import workflow_edits
 from kmgen.hooks.install import install
-from kmgen.site.mkdocs_file import site_config_edits
+from kmgen.site.mkdocs_file import site_config_edits, team_site_hints
 from kmgen.workspace import personal
 from kmgen.workspace.project import project_workspace
 
@@ -75,6 +75,8 @@ def _init_project(
     _print_files(done, dry_run=dry_run)
     for each in others:
         say(f"{each.dir or '.'} also contains records. To use it, add it to `dir` in kmgen.toml.")
+    for line in team_site_hints(workspace):
+        say(line)
     if dry_run:
         if workspace.repo:
             say("would install the git hooks in this clone")

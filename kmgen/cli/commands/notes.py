@@ -96,6 +96,7 @@ def show_command(workspace: Workspace, name: str, as_json: bool) -> None:
         "Status": _status(view.status, note.status_text),
         "Date": view.date or (note.date_choices and f"unclear: {' or '.join(note.date_choices)}"),
         "Authors": ", ".join(note.authors),
+        **{role.capitalize(): ", ".join(names) for role, names in note.roles},
         "Tags": ", ".join(view.tags),
         "Governs": ", ".join(note.governs or ()),
         "Collection": described["collection"],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kmgen.notes.dialects.dates import Date, find_date
 from kmgen.notes.dialects.statements import ELSEWHERE, Statement
 from kmgen.notes.dialects.status import StatedStatus
-from kmgen.notes.dialects.vocabulary import GRAMMAR, STATUS_WORDS, find_word, fold
+from kmgen.notes.dialects.vocabulary import GRAMMAR, PEOPLE, STATUS_WORDS, find_word, fold
 from kmgen.notes.note import RETIRED
 
 DATE_FIELDS = ("accepted_on", "date", "created")
@@ -39,7 +39,7 @@ def read_date(
         for each in statements
         if each.field in (*DATE_FIELDS, "changelog") and (date := date_in(each))
     ]
-    others = [date_in(each) for each in statements if each.field in ("status", "author")]
+    others = [date_in(each) for each in statements if each.field in ("status", *PEOPLE)]
     orders = {date.order for date in (*others, *(date for _, date in dated)) if date} - {""}
     order = orders.pop() if len(orders) == 1 else ""
     ranked = [(_rank(each), each, date) for each, date in dated if each.field != "changelog"]

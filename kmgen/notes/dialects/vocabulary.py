@@ -35,6 +35,10 @@ def _fold_list(words: str) -> str:
     return fold.__wrapped__(words.replace(",", " 0 ")).replace(" 0 ", ",")
 
 
+ROLES = ("deciders", "approvers", "owners")
+PEOPLE = ("author", *ROLES)
+"""The fields that name people."""
+
 LABELS = word_table(
     status="""status, state, adr status, decision status, current status, statut, état, estado,
         estatus, situação, stato, zustand, tila, stan, stav, staða, durum, állapot, statuss,
@@ -57,11 +61,13 @@ LABELS = word_table(
         criado em, data de criação, erstellungsdatum, data di creazione, aangemaakt, skapad,
         opprettet, oprettet, data utworzenia, создано, дата создания, 作成日, 创建日期, 创建时间,
         작성일, 起票日, 提案日, 작성 일자, date documented""",
-    author="""author, authors, author s, deciders, decider, decision makers, decision maker,
-        owner, owners, approvers, autor, autoren, autorin, entscheider, verfasser, auteur,
-        auteurs, contributeurs, décideurs, décisionnaires, autores, decisores, autore, autori,
-        besluitnemers, författare, forfatter, autorzy, автор, авторы, 作成者, 著者, 決定者, 作者,
-        决策者, 작성자""",
+    author="""author, authors, author s, autor, autoren, autorin, verfasser, auteur, auteurs,
+        contributeurs, autores, autore, autori, författare, forfatter, autorzy, автор, авторы,
+        作成者, 著者, 作者, 작성자""",
+    deciders="""deciders, decider, decision makers, decision maker, entscheider, décideurs,
+        décisionnaires, decisores, besluitnemers, 決定者, 决策者""",
+    approvers="approvers",
+    owners="owner, owners",
     tags="tags, tag, keywords, schlagworte, mots clés, etiquetas, теги, タグ, 标签, 태그",
     supersedes="""supersedes, supercedes, superseeds, replaces, obsoletes, ersetzt, löst ab,
         remplace, reemplaza, reemplaza a, sustituye a, substitui, sostituisce, vervangt, ersätter,

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from kmgen.core.text import truncate
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
-from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES, Note
+from kmgen.notes.note import Note
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
-from kmgen.site.pages.page import Page, PageRenderer
+from kmgen.site.pages.page import Page, PageRenderer, without_addresses
+from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.rendering.targets import key_of
 from kmgen.site.routes import Route
 
@@ -50,7 +51,8 @@ def _note(
 ) -> Page:
     catalog, body = renderer.catalog, renderer.bodies[card.path]
     graph, note = catalog.graph, catalog.graph.notes[card.path]
-    landed, changed = map(renderer.events.of, catalog.history(card.path))
+    history = catalog.history(card.path)
+    landed, changed = map(renderer.events.of, (history.landed, history.changed))
     view = graph.view(note)
     terms = {"Acceptance": note.acceptance, "Contract": note.contract}
     content = renderer.render(
@@ -59,20 +61,20 @@ def _note(
         card=card,
         body=body,
         crumbs=renderer.crumbs(card.folder),
-        authors=note.authors or ([landed.author] if landed and landed.author else []),
+        authors=note.authors or list(filter(None, map(without_addresses, history.authors))),
+        roles=note.roles,
         tag_urls=renderer.tag_urls([card]),
-        successors=_cards(renderer, view.current or view.superseded_by),
-        amended_by=_cards(renderer, view.amended_by),
-        claimed_by=_cards(renderer, view.claimed_by),
-        proposed_successors=_cards(renderer, view.proposed_successors),
-        relations=_relations(renderer, view, outgoing),
+        banners=banners(catalog, view),
+        relations=relations(catalog, view, outgoing),
         governs=[mask(glob, graph.config.patterns) for glob in note.governs or ()],
         terms={name: mask(text, graph.config.patterns) for name, text in terms.items() if text},
         review_by=note.review_by,
-        backlinks=_backlinks(renderer, incoming),
+        backlinks=_backlinks(renderer, view, incoming),
         landed=landed,
         changed=changed if changed != landed else None,
-        edit_url=renderer.host.edit(card.path) if renderer.host else "",
+        edit_url=renderer.host.edit(card.path)
+        if renderer.host and history.on_default_branch
+        else "",
         adjacent=adjacent,
     )
     linked = [*(edge.target for edge in outgoing), *(edge.source for edge in incoming)]
@@ -106,31 +108,16 @@ def _cards(renderer: PageRenderer, paths: Iterable[str]) -> list[Card]:
     return [cards[path] for path in dict.fromkeys(paths) if path in cards]
 
 
-def _relations(
-    renderer: PageRenderer, view: NoteView, outgoing: list[Edge]
-) -> dict[str, list[Card]]:
-    typed = {SUPERSEDES: [*view.supersedes], SUPERSEDED_BY: [*view.superseded_by]}
-    typed |= {AMENDS: [*view.amends], AMENDED_BY: [*view.amended_by]}
-    for edge in outgoing:
-        if edge.link.relation:
-            typed.setdefault(edge.link.relation, []).append(edge.target)
-    found = {_in_words(relation): _cards(renderer, paths) for relation, paths in typed.items()}
-    return {relation.capitalize(): cards for relation, cards in found.items() if cards}
-
-
-def _backlinks(renderer: PageRenderer, incoming: list[Edge]) -> list[Backlink]:
-    found: dict[str, Backlink] = {}
-    for source, _, link in incoming:
-        known = found.get(source) or Backlink(renderer.catalog.cards[source], "", "")
+def _backlinks(renderer: PageRenderer, view: NoteView, incoming: list[Edge]) -> list[Backlink]:
+    catalog, found = renderer.catalog, dict[str, Backlink]()
+    for edge in incoming:
+        source, _, link = edge
+        known = found.get(source) or Backlink(catalog.cards[source], "", "")
         found[source] = known._replace(
-            relation=known.relation or _in_words(link.relation),
+            relation=known.relation or backlink_phrase(catalog, view, edge),
             sentence=known.sentence or renderer.bodies[source].sentences.get(key_of(link), ""),
         )
     return list(found.values())
-
-
-def _in_words(relation: str) -> str:
-    return relation.replace("-", " ").replace("_", " ")
 
 
 class Point(NamedTuple):

@@ -46,9 +46,9 @@ class CommitEvents:
             return None
         host, number = self._host, self._requests.get(commit.id) or commit.pull_request
         return CommitEvent(
-            commit.date,
-            # Some people use their email address as their git name.
-            " ".join(word for word in commit.author.split() if "@" not in word),
+            commit.committed,
+            # Who merged a change did not make it.
+            "" if commit.is_merge else without_addresses(commit.author),
             commit.id[:7],
             host.commit(commit.id) if host else "",
             f"{self._sign}{number}" if number else "",
@@ -102,7 +102,16 @@ class PageRenderer:
         return {tag: self.catalog.tags[tag].route.url for card in cards for tag in card.tags}
 
     def introduction(self, folder: str) -> Body:
-        return self.bodies.get(self.catalog.introductions.get(folder, ""), Body())
+        bodies = [self.bodies[path] for path in self.catalog.introductions.get(folder, ())]
+        return (bodies or [Body()])[0]._replace(
+            html="".join(body.html for body in bodies),
+            markdown="\n".join(body.markdown for body in bodies),
+        )
+
+
+def without_addresses(name: str) -> str:
+    """Some people use their email address as their git name."""
+    return " ".join(word for word in name.split() if "@" not in word)
 
 
 def markdown_list(title: str, route: Route, cards: Iterable[Card], opening: str = "") -> str:

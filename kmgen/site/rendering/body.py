@@ -52,8 +52,11 @@ def render_body(
 def _repeated_title(document: Document, note: Note) -> Heading | None:
     """Return the heading that repeats the page's title, if there is one."""
     heading = title_heading(document)
-    if heading is None or note.role != NOTE:
-        return heading
+    if note.role != NOTE:
+        # In a note, `# Decisions` would be a section. In an index, it is the title.
+        return heading or next((each for each in document.headings[:1] if each.level == 1), None)
+    if heading is None:
+        return None
     words, known = (
         set(re.findall(r"[^\W\d]+", each.lower())) for each in (heading.text, note.label)
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from kmgen.notes.note import NUMBER, WIKI
 from kmgen.notes.references import MENTION, qualifier_before
-from kmgen.site.rendering.targets import Destination, Targets, by_address, relative_url
+from kmgen.site.rendering.targets import BROKEN, Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
 TAG = re.compile(r"<[^<>]*>")
@@ -54,7 +54,11 @@ class Inline:
             return self.anchor(destination, inner, link["title"])
         # What only looks like a wikilink, such as a shell's test, keeps its brackets.
         is_code = _is_wikilink(link) and re.search(r"^[\s:\d]|[{}$=\"]", link["dest_url"])
-        return f"[[{inner}]]" if is_code else inner
+        if is_code:
+            return f"[[{inner}]]"
+        if destination == BROKEN:
+            return f'<span class="kg-missing">{inner} <sup>broken link</sup></span>'
+        return inner
 
     def image(self, link: dict[str, Any], inner: str) -> str:
         destination, label = self._destination(link), escape(text_of(inner))

@@ -17,11 +17,19 @@ class Destination(NamedTuple):
     """The URL to use in a Markdown copy."""
     title: str = ""
     is_image: bool = False
+    is_broken: bool = False
+
+    def __bool__(self) -> bool:
+        return not self.is_broken
+
+
+BROKEN = Destination("", "", is_broken=True)
+"""It is false, so only code that marks broken links need know of it."""
 
 
 Key = tuple[str, str, str]
 Targets = Mapping[Key, Destination]
-"""A link that is missing here is broken or private, and becomes plain text."""
+"""A link that is missing here is private, and becomes plain text."""
 
 
 def key_of(link: Link) -> Key:

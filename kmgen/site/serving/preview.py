@@ -10,7 +10,7 @@ from kmgen.site.compose import Composer, File, Site
 from kmgen.site.engines import mkdocs_engine
 from kmgen.site.mkdocs_file import read_settings
 from kmgen.site.progress import Progress, silent
-from kmgen.workspace.project import reloaded
+from kmgen.workspace.project import reloaded, require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 
@@ -21,8 +21,12 @@ class Preview:
         self._last: tuple[Site, dict[str, Any]] | None = None
         self._indexed: object = None
 
+    @property
+    def workspace(self) -> Workspace:
+        return self._composer.workspace
+
     def update(self, progress: Progress = silent) -> Site:
-        workspace = reloaded(self._composer.workspace)
+        workspace = require_notes_folder(reloaded(self.workspace))
         if not self._composer.matches(workspace):
             self._composer = Composer(workspace)
         settings, root = read_settings(workspace) | {"site_url": self._url}, Path(workspace.root)

@@ -2,10 +2,12 @@
 
 import contextlib
 import errno
+import html
 import mimetypes
 import re
 import sys
 import threading
+import time
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -21,6 +23,11 @@ _EVENTS = "/.kmgen-events"
 _RELOADER = """<script>{let events;const listen=()=>{events?.close();if(document.hidden)return;
 events=new EventSource("%s");events.onmessage=({data})=>data!=="%s"&&location.reload()};
 listen();addEventListener("visibilitychange",listen)}</script></body>"""
+_FAILURE = """<div class="kg-failure" role="alert" style="position:fixed;inset:auto 0 0;z-index:99;
+max-height:40vh;overflow:auto;padding:1em;background:#8c1d18;color:#fff;font:14px/1.5 system-ui"
+tabindex="0"><strong>The rebuild failed, so this page is from the last good build.</strong>
+<pre style="margin:.5em 0 0;white-space:pre-wrap;overflow-wrap:anywhere;color:inherit">%s</pre>
+</div>"""
 # Some systems' MIME tables have these wrong or lack them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".md": "text/plain", ".html": "text/html"}
 _OWN_NAMES = re.compile(r"(?i)(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?")
@@ -42,11 +49,12 @@ class Server(ThreadingHTTPServer):
                 f"Can't listen on port {port}: {cause}. Choose another with --port."
             ) from None
         self.url = f"http://127.0.0.1:{self.server_port}/"
-        self.version, self.rebuilt = "", threading.Condition()
+        self.version, self.failure, self.rebuilt = "", "", threading.Condition()
 
-    def announce(self, version: str) -> None:
+    def announce(self, failure: str = "") -> None:
+        """Reload the open pages. They show `failure` until the next call."""
         with self.rebuilt:
-            self.version = version
+            self.failure, self.version = failure, str(time.time_ns())
             self.rebuilt.notify_all()
 
 
@@ -90,7 +98,9 @@ class _Handler(SimpleHTTPRequestHandler):
         except (KmgenError, OSError) as error:
             return self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
         if file.suffix == ".html":
-            data = data.replace(b"</body>", (_RELOADER % (_EVENTS, version)).encode())
+            failure = self.server.failure and _FAILURE % html.escape(self.server.failure)
+            added = failure + _RELOADER % (_EVENTS, version)
+            data = data.replace(b"</body>", added.encode("utf-8", "replace"))
         kind = (
             _TYPES.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
         )
