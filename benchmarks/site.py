@@ -1,9 +1,7 @@
-"""The site's build against Material for MkDocs, its growth, `serve`'s reload, and search."""
+"""The site's build against Material for MkDocs, its growth, and `serve`'s reload."""
 
 import contextlib
 import functools
-import gzip
-import http.server
 import json
 import os
 import re
@@ -11,7 +9,6 @@ import shutil
 import statistics
 import subprocess
 import sys
-import threading
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -30,20 +27,18 @@ from benchmarks.harness import (
 
 _PEER = "site_name: Peer\ndocs_dir: knowledge\ntheme: {name: material, features: [%s]}\n"
 _PEERS = {"Stock Material": ("", 0.15), "Material, `navigation.prune`": ("navigation.prune", 0.5)}
-_QUERIES = ("rebase", "postgres index", "window")
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def main(data: Path) -> None:
     with scratch() as folder:
-        repo = _corpus(data / "til", folder / "til")
+        repo = corpus(data / "til", folder / "til")
         cold = _against_material(repo)
         _reload(repo, cold)
-        _first_hit(repo / "site")
         _growth(data / "til", folder)
 
 
-def _corpus(source: Path, repo: Path, count: int | None = None) -> Path:
+def corpus(source: Path, repo: Path, count: int | None = None) -> Path:
     copy_notes(source, repo / "knowledge", count)
     # Each note is its own blob, so that no cache serves one copy from another.
     for index, file in enumerate(sorted(repo.rglob("*.md"))):
@@ -125,50 +120,8 @@ def _serving(repo: Path) -> Iterator[str]:
             server.terminate()
 
 
-def _first_hit(site: Path) -> None:
-    """Measure what a browser with an empty cache fetches, from the home page to the results."""
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        print("Search is not measured: Chromium is not on PATH.\n")
-        return
-    from playwright.sync_api import sync_playwright
-
-    rows = []
-    with _hosting(site) as (url, fetched), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
-        for query in _QUERIES:
-            fetched.clear()
-            with browser.new_page() as page:
-                page.goto(url)
-                page.get_by_label("Search the notes").fill(query)
-                page.wait_for_selector(".kg-result")
-            sizes = [(len(data), len(gzip.compress(data, 6))) for data in fetched]
-            plain, packed = sum(size for size, _ in sizes), sum(map(min, sizes))
-            rows.append((query, f"{plain // 1000} KB", f"{packed // 1000} KB", "300 KB"))
-    print_table(("To the first hit", "Plain", "With gzip", "Target, with gzip"), rows)
-
-
-@contextlib.contextmanager
-def _hosting(site: Path) -> Iterator[tuple[str, list[bytes]]]:
-    fetched: list[bytes] = []
-
-    class Recording(http.server.SimpleHTTPRequestHandler):
-        def copyfile(self, source, outputfile):  # type: ignore[no-untyped-def]
-            fetched.append(data := source.read())
-            outputfile.write(data)
-
-        def log_message(self, *_):  # type: ignore[no-untyped-def]
-            pass
-
-    handler = functools.partial(Recording, directory=site)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/", fetched
-        server.shutdown()
-
-
 def _growth(source: Path, folder: Path) -> None:
-    repos = {count: _corpus(source, folder / str(count), count) for count in (2_000, 10_000)}
+    repos = {count: corpus(source, folder / str(count), count) for count in (2_000, 10_000)}
     cases = {f"{count:,}": functools.partial(_cold_build, repo) for count, repo in repos.items()}
     costs = side_by_side(cases, rounds=3)
     first = costs["2,000"].seconds

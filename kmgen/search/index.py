@@ -15,7 +15,7 @@ from kmgen.search.database import Connect
 from kmgen.workspace.workspace import Workspace
 
 # For title, labels (folders, tags, number), body and subwords.
-_COLUMN_WEIGHTS = "2, 3, 1, 0.5"
+COLUMN_WEIGHTS = (2, 3, 1, 0.5)
 
 
 class Filters(NamedTuple):
@@ -99,8 +99,8 @@ class SearchIndex:
         FTS5's IDF is near zero for a word in half the notes, which is common in a small folder,
         and it differs between indexes. So it is divided out here.
         """
-        query = f"SELECT rowid, bm25(stems, {_COLUMN_WEIGHTS}) FROM stems WHERE stems MATCH ?"
-        rows = self._db.execute(query, [phrase]).fetchall()
+        query = "SELECT rowid, bm25(stems, ?, ?, ?, ?) FROM stems WHERE stems MATCH ?"
+        rows = self._db.execute(query, [*COLUMN_WEIGHTS, phrase]).fetchall()
         idf = math.log((self._size - len(rows) + 0.5) / (len(rows) + 0.5))
         return [(id_, -score / (idf if idf > 0 else 1e-6)) for id_, score in rows]
 

@@ -1,9 +1,10 @@
 """Split files into chunks, the units that are ranked, and update the full-text index with them."""
 
+import contextlib
 import marshal
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from kmgen.core import paths
@@ -149,25 +150,40 @@ def _remove(db: sqlite3.Connection, path: str) -> None:
     db.execute("DELETE FROM files WHERE name = ?", name)
 
 
-def _add(db: sqlite3.Connection, note: NoteView, chunks: Iterable[Chunk]) -> None:
+def columns_of(note: NoteView, title: str, prose: str) -> list[list[str]]:
+    """Return the words of the title, labels, body and pieces, in the order of `COLUMN_WEIGHTS`."""
     folder = paths.folder_of(paths.below(note.path, note.collection))
     number = "" if note.number is None else f"ADR-{note.number}"
     labels = words_of(" ".join([folder, number, *note.tags]))
+    heading, body, pieces = words_of(title), words_of(prose), subwords(prose)
+    # A file's name often keeps words that its title has since lost.
+    pieces += [word for word in words_of(paths.stem_of(note.path)) if word not in heading]
+    return [heading, labels, body, pieces]
+
+
+def stems_of(words: Collection[str]) -> dict[str, str]:
+    """Return the stem under which the index keeps each word."""
+    listed = list(words)
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE VIRTUAL TABLE stems USING fts5 (words, tokenize = 'porter ascii')")
+        db.execute("CREATE VIRTUAL TABLE places USING fts5vocab (stems, instance)")
+        db.execute("INSERT INTO stems VALUES (?)", [" ".join(listed)])
+        db.text_factory = lambda data: data.decode(errors="ignore")
+        return {listed[at]: stem for stem, at in db.execute("SELECT term, offset FROM places")}
+
+
+def _add(db: sqlite3.Connection, note: NoteView, chunks: Iterable[Chunk]) -> None:
     for chunk in chunks:
         title, text = _storable(chunk.title), _storable(chunk.text)
         row = (os.fsencode(note.path), title, chunk.line)
         id_ = db.execute("INSERT INTO chunks VALUES (NULL, ?, ?, ?)", row).lastrowid
         db.execute("INSERT INTO texts VALUES (?, ?)", (id_, text))
-        prose = without_link_targets(text)
-        heading, body, pieces = words_of(title), words_of(prose), subwords(prose)
-        # A file's name often keeps words that its title has since lost.
-        pieces += [word for word in words_of(paths.stem_of(note.path)) if word not in heading]
-        columns = [" ".join(words) for words in (heading, labels, body, pieces)]
+        columns = columns_of(note, title, without_link_targets(text))
         db.execute(
             "INSERT INTO stems (rowid, title, labels, body, pieces) VALUES (?, ?, ?, ?, ?)",
-            (id_, *columns),
+            (id_, *map(" ".join, columns)),
         )
-        spellings = " ".join(filter(str.isalpha, {*heading, *labels, *body, *pieces}))
+        spellings = " ".join(filter(str.isalpha, set().union(*columns)))
         db.execute("INSERT INTO spellings (rowid, words) VALUES (?, ?)", (id_, spellings))
 
 

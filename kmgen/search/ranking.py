@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from kmgen.search.corpus import Corpus, Key, Scores
-from kmgen.search.words import STOP_WORDS, fold, subwords, synonyms, words_of
+from kmgen.search.words import STOP_WORDS, fold, record_number, subwords, synonyms, words_of
 
 _MAX_WORDS = 40
 _MAX_WORDS_COUNTED = 2000
@@ -38,7 +38,11 @@ class Ranking:
         self.terms: list[Term] = []
         self.scores: Scores = defaultdict(float)
         self.corrections: dict[str, str] = {}
-        words = words_of(query)
+        words, number = words_of(query), record_number(query)
+        self._record = "" if number is None else f"adr{number}"
+        if self._record and corpus.matches(self._record, column="labels"):
+            # A bare number may also be a port or an error code.
+            words = [self._record, *(words if len(words) == 1 else ())]
         searched = [word for word in words if word not in STOP_WORDS] or words
         self._add_words(self._rarest(list(dict.fromkeys(searched))), query)
         self._add_symbols(query)
@@ -130,8 +134,8 @@ class Ranking:
             self.scores[key] += weight * strength
 
     def _exact(self, query: str, words: list[str]) -> dict[Key, int]:
-        if len(words) == 1 and re.fullmatch(r"adr\d+", words[0]):
-            own = self._corpus.matches(words[0], column="labels")
+        if self._record in words:
+            own = self._corpus.matches(self._record, column="labels")
             return dict.fromkeys(self.scores, 1) | dict.fromkeys(own, 2)
         # Code, quoted text and whole sentences count as exact when a note has them verbatim.
         is_literal = _is_code(query) or not words or query.startswith(('"', "`"))

@@ -1,4 +1,4 @@
-"""Tokenisation, shared by indexing and queries, and synonyms for common software terms."""
+"""Tokenisation, stop words and synonyms, shared by `recall` and the site's search."""
 
 import re
 import unicodedata
@@ -10,9 +10,11 @@ _INDIC = "\u0900-\u0963\u0966-\u0dff"
 _NO_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-    | {"‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-"}
+    | {"‘": "'", "’": "'", "“": '"', "”": '"', "‐": "-", "–": "-", "—": "-", "−": "-"}
 )
 _ADR_NUMBER = r"\badr[-_ ]?#?0*(\d{1,6})(?![\da-z])"
+# As site/assets/numbers.js reads it.
+_NUMBER_QUERY = r"(?:adr|dr|decision|record)?[-\s_.:]*(?:no\.? ?)?#?(\d{1,8})[.:]?"
 _ENGLISH = """
     a about after again all also am an and any are as at be because been before being but by can
     cant could did didnt do does doesnt doing dont for from had has have having he her here him
@@ -69,6 +71,12 @@ def words_of(text: str) -> list[str]:
     return re.findall(rf"[\w{_INDIC}\u0e00-\u0eff]+", text)
 
 
+def record_number(query: str) -> int | None:
+    """Return 32 for `ADR 32`, `adr-032`, `#32` or `0032`, and None for any other query."""
+    found = re.fullmatch(_NUMBER_QUERY, text := fold(query).strip())
+    return int(found[1]) if found and text[0] not in "-_.:" else None
+
+
 def keywords(text: str) -> list[str]:
     """Return the words of the text that are not stop words."""
     return [word for word in words_of(text) if word not in STOP_WORDS]
@@ -110,3 +118,15 @@ def synonyms(word: str) -> list[str]:
     forms = {word, word.removesuffix("s")}
     groups = (group for group in _GROUPS if forms.intersection(group))
     return sorted({each for group in groups for each in group} - forms)
+
+
+def rules() -> dict[str, object]:
+    """Return the tables with which a browser splits a query as `words_of` would."""
+    return {
+        "stopWords": sorted(STOP_WORDS),
+        "synonyms": _GROUPS,
+        "letters": {chr(code): plain for code, plain in _PLAIN_LETTERS.items()},
+        "unspaced": _UNSPACED,
+        "marks": _INDIC,
+        "number": _ADR_NUMBER,
+    }

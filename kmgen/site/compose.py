@@ -98,7 +98,7 @@ class Composer:
         texts |= feeds.files(catalog, about)
         files |= {site_path: text.encode("utf-8", "replace") for site_path, text in texts.items()}
         shallow = bool(self.workspace.repo and refs.shallow_boundary(self.workspace.repo))
-        searchable = _searchable(renderer, destinations)
+        searchable = search.search_pages(catalog, renderer.bodies, destinations)
         language = str(settings["theme"].get("language") or "en")
         return Site(pages, files, searchable, language, len(catalog.cards), problems, shallow)
 
@@ -130,17 +130,6 @@ class Composer:
             else:
                 problems.append(invalid_svg(path))
         return files
-
-
-def _searchable(renderer: PageRenderer, destinations: Destinations) -> dict[str, search.SearchPage]:
-    """Return the notes and guides to index. List pages would only duplicate their matches."""
-    catalog = renderer.catalog
-    return {
-        destinations.pages[path].output: search.SearchPage(
-            catalog.graph.documents[path].label, renderer.bodies[path].html, catalog.cards.get(path)
-        )
-        for path in [*catalog.cards, *destinations.guides]
-    }
 
 
 def _own_assets(pages: list[Page]) -> dict[str, File]:

@@ -112,8 +112,8 @@ class KmgenPlugin(BasePlugin[_NoOptions]):  # type: ignore[no-untyped-call]
         if not self.is_prebuilt:
             folder = Path(config.site_dir)
             try:
-                with search.indexing(self.site.searchable, self.site.language, folder):
-                    output.write_files(folder, self.site.files)
+                output.write_files(folder, self.site.files)
+                search.write_index(self.site.searchable, folder)
             except KmgenError as error:
                 raise PluginError(str(error)) from None
             output.claim(folder)

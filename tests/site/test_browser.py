@@ -29,7 +29,7 @@ def test_search_works_by_keyboard(tab, url):
     expect(search(tab, "night")).to_have_text(["Cap the retries"])
     tab.keyboard.press("ArrowDown")
     tab.keyboard.press("Enter")
-    expect(tab).to_have_url(url + "lessons-learned/queue/cap-the-retries/")
+    expect(tab).to_have_url(url + "lessons-learned/queue/cap-the-retries/?mark=night")
 
 
 def test_the_page_for_a_wrong_address_needs_no_file_that_it_cannot_find(tab, url):

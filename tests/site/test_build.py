@@ -128,7 +128,11 @@ def test_mkdocs_builds_strictly_with_the_users_own_settings(repo):
     page, files = repo.read("site/decisions/0001-use-a-queue.html"), repo.files()
     for expected in ("Shop notes", 'lang="de"', 'primary="teal"', "../logo.png", "style/own.css"):
         assert expected in page
-    assert {"site/logo.png", "site/paper.png", "site/pagefind/pagefind.js"} <= files.keys()
+    assert {
+        "site/logo.png",
+        "site/paper.png",
+        "site/assets/kmgen-search/index.json",
+    } <= files.keys()
     assert "site/me.html" not in files and repo.git("status", "--porcelain") == ""
     repo.kmgen("build")
     assert repo.read("site/decisions/0001-use-a-queue.html") == page
@@ -203,7 +207,7 @@ def test_the_site_is_the_same_in_any_time_zone(built, tmp_path):
     for zone in ("AAA-14", "BBB+12"):
         built.run("kmgen", "build", "--out", tmp_path / zone, env={"TZ": zone})
         files = Project(tmp_path / zone).files()
-        sites.append({path: data for path, data in files.items() if "pagefind" not in path})
+        sites.append(files)
     assert sites[0] == sites[1]
 
 

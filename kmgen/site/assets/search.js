@@ -1,23 +1,21 @@
-// A search field over Pagefind's index. Nothing of the index loads until the field is used.
+// A search field and its results. Nothing of the index loads until the field is used.
 
 import { counted, element, siteRoot } from "./dom.js";
 
-const PAGE_SIZE = 6;
-const FILTERS = ["kind", "status", "tag"];
-// Scripts without spaces are indexed a character at a time. See search.py.
-const UNSPACED = "[\\u3040-\\u30ff\\u3400-\\u9fff]";
-let loading;
+const PAGE_SIZE = 8;
+const PAUSE_MS = 120;
+const FILTERS = ["kind", "status", "tag", "collection"];
+const [BEFORE, EXCERPT] = [40, 200];
+const MAX_IN_ADDRESS = 500;
+const engine = () => import("./search/results.js");
 
-function loadIndex() {
-  loading ??= import(new URL("pagefind/pagefind.js", siteRoot)).then(async (pagefind) => {
-    await pagefind.options({ baseUrl: decodeURI(siteRoot.pathname), excerptLength: 24 });
-    return { pagefind, filters: await pagefind.filters() };
-  });
-  return loading;
-}
+const marks = new URLSearchParams(location.search).getAll("mark").filter((text) => text.trim());
+if (marks.length) import("./search/passages.js").then(({ markPassage }) => markPassage(marks));
 
 export function mountSearch(box) {
   const input = box.querySelector("input");
+  // Lists keep their own filter in `q`, so the header's field needs another name.
+  const name = box.closest(".md-header") ? "search" : "q";
   const status = element("output");
   const bar = element("div", { className: "kg-results__bar" }, status);
   const list = element("div");
@@ -25,42 +23,71 @@ export function mountSearch(box) {
   const panel = element("div", { className: "kg-results", hidden: true, tabIndex: -1 });
   panel.append(bar, list, more);
   box.append(panel);
-  let unshown = [];
+  const asked = new URLSearchParams(location.search);
+  const filters = Object.fromEntries(FILTERS.map((each) => [each, asked.get(`${name}.${each}`) ?? ""]));
+  let found;
+  let shown = 0;
   let latest = Promise.resolve();
   let turn = 0;
 
+  function remember(query) {
+    const address = new URL(location);
+    const state = FILTERS.map((each) => [`${name}.${each}`, query && filters[each]]);
+    for (const [key, value] of [[name, query.slice(0, MAX_IN_ADDRESS)], ...state]) {
+      if (value) address.searchParams.set(key, value);
+      else address.searchParams.delete(key);
+    }
+    history.replaceState(history.state, "", address);
+  }
+
   async function search() {
     const mine = ++turn;
-    panel.hidden = !input.value.trim();
-    if (panel.hidden) return list.replaceChildren();
-    if (!list.children.length) status.value = "Searching…";
-    try {
-      const { pagefind, filters } = await loadIndex();
-      if (bar.children.length === 1) bar.append(...choices(filters));
-      const chosen = [...bar.querySelectorAll("select")].filter((each) => each.value);
-      const wanted = Object.fromEntries(chosen.map((each) => [each.name, each.value]));
-      await new Promise((resolve) => setTimeout(resolve, 90));
-      if (mine !== turn) return;
-      const { results } = await pagefind.search(asIndexed(input.value.trim()), { filters: wanted });
-      const rows = await Promise.all(results.slice(0, PAGE_SIZE).map(resultRow));
-      if (mine !== turn) return;
-      unshown = results.slice(PAGE_SIZE);
-      list.replaceChildren(...rows);
-      more.hidden = !unshown.length;
-      status.value = results.length ? counted(results.length, "result") : "No note matches";
-    } catch {
-      loading = undefined;
-      status.value = "The search index did not load. Try reloading the page.";
+    const query = input.value.trim();
+    panel.hidden = !query;
+    panel.ariaBusy = Boolean(query);
+    if (!query) {
+      list.replaceChildren();
+      return remember("");
     }
+    if (!list.children.length) status.value = "Searching…";
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    if (mine !== turn) return;
+    if (!panel.hidden) remember(query);
+    try {
+      const chosen = Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
+      const answer = await (await engine()).search(query, chosen);
+      const rows = await resultRows(answer, 0);
+      if (mine !== turn) return;
+      [found, shown] = [answer, PAGE_SIZE];
+      showChoices(bar, answer.facets, filters);
+      list.replaceChildren(...rows);
+      more.hidden = shown >= answer.results.length;
+      status.value = summary(answer, Object.keys(chosen).length);
+      panel.ariaBusy = false;
+    } catch {
+      if (mine === turn) fail();
+    }
+  }
+
+  function fail() {
+    list.replaceChildren();
+    more.hidden = true;
+    panel.ariaBusy = false;
+    status.value = "The search index did not load. Try reloading the page.";
   }
 
   async function showMore() {
     const mine = turn;
-    const rows = await Promise.all(unshown.splice(0, PAGE_SIZE).map(resultRow));
+    const rows = await resultRows(found, (shown += PAGE_SIZE) - PAGE_SIZE);
     if (mine !== turn) return;
     list.append(...rows);
     rows[0]?.focus();
-    more.hidden = !unshown.length;
+    more.hidden = shown >= found.results.length;
+  }
+
+  function close() {
+    panel.hidden = true;
+    remember("");
   }
 
   function onKey(event) {
@@ -70,73 +97,91 @@ export function mountSearch(box) {
     if (event.isComposing) return;
     if (step && at >= 0) {
       event.preventDefault();
-      stops[at + step]?.focus();
+      latest.then(() => (at ? stops[at + step] : step > 0 && list.firstChild)?.focus?.());
     } else if (event.key === "Enter" && at === 0) {
       latest.then(() => list.firstChild?.click());
     } else if (event.key === "Escape") {
       document.activeElement.blur();
+      close();
     }
   }
 
-  box.addEventListener("input", () => (latest = search()));
+  box.addEventListener("input", ({ target }) => {
+    if (target !== input) filters[target.name] = target.value;
+    latest = search();
+  });
   box.addEventListener("keydown", onKey);
-  more.addEventListener("click", showMore);
+  // A failure here mostly means a new deployment, which a fresh search picks up.
+  more.addEventListener("click", () => showMore().catch(search));
   box.addEventListener("focusin", () => {
-    panel.hidden = !input.value.trim();
-    loadIndex().catch(() => (loading = undefined));
+    if (panel.hidden && input.value.trim()) latest = search();
+    engine().then(({ loadIndex }) => loadIndex()).catch(() => {});
   });
   box.addEventListener("focusout", (event) => {
-    if (!box.contains(event.relatedTarget) && document.hasFocus()) panel.hidden = true;
+    if (!box.contains(event.relatedTarget) && document.hasFocus()) close();
   });
-  // Someone may have typed before this script arrived.
-  if (input.value && document.activeElement === input) latest = search();
-}
-
-function asIndexed(query) {
-  const spaced = query.replace(new RegExp(UNSPACED, "g"), " $& ").replace(/\s+/g, " ").trim();
-  return new RegExp(`^${UNSPACED}{2,}$`).test(query) ? `"${spaced}"` : spaced;
-}
-
-function asWritten(excerpt) {
-  const gap = `(?<=${UNSPACED}(?:</mark>)?) | (?=(?:<mark>)?${UNSPACED})`;
-  return excerpt.replace(new RegExp(gap, "g"), "");
-}
-
-function choices(filters) {
-  // Every note has a kind, so a filter with one kind is useless.
-  const narrows = (name) => Object.keys(filters[name] ?? {}).length > (name === "kind" ? 1 : 0);
-  return FILTERS.filter(narrows).map((name) => {
-    const options = Object.keys(filters[name]).map((value) => new Option(value, value));
-    const label = `Filter by ${name}`;
-    return element("select", { name, ariaLabel: label }, new Option(`Any ${name}`, ""), ...options);
-  });
-}
-
-async function resultRow(result) {
-  const { url, meta, excerpt } = await result.data();
-  const kind = meta.kind ?? "note";
-  const title = element("strong", { className: `kg-kind kg-kind--${kind}` }, meta.title);
-  const row = element("a", { className: "kg-result", href: url }, title);
-  if (meta.status && meta.status !== "other") {
-    row.append(element("span", { className: `kg-badge kg-badge--${meta.status}` }, meta.status));
+  if (asked.get(name)) {
+    input.value = asked.get(name);
+    input.focus({ preventScroll: true });
   }
-  row.append(element("p", {}, ...highlighted(asWritten(excerpt), meta.title)));
+  // Someone may have typed before this script arrived.
+  if (input.value && panel.hidden && document.activeElement === input) latest = search();
+}
+
+function summary({ results, corrections }, filters) {
+  if (!results.length) return filters ? "No note matches with these filters" : "No note matches";
+  const changes = [...corrections].map(([word, meant]) => `“${meant}” instead of “${word}”`);
+  return counted(results.length, "result") + (changes.length ? `, for ${changes.join(" and ")}` : "");
+}
+
+function showChoices(bar, facets, filters) {
+  for (const name of FILTERS) {
+    // A value from the address stays on show, even if no note has it any more.
+    const values = [...new Set([...(facets[name] ?? []), filters[name]])].filter(Boolean);
+    // Every note has a kind and a collection, so a single one narrows nothing.
+    const least = filters[name] || name === "status" || name === "tag" ? 1 : 2;
+    let select = bar.querySelector(`[name=${name}]`);
+    if (!select && values.length < least) continue;
+    select ??= bar.appendChild(element("select", { name, ariaLabel: `Filter by ${name}` }));
+    if (String([...select.options].map((option) => option.value)) === String(["", ...values])) continue;
+    select.replaceChildren(new Option(`Any ${name}`, ""), ...values.map((value) => new Option(value, value)));
+    select.value = filters[name];
+  }
+}
+
+async function resultRows(answer, start) {
+  const results = await Promise.all(answer.results.slice(start, start + PAGE_SIZE).map((load) => load()));
+  return results.flatMap((result) => [resultRow(result, answer), ...result.successors.map(successorRow)]);
+}
+
+function resultRow({ note, places }, { facets, words }) {
+  const address = new URL(`./${note.url}`, siteRoot);
+  const texts = places.map(({ start, end }) => note.text.slice(start, end));
+  // The index keeps only the start of a very long note, so its page looks for the words itself.
+  for (const text of new Set(!texts.length && note.isCut ? words : texts)) address.searchParams.append("mark", text);
+  const title = element("strong", { className: `kg-kind kg-kind--${note.kind}` }, note.title);
+  const row = element("a", { className: "kg-result", href: address }, title);
+  if (note.status) row.append(element("span", { className: `kg-badge kg-badge--${note.status}` }, note.statusWord));
+  if (facets.collection?.length > 1 && note.collection) row.append(element("small", {}, note.collection));
+  row.append(element("p", {}, ...(places.length ? excerpt(note.text, places) : [note.summary])));
   return row;
 }
 
-/** An excerpt is HTML made from a note's text, so only its marks are taken as markup. */
-function highlighted(excerpt, title) {
-  const entities = { "&lt;": "<", "&gt;": ">", "&amp;": "&" };
-  const pieces = excerpt
-    .split(/<\/?mark>/)
-    .map((piece) => piece.replace(/&(?:lt|gt|amp);/g, (entity) => entities[entity]));
-  // The row has just shown the title, in which the excerpt may begin.
-  const words = (/[.!?]$/.test(title) ? `${title} ` : `${title}. `).split(/(?<= )/);
-  const endings = words.map((_, start) => words.slice(start).join(""));
-  let repeated = endings.find((ending) => pieces.join("").startsWith(ending))?.length ?? 0;
-  return pieces.map((piece, index) => {
-    const text = piece.slice(Math.max(repeated, 0));
-    repeated -= piece.length;
-    return index % 2 && text ? element("mark", {}, text) : text;
+function successorRow({ url, title }) {
+  return element("a", { className: "kg-successor", href: new URL(`./${url}`, siteRoot) }, `Superseded by ${title}`);
+}
+
+function excerpt(text, places) {
+  const from = Math.max(places[0].start - BEFORE, 0);
+  const to = Math.max(from + EXCERPT, places.at(-1).end);
+  let at = from;
+  const pieces = places.flatMap(({ start, end }) => {
+    const between = text.slice(at, start);
+    at = end;
+    return [between, element("mark", {}, text.slice(start, end))];
   });
+  // Cut at a space, where the language has any.
+  if (from) pieces[0] = `…${pieces[0].replace(/^\S* /, "")}`;
+  const rest = text.slice(at, to);
+  return [...pieces, to < text.length ? `${rest.replace(/ \S*$/, "")}…` : rest];
 }
