@@ -124,4 +124,4 @@ def test_mkdocs_serves_from_the_file_that_init_writes(repo):
         repo.write(NOTE, "# Cap the retries\n\nFour tries.\n")
         until("Documentation built")
         assert "Four tries" in fetch(f"http://{address}/{PAGE}")[1]
-        assert fetch(f"http://{address}/pagefind/pagefind-entry.json")[0] == 200
+        assert fetch(f"http://{address}/assets/kmgen-search/index.json")[0] == 200
