@@ -14,8 +14,9 @@ from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.git.code_files import lines_matching
 from kmgen.git.content import TOO_LARGE, Unreadable
+from kmgen.git.ignoring import ignored_paths
 from kmgen.git.snapshot import folders_of
-from kmgen.git.staging import stage_moves
+from kmgen.git.staging import stage_moves, unmerged
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note
 from kmgen.graph.sequences import listing_folder
@@ -185,6 +186,14 @@ def _must_be_movable(graph: Graph, moves: dict[str, str], sparse_paths: set[str]
     if absent := sparse_paths.intersection(moves):
         raise KmgenError(
             f"{min(absent)} is outside the sparse checkout. Add it with `git sparse-checkout add`."
+        )
+    if conflicted := workspace.repo and unmerged(workspace.repo).intersection(moves):
+        raise KmgenError(f"{min(conflicted)} has a conflict. Resolve it and `git add` it first.")
+    hidden = [new for old, new in moves.items() if old in graph.snapshot.listing.ignored]
+    if exposed := workspace.repo and hidden and set(hidden) - ignored_paths(workspace.repo, hidden):
+        raise KmgenError(
+            f"git ignores this note, but not {min(exposed)}, so the move would share it. "
+            "Ignore the new path too, or `git add -f` the note first."
         )
     graph.snapshot.filters.require_same_storage(moves)
     for path, data in graph.snapshot.read(moves):

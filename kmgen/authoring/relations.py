@@ -44,7 +44,7 @@ def add_link(
         return data
     document = Document(editable_text(data).content)
     link = markup.link(
-        entry.title if entry else target.label,
+        _link_text(graph, path, target, entry),
         target.path,
         paths.folder_of(path),
         entry.anchor if entry else "",
@@ -79,9 +79,8 @@ def mark_superseded(graph: Graph, old: Note, data: bytes, new: Note) -> bytes:
     stated = _has_link(graph, old.path, data, new, None, SUPERSEDED_BY)
     document = Document(editable_text(data).content)
     has_field = any(each.field == "superseded_by" for each in read_statements(document))
-    link = (
-        "" if stated or has_field else markup.link(new.label, new.path, paths.folder_of(old.path))
-    )
+    text = _link_text(graph, old.path, new)
+    link = "" if stated or has_field else markup.link(text, new.path, paths.folder_of(old.path))
     data = set_status(data, "superseded", link, graph.config.words)
     return add_link(graph, old.path, data, new, None, SUPERSEDED_BY)
 
@@ -93,9 +92,16 @@ def front_matter_link(
     name = shortest_name(graph, target.path)
     name = name and name.rpartition(".")[0]
     if name is None or any(character in name for character in "[]|#"):
-        return markup.link(target.label, target.path, paths.folder_of(path))
+        return markup.link(_link_text(graph, path, target), target.path, paths.folder_of(path))
     number = target.label.partition(":")[0] if target.number is not None else ""
     return f"[[{name}{'#' + entry.anchor if entry else ''}{'|' + number if number else ''}]]"
+
+
+def _link_text(graph: Graph, path: str, target: Note, entry: ConceptEntry | None = None) -> str:
+    """Return the target's title, or its file name if a plain file would give the title away."""
+    if graph.snapshot.filters.encrypted([path, target.path]) == {target.path}:
+        return paths.stem_of(target.path)
+    return entry.title if entry else target.label
 
 
 def _prefers_wikilinks(graph: Graph, target: Note) -> bool:

@@ -92,7 +92,7 @@ def all_citations(workspace: Workspace, snapshot: Snapshot) -> dict[str, list[Ci
     """Return the citations in each file of the repository, reading only uncached files."""
     if workspace.repo is None:
         return {}
-    commit = stored_commit(snapshot)
+    commit = snapshot.commit
     whole = (
         StoredSnapshot(workspace.repo, [""], commit)
         if commit
@@ -116,12 +116,7 @@ def _files_to_read(workspace: Workspace, whole: Snapshot, wanted: list[str]) -> 
     """Narrow a long list to the files that may contain a citation, using `git grep`."""
     if workspace.repo is None or len(wanted) < _MIN_FILES_FOR_GREP:
         return wanted
-    found = [tracked_files_with(workspace.repo, word, stored_commit(whole)) for word in _WORDS]
+    found = [tracked_files_with(workspace.repo, word, whole.commit) for word in _WORDS]
     hits = None if None in found else set[str]().union(*filter(None, found))
     untracked = whole.listing.untracked
     return [path for path in wanted if hits is None or path in hits or path in untracked]
-
-
-def stored_commit(snapshot: Snapshot) -> str | None:
-    """Return the commit of a snapshot, or None for the index and the work tree."""
-    return snapshot._commit if isinstance(snapshot, StoredSnapshot) else None

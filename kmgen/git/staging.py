@@ -78,7 +78,10 @@ def update_entries(repo: Repo, blobs: Mapping[str, str | None], old: Mapping[str
         for path, blob in blobs.items()
     )
     _write_index(repo, ("update-index", "-z", "--index-info"), rows)
-    tags = {path: entry.tag for path, entry in old.items() if blobs.get(path)}
+    _set_flags(repo, {path: entry.tag for path, entry in old.items() if blobs.get(path)})
+
+
+def _set_flags(repo: Repo, tags: Mapping[str, str]) -> None:
     for flag, marks in (("--skip-worktree", "Ss"), ("--assume-unchanged", "hs")):
         if flagged := [path for path, tag in tags.items() if tag in marks]:
             _write_index(repo, ("update-index", flag, "-z", "--stdin"), flagged)
@@ -123,15 +126,22 @@ def _nul_terminated(records: Iterable[str]) -> bytes:
 def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
     """Rename index entries as `git mv` does, so that `commit -a` keeps a moved note."""
     lines, intended = [], _intent_to_add(repo).intersection(moves)
-    for row in repo.records("ls-files", "-s", "-z"):
-        entry, _, old = row.partition("\t")
+    tags = {}
+    for row in repo.records("ls-files", "-svz"):
+        entry, _, old = row[2:].partition("\t")
         if old in moves and entry.endswith(" 0"):
             lines.append(f"0 {'0' * len(entry.split()[1])}\t{old}\0")
             lines += [] if old in intended else [f"{entry}\t{moves[old]}\0"]
+            tags[moves[old]] = row[0]
     repo.run("update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)))
     if intended:
         add = ("add", "-N", "-f", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
         repo.run(*add, stdin=_nul_terminated(moves[old] for old in intended))
+    _set_flags(repo, tags)
+
+
+def unmerged(repo: Repo) -> set[str]:
+    return {row.partition("\t")[2] for row in repo.records("ls-files", "-uz")}
 
 
 def _intent_to_add(repo: Repo) -> set[str]:

@@ -10,6 +10,7 @@ from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.sites import Sites, from_root, is_route
+from kmgen.graph.store import why_skipped
 from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.workspace.nearest import with_name
@@ -108,6 +109,11 @@ class Resolver:
     def with_name(self, name: str) -> list[str]:
         """Return the documents whose path ends in this stem or partial path, in any letter case."""
         return _ending_in(name, self._names.by_stem)
+
+    @cached_property
+    def lacks_titles(self) -> bool:
+        """Whether a note is locked or not fetched, so that any name may be its title."""
+        return any(map(why_skipped, self._documents.values()))
 
     def titled(self, title: str) -> Target | None:
         return _single_target(

@@ -7,7 +7,7 @@ from kmgen.core import paths
 from kmgen.core.finding import WARNING, Finding, unchecked
 from kmgen.core.terminal import pluralize
 from kmgen.git.snapshot import folders_of
-from kmgen.graph.derived import derived, load_graph
+from kmgen.graph.derived import derived, has_stand_ins, load_graph
 from kmgen.graph.store import why_skipped
 from kmgen.hooks.commit import Commit
 from kmgen.notes.note import IMAGE
@@ -34,13 +34,14 @@ def check_code(commit: Commit) -> list[Finding]:
 
 
 def unchecked_notes(commit: Commit) -> list[Finding]:
-    """Report a notes folder that is gone, and notes whose rules a partial clone can't enforce."""
+    """Report a notes folder that is gone, and notes whose rules this clone can't enforce."""
     workspace, snapshot = commit.workspace, commit.snapshot
     empty = [folder for folder in workspace.dirs if not snapshot.has_files_in(folder)]
     has_markdown = any(map(paths.is_markdown, commit.change.touched))
     findings = list(gone_folders(workspace, empty, search_history=has_markdown))
     findings += unfetched_sources(workspace)
-    if commit.repo.fetched_packs and (unread := derived(workspace, snapshot, "unread", _unread)):
+    is_incomplete = commit.repo.fetched_packs or has_stand_ins(workspace, snapshot)
+    if is_incomplete and (unread := derived(workspace, snapshot, "unread", _unread)):
         message = (
             f"The rules of {pluralize(len(unread), 'note')} were not enforced, because this "
             "clone lacks their text. Run `kmgen check` to see which."
@@ -51,7 +52,10 @@ def unchecked_notes(commit: Commit) -> list[Finding]:
 
 
 def _unread(graph: "Graph") -> list[str]:
-    return [path for path, note in graph.notes.items() if why_skipped(note)]
+    skipped = [path for path, note in graph.notes.items() if why_skipped(note)]
+    # The rules of an encrypted note are enforced in no clone.
+    encrypted = graph.snapshot.filters.encrypted(skipped)
+    return [path for path in skipped if path not in encrypted]
 
 
 def linked_files(commit: Commit) -> dict[str, bool]:

@@ -3,6 +3,7 @@
 from kmgen.checks import engine
 from kmgen.codelinks.enforcement.rules import cache_rules
 from kmgen.generate import writer
+from kmgen.graph.derived import remember_stand_ins
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit, Outcome, Steps
 from kmgen.hooks.output import report
@@ -30,5 +31,6 @@ def run_steps(commit: Commit, steps: Steps) -> Outcome:
                     return "unstaged"
                 snapshot = snapshot.after_staging(stage(commit, plan))
 
+    remember_stand_ins(graph, snapshot)
     cache_rules(graph, snapshot)
     return "passed"

@@ -285,3 +285,50 @@ def test_a_move_never_decrypts_a_note(repo):
     repo.kmgen("mv", OLD, renamed)
     repo.commit()
     assert committed(repo, renamed).startswith("\0GITCRYPT")
+
+
+@lfs
+def test_rules_are_enforced_as_soon_as_lfs_brings_their_note(repo):
+    start(repo, "ADR-* filter=lfs -text", "lfs install --local")
+    repo.write(ADR, adr("Queue").replace("status:", "governs: [app.py]\nforbid: [eval]\nstatus:"))
+    repo.commit()
+    clone = clone_of(repo, "clone")
+    clone.kmgen("install")
+    clone.write("app.py", "pass\n")
+    assert "were not enforced" in clone.commit().text
+    clone.git("lfs", "install", "--local", "--skip-repo")
+    clone.git("lfs", "pull")
+    append(clone, "app.py", "eval(text)\n")
+    refusal = clone.commit(code=1).text
+    assert "app.py:2: error" in refusal and "were not enforced" not in refusal
+
+
+@git_crypt
+def test_a_link_neither_quotes_an_encrypted_title_nor_misses_it_when_locked(repo):
+    start(repo, "new.md filter=git-crypt", "crypt init")
+    repo.write(NEW, lesson("Zebra"))
+    repo.write(OLD, "# Old\n")
+    repo.kmgen("link", OLD, NEW)
+    assert [path for path, data in repo.files().items() if b"Zebra" in data] == [NEW]
+    append(repo, OLD, "\nSee [[Zebra]].\n")
+    repo.commit()
+    assert (findings(repo), findings(clone_of(repo, "locked"))) == ([], [("unchecked", NEW)])
+
+
+def test_a_move_shares_nothing_that_git_was_told_to_leave_out(repo):
+    repo.write(".gitignore", "mine*\n")
+    repo.write(OLD, lesson("Old"))
+    repo.commit()
+    mine = repo.write("knowledge/lessons/mine.md", lesson("Mine"))
+    assert "would share it" in repo.kmgen("mv", mine, "plan.md", code=2).err
+    repo.kmgen("mv", mine, "mine-2.md")
+    repo.git("update-index", "--skip-worktree", OLD)
+    repo.kmgen("mv", OLD, NEW)
+    assert repo.git("ls-files", "-v", NEW) == f"S {NEW}"
+
+
+def test_a_note_with_a_conflict_is_not_moved(repo):
+    blob = repo.git("hash-object", "-w", repo.write(OLD, lesson("Old")))
+    stages = "".join(f"100644 {blob} {stage}\t{OLD}\n" for stage in (2, 3))
+    repo.git("update-index", "--index-info", stdin=stages)
+    assert "has a conflict" in repo.kmgen("mv", OLD, NEW, code=2).err

@@ -5,6 +5,7 @@ import re
 import pyromark
 
 from tests.github.runner import adr
+from tests.hooks.notes import needs
 from tests.tokens import github_token
 
 WORKER = "src/queue/worker.py"
@@ -59,3 +60,21 @@ def test_a_notes_text_stays_text(hosted):
         assert not re.search(r"@\w|\s#\d|<img", page)
         assert not re.search(r"(?m)^\s*(::|/approve)", text)
         assert 'ADR-002-%40me%20%29.md">' in page
+
+
+@needs("git-crypt")
+def test_an_encrypted_note_reaches_no_comment_summary_or_log(hosted):
+    hosted.team.git("crypt", "init")
+    secret = "knowledge/decisions/ADR-002-x.md"
+    text = adr("Zebra", 'governs: ["src/queue/**"]\n')
+    hosted.commit({".gitattributes": "ADR-002* filter=git-crypt\n", secret: text})
+    event = hosted.pull_request({WORKER: "rest()\n", secret: f"{text}\nZebras rest.\n"})
+    hosted.team.git("crypt", "export-key", str(hosted.scratch / "key"))
+    locked = hosted.run("pull_request", event)
+    assert "encrypted" in locked.summary
+    hosted.workspace.git("crypt", "unlock", str(hosted.scratch / "key"))
+    assert "Zebra" in hosted.workspace.read(secret)
+    unlocked = hosted.run("pull_request", event)
+    [comment] = hosted.server.comments
+    assert "Use a queue" in comment["body"]
+    assert "Zebra" not in repr([comment, locked, unlocked])

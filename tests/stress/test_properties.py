@@ -63,10 +63,11 @@ def project(repo):
 def write_decision(project, dice, number, count):
     other = dice.choice([each for each in range(1, count + 1) if each != number])
     draft = "draft: true\n" if dice.random() < 0.15 else ""
+    date = f"date: 2024-01-{number:02}\n" * (number % 2)
     project.write(
         f"knowledge/decisions/ADR-{number:03}-choice.md",
         f'---\nstatus: {dice.choice(STATUSES)}\ngoverns: ["src/**"]\n'
-        f"{dice.choice(CLAIMS).format(other)}{draft}---\n\n"
+        f"{dice.choice(CLAIMS).format(other)}{draft}{date}---\n\n"
         f"# Zebra {dice.randrange(100, 1000)}\n\nWe chose the zebra.\n\n"
         f"{dice.choice(PROSE).format(other)}\n",
     )
@@ -146,6 +147,13 @@ def test_all_outputs_agree_on_every_note(project, connect, seed):  # noqa: F811
     project.kmgen("build", "--out", "../site")
     nodes = json.loads(project.read("../site/graph.json"))["nodes"]
     assert agreeing([{**node, "path": node["id"]} for node in nodes]) == shared
+    landed = project.git("log", "-1", "--format=%cs")
+    llms, feed = (project.read(f"../site/{name}") for name in ("llms.txt", "feed.xml"))
+    for node in nodes:
+        date = listed[node["id"]]["date"] or landed
+        assert node["date"] == date
+        assert re.search(rf"{node['url'].strip('/')}\S*: \(.*{date}\)", llms)
+        assert f'{node["url"]}"/><published>{date}' in feed
 
     prompt = project.kmgen("prompt", "zebra").out
     quoted = re.findall(r'<note file="(\S+)" status="(\w+)".*\n# (.*)', prompt)

@@ -51,6 +51,7 @@ def broken_links(graph: Graph, document: Note) -> Iterator[Link]:
             link.definite
             and not graph.resolve(document, link)
             and not graph.members.is_private(link.place)
+            and (link.place or not graph.resolver.lacks_titles)
         ):
             yield link
 

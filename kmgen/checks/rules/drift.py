@@ -18,7 +18,6 @@ If it no longer applies, supersede or deprecate it.
 from collections.abc import Iterator
 
 from kmgen.checks.context import CheckContext
-from kmgen.codelinks.citations import stored_commit
 from kmgen.codelinks.drift import GoverningNote, drifted
 from kmgen.core.finding import Finding, finding, unchecked
 from kmgen.core.terminal import pluralize
@@ -30,7 +29,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
     notes = [note for note in context.notes if note.governs and graph.in_force(note)]
     if not (notes and repo):
         return
-    parent = stored_commit(graph.snapshot)
+    parent = graph.snapshot.commit
     if head := parent or refs.commit_of(repo):
         governors = (GoverningNote(note.path, note.governs or (), note.digest) for note in notes)
         skipped: list[str] = []
