@@ -1,5 +1,6 @@
 """The table of commands, and the conversion of exceptions to messages and exit codes."""
 
+import errno
 import importlib
 import os
 import sys
@@ -132,12 +133,12 @@ def run_with_error_handling(command: Callable[[], int]) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KmgenError as error:
         return _fail(str(error), error.exit_code)
     except OSError as error:
+        if _is_closed_pipe(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         return _fail(
             f"{error.filename or 'kmgen'}: {error.strerror or error}. Fix this and try again."
         )
@@ -150,7 +151,11 @@ def run_with_error_handling(command: Callable[[], int]) -> int:
     return code
 
 
-def _fail(message: str, code: int = 2) -> int:
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
 
+
+def _fail(message: str, code: int = 2) -> int:
     warn(message, "error")
     return code

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kmgen.core import paths
 from kmgen.core.errors import UnsafeEditError
+from kmgen.core.limits import MAX_FILE_BYTES
 
 Content = bytes | None
 """A file's bytes, or None where there is no file."""
@@ -56,6 +57,8 @@ def plan(
                 and new not in (old, None)
             ):
                 raise UnsafeEditError(f"kmgen does not write {name}; make the change by hand")
+            if len(old or b"") <= MAX_FILE_BYTES < len(new or b""):
+                raise UnsafeEditError(f"it would be over the limit of {MAX_FILE_BYTES >> 20} MB")
             after[edit.path] = new
         except UnsafeEditError as error:
             message = f"{edit.path} was left as it is: {error}."

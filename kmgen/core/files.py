@@ -10,6 +10,7 @@ from kmgen.core.errors import KmgenError
 
 TEMPORARY_SUFFIX = ".kmgen-tmp"
 _LOCK_WAIT_SECONDS = 60
+_RENAME_PAUSES = (0.01, 0.05, 0.1, 0.2, 0.5, 1)
 
 
 def read_if_present(path: str) -> bytes | None:
@@ -56,11 +57,20 @@ def write_atomically(
                 os.fsync(file.fileno())
         if mode is not None:
             os.chmod(temporary, mode)
-        os.replace(temporary, path)
+        rename(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):
             os.unlink(temporary)
         raise
+
+
+def rename(source: str | os.PathLike[str], target: str | os.PathLike[str]) -> None:
+    """Rename, replacing the target. Windows refuses while a scanner or an editor has it open."""
+    for pause in _RENAME_PAUSES if os.name == "nt" else ():
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
 
 
 @contextlib.contextmanager

@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+import re
 import subprocess
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
 
+_OLDEST_GIT = (2, 34)  # For `add --sparse`.
+_USAGE_ERROR = 129
 _BATCH_SIZE = 20  # Few enough object ids to fit in any pipe buffer.
 # Set by git for its hooks. They describe the repository being committed to, and no other.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
@@ -18,6 +21,10 @@ _FETCH_OBJECTS = (
     *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head"),
     *("--recurse-submodules=no", "--filter=blob:none", "--stdin"),
 )
+
+if os.name == "nt":
+    # Otherwise Windows looks in the current folder first, and would run a project's own git.exe.
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 
 
 class GitError(KmgenError):
@@ -54,6 +61,8 @@ class Repo(NamedTuple):
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         result = _git(self.root, args, stdin, {**self.environment, **(env or {})})
+        if result.returncode == _USAGE_ERROR:
+            require_supported_git()
         if result.returncode:
             raise GitError(f"git {args[0]} failed: {as_text(result.stderr).strip()}")
         return result.stdout
@@ -176,19 +185,29 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     environment.update(GIT_OPTIONAL_LOCKS="0", GIT_LITERAL_PATHSPECS="1", GIT_NO_LAZY_FETCH="1")
     query = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format")
+    command = ("rev-parse", "--path-format=absolute", *query)
     try:
-        result = _git(folder, ("rev-parse", *query), b"", {**environment, "LC_ALL": "C"})
+        result = _git(folder, command, b"", {**environment, "LC_ALL": "C"})
     except OSError:
         return None
     if b"dubious ownership" in result.stderr:
         raise GitError(as_text(result.stderr).strip())
     if result.returncode:
         return None
+    if result.stdout.startswith(b"--"):  # An old git prints the options that it doesn't know.
+        require_supported_git()
     root, git_dir, common_dir, hash_name = as_text(result.stdout).splitlines()
-    common_dir = os.path.join(os.path.realpath(folder), common_dir)
     root, git_dir, common_dir = map(os.path.normpath, (root, git_dir, common_dir))
     repo = Repo(root, git_dir, common_dir, hash_name, environment)
     return repo._replace(environment=environment | _OFFLINE) if repo.fetched_packs else repo
+
+
+def require_supported_git() -> None:
+    """Refuse a git that is too old. It costs a process, so commits ask only after a failure."""
+    version = as_text(_git(os.curdir, ("version",), b"", os.environ).stdout).strip()
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
+        oldest = ".".join(map(str, _OLDEST_GIT))
+        raise KmgenError(f"kmgen needs git {oldest} or later, but this is {version}. Upgrade git.")
 
 
 def as_text(output: bytes) -> str:

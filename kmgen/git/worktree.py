@@ -179,7 +179,16 @@ class WorkTree(Snapshot):
             return True
         if self._on_disk(path):
             return True
-        return self._repo is not None and (path in self.all_paths or path in self._folders)
+        return self._repo is not None and (
+            path in self.all_paths or path in self._folders or self._is_in_absent_submodule(path)
+        )
+
+    def _is_in_absent_submodule(self, path: str) -> bool:
+        """Return whether a path is in a submodule that is not checked out, as in CI."""
+        return any(
+            os.path.isdir(folder := self.absolute(each)) and not os.listdir(folder)
+            for each in folders_of([path]) & self.all_paths
+        )
 
     @cached_property
     def _folders(self) -> set[str]:

@@ -10,7 +10,7 @@ import sys
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
-from kmgen.git.repo import Repo, as_text
+from kmgen.git.repo import Repo, as_text, require_supported_git
 from kmgen.hooks import driver_setup, guarded, slots
 from kmgen.hooks.slots import HOOKS, LAUNCHER, LEFTHOOK_RC, Slot
 from kmgen.workspace.folders import unconfigured_dirs
@@ -23,6 +23,7 @@ _RUN_INSTALL = "Run `kmgen install`."
 def install(workspace: Workspace) -> list[str]:
     """Install everything. Return lines that say what was done and what the user must still do."""
     repo = workspace.require_repo("Installing the hooks")
+    require_supported_git()
     _require_configured_dir(workspace)
     was_installed = all(ok for _, ok, _ in installation_status(workspace))
     python = shlex.quote(sys.executable.replace(os.sep, "/"))

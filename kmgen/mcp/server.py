@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import anyio
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel
 
 import kmgen
-from kmgen.core.errors import KmgenError, did_you_mean
+from kmgen.core.errors import did_you_mean
 from kmgen.mcp import questions, replies
 from kmgen.mcp.call import State, ToolCall
 from kmgen.mcp.graphs import SkippedError
@@ -42,6 +42,9 @@ def build_server(state: State) -> Server[Any]:
     async def call_tool(
         context: ServerRequestContext, request: types.CallToolRequestParams
     ) -> Result:
+        if request.name not in _TOOLS:
+            hint = did_you_mean(request.name, _TOOLS)
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {request.name}.{hint}")
         answers = questions.earlier_answers(request)
         call = ToolCall(state, _cwd(state, context), _connection(context), answers=answers)
         try:
@@ -62,8 +65,6 @@ def build_server(state: State) -> Server[Any]:
 async def _run(
     call: ToolCall, context: ServerRequestContext, request: types.CallToolRequestParams
 ) -> Result:
-    if request.name not in _TOOLS:
-        raise KmgenError(f"There is no tool {request.name}.{did_you_mean(request.name, _TOOLS)}")
     tool, given = _TOOLS[request.name], request.arguments or {}
     model = _parameters_of(tool)
     args = model.model_validate(given)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from kmgen.core.errors import KmgenError
-from kmgen.core.files import read_if_present, write_atomically
+from kmgen.core.files import read_if_present, rename, write_atomically
 from kmgen.core.terminal import join_some
 from kmgen.site.compose import File
 
@@ -70,10 +70,12 @@ def _swap(folder: Path, build_dir: Path) -> None:
     # If the swap is interrupted, the next build must recognise the files of both sites.
     _record(folder, files | _recorded(folder))
     old.mkdir()
-    for name in set(os.listdir(folder)) - {_MANIFEST, _BUILD_DIR}:
-        os.rename(folder / name, old / name)
-    for name in set(os.listdir(new)) - {_MANIFEST}:
-        os.rename(new / name, folder / name)
+    with contextlib.ExitStack() as undo:
+        for source, target in ((folder, old), (new, folder)):
+            for name in set(os.listdir(source)) - {_MANIFEST, _BUILD_DIR}:
+                rename(source / name, target / name)
+                undo.callback(rename, target / name, source / name)
+        undo.pop_all()
     _record(folder, files)
 
 

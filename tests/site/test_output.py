@@ -85,3 +85,17 @@ def test_the_output_is_never_inside_a_git_folder(repo, out):
     repo.write("knowledge/a.md", "# A\n")
     assert "git's own folder" in repo.kmgen("build", "--out", out, code=2).err
     assert not (repo.root / out / "index.html").exists()
+
+
+def test_a_file_that_is_in_use_leaves_the_old_site_whole(tmp_path, monkeypatch):
+    def replace(source, target):
+        if str(source).endswith(os.path.join("site", "b")):
+            raise PermissionError
+        real(source, target)
+
+    build(tmp_path, dict.fromkeys("abc", b"old"))
+    real = os.replace
+    monkeypatch.setattr(os, "replace", replace)
+    with pytest.raises(PermissionError):
+        build(tmp_path, dict.fromkeys("abc", b"new"))
+    assert [(tmp_path / name).read_bytes() for name in "abc"] == [b"old"] * 3

@@ -117,7 +117,9 @@ def _whole_notes(call: ToolCall, graph: Graph, ids: list[str]) -> str:
 class BriefArgs(OnGraph):
     paths: Texts = Field(default_factory=list, description="By default, the uncommitted change")
     about: str = Field("", description="What you mean to do")
-    since: str = Field("", description="A git ref: brief on all changed since")
+    since: str = Field(
+        "", pattern=r"^[^\x00]*$", description="A git ref: brief on all changed since"
+    )
     budget: int = Field(DEFAULT_BUDGET, ge=1, description="Tokens")
 
 
