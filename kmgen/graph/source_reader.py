@@ -5,16 +5,18 @@ from typing import Any
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import text_or_empty
+from kmgen.git.content import stand_in
 from kmgen.graph.folder_context import resolve_ambiguities
 from kmgen.graph.resolver import NameIndex, Resolver
 from kmgen.graph.sequences import Sequences
 from kmgen.notes.document import Document
 from kmgen.notes.note import IMAGE, NOTE, PATH, Link, Note
-from kmgen.notes.reader import read_note
+from kmgen.notes.reader import read_note, unreadable_note
 from kmgen.sensitive.scanner import Patterns
 from kmgen.workspace.collection import Source
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.source_files import SourceFiles, read_manifest
+from kmgen.workspace.workspace import Workspace
 
 
 def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
@@ -24,12 +26,13 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
     own, files = manifest.workspace(), SourceFiles(os.path.dirname(source.manifest), manifest.files)
     texts = files.contents(filter(Membership(own).is_document, manifest.files))
     documents = resolve_ambiguities(
-        {
-            path: read_note(path, data, own.collection_of(path).dir, patterns, own.config.words)
-            for path, data in texts.items()
-        }
+        {path: read_source_note(path, data, own, patterns) for path, data in texts.items()}
     )
-    notes = {p: note for p, note in documents.items() if note.role == NOTE and not note.draft}
+    notes = {
+        path: note
+        for path, note in documents.items()
+        if note.role == NOTE and (is_unread(note) or not note.draft)
+    }
     sequences = Sequences(notes.values(), own.dirs)
     resolver = Resolver(documents, files, lambda: sequences, NameIndex(documents), own.config)
 
@@ -55,6 +58,20 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
         {here(path): blob for path, blob in manifest.files.items()},
         {key: path and here(path) for key, path in _number_keys(sequences).items()},
         {here(path): repos for path in notes if (repos := _repos(texts[path]))},
+    )
+
+
+def read_source_note(path: str, data: bytes, own: Workspace, patterns: Patterns) -> Note:
+    folder = own.collection_of(path).dir
+    if unreadable := stand_in(data):
+        return unreadable_note(path, unreadable.reason, folder)
+    return read_note(path, data, folder, patterns, own.config.words)
+
+
+def is_unread(note: Note) -> bool:
+    """Whether a note is a draft only because its text can't be read. Links to it still hold."""
+    return note.draft and any(
+        each.rule in ("unreadable-file", "unchecked") for each in note.findings
     )
 
 

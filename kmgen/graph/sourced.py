@@ -29,7 +29,7 @@ class SourcedGraph(Graph):
         self.documents = dict(local.documents)
         self._pages: dict[str, str] = {}
         self._folders: list[str] = []
-        keys, files, others, cache = {}, {}, [], ""
+        keys, files, others, cache = {}, dict[str, str](), list[str](), ""
         for source in filter(lambda each: each.manifest, workspace.sources()):
             loaded, cache = load_source(workspace, source), os.path.dirname(source.manifest)
             owner = "/".join(repository_name(source.settings.url).split("/")[-2:])

@@ -11,11 +11,10 @@ from kmgen.core.globs import Globs
 from kmgen.core.limits import MAX_NOTES
 from kmgen.core.terminal import join_some
 from kmgen.core.text import text_or_empty
-from kmgen.git.content import stand_in
 from kmgen.git.download import Download
 from kmgen.git.snapshot import folders_of
+from kmgen.graph.source_reader import is_unread, read_source_note
 from kmgen.notes.note import IMAGE
-from kmgen.notes.reader import read_note
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.discovery import discover_among
 from kmgen.workspace.membership import Membership
@@ -38,21 +37,19 @@ class Transfer:
         documents = sorted(filter(members.is_document, shared))
         if len(documents) > MAX_NOTES:
             raise KmgenError(f"It has over {MAX_NOTES:,} notes. Narrow its `dir`.")
-        kept, linked, readable = set(), set(), set()
+        kept, linked, skipped = set(), set[str](), set(documents)
         for path, data in self._read(documents):
-            if not stand_in(data):
-                note = read_note(path, data, workspace.collection_of(path).dir)
-                readable.add(path)
-                if not note.draft:
-                    kept.add(path)
-                    linked |= {
-                        x.place for x in note.links if x.form == IMAGE or _is_file(x.place, members)
-                    }
-                elif any(each.rule == "unreadable-file" for each in note.findings):
-                    readable.remove(path)
-        if skipped := [path for path in documents if path not in readable]:
+            note = read_source_note(path, data, workspace, ())
+            if not is_unread(note):
+                skipped.remove(path)
+            if is_unread(note) or not note.draft:
+                kept.add(path)
+                links = (each for each in note.links if each.place)
+                linked |= {x.place for x in links if x.form == IMAGE or members.is_checked(x.place)}
+        if skipped:
             self.warnings.append(
-                f"Skipped {join_some(skipped)}: too large, encrypted, in Git LFS or not text."
+                f"{join_some(sorted(skipped))} can't be read: too large, encrypted, in Git LFS, "
+                "or in a format that needs the `formats` extra."
             )
         kept.update(self._store((linked & shared).difference(documents)))
         return manifest._replace(files={path: self._files[path] for path in sorted(kept)})
@@ -97,11 +94,6 @@ class Transfer:
     def _read(self, wanted: list[str]) -> Iterator[tuple[str, bytes]]:
         for path in self._store(wanted):
             yield path, read_if_present(blob_path(self._cache, self._files[path])) or b""
-
-
-def _is_file(path: str, members: Membership) -> bool:
-    """Whether a link's target is an attachment, not code."""
-    return bool(path) and members.is_checked(path)
 
 
 def _matching(pattern: str, folders: set[str]) -> list[str]:

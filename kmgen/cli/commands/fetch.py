@@ -8,6 +8,7 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
 from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
+from kmgen.graph.sourced import own_name
 from kmgen.sources.changes import changes
 from kmgen.sources.fetch import Fetched, fetch
 from kmgen.workspace.project import project_workspace
@@ -37,7 +38,11 @@ def command(update: bool) -> None:
             for change, note in changes(workspace, each.previous, each.source):
                 say(f"  {change:<8} {note}")
     # Parse the new notes now, so that the next commit need not.
-    with_sources(Graph.load(workspace))
+    if with_sources(Graph.load(workspace)).meant_for_others and not own_name(workspace):
+        warn(
+            "No rule of a source applies, because this repository has no name to match `repos`. "
+            f'Add a remote, or set `name = "OWNER/REPOSITORY"` in {CONFIG_FILE}.'
+        )
     if read_if_present(workspace.absolute(LOCK_FILE)) != before:
         say(f"Updated {LOCK_FILE}. Commit it. `kmgen check --audit` lists violations.")
     if failed := [each.source.name for each in results if each.error]:
