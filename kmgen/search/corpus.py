@@ -57,12 +57,20 @@ class Corpus:
 
 
 def corpus_opener(
-    workspaces: Sequence[Workspace], *, shared_only: bool = False, transcripts: bool = False
+    workspaces: Sequence[Workspace],
+    *,
+    shared_only: bool = False,
+    transcripts: bool = False,
+    sources: bool = False,
 ) -> Callable[[Connect], Corpus]:
     """Return a function that opens the corpus. The work trees are listed only once."""
     trees = [(workspace, workspace.work_tree(ignored=True)) for workspace in workspaces]
     kinds = (False, True) if transcripts and not shared_only else (False,)
     return lambda connect: Corpus(
-        [SearchIndex(connect, *tree, transcripts=kind) for tree in trees for kind in kinds],
+        [
+            SearchIndex(connect, *tree, transcripts=kind, sources=sources)
+            for tree in trees
+            for kind in kinds
+        ],
         shared_only=shared_only,
     )

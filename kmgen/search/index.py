@@ -45,11 +45,14 @@ class SearchIndex:
         snapshot: Snapshot,
         *,
         transcripts: bool = False,
+        sources: bool = False,
     ) -> None:
         """Open and update the index, then start a transaction so that reads are consistent."""
         self.workspace, self.transcripts = workspace, transcripts
         self.name = "transcripts" if transcripts else "recall"
         config = workspace.config
+        self._with_sources = sources and bool(config.sources) and not transcripts
+        self.name += "-with-sources" * self._with_sources
         key = (
             build_id(),
             workspace.root,
@@ -59,7 +62,8 @@ class SearchIndex:
             config.words,
         )
         self._db = connect(workspace.cache_folder(), self.name, key)
-        fingerprint = ascii((snapshot.fingerprint, sorted(snapshot.listing.ignored)))
+        pins = self._with_sources and workspace.sources()
+        fingerprint = ascii((snapshot.fingerprint, sorted(snapshot.listing.ignored), pins))
         self._db.execute("BEGIN")
         if self._fingerprint() != fingerprint:
             self._db.execute("ROLLBACK")
@@ -79,7 +83,7 @@ class SearchIndex:
         self._db.execute("BEGIN IMMEDIATE")
         # Another process may have done the work while this one waited.
         if self._fingerprint() != fingerprint:
-            update(self._db, self.workspace, snapshot, transcripts=self.transcripts)
+            update(self._db, self.workspace, snapshot, transcripts=self.transcripts, sources=self._with_sources)
             self._db.execute("REPLACE INTO state (rowid, fingerprint) VALUES (1, ?)", [fingerprint])
         self._db.execute("COMMIT")
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from kmgen.core import paths
 from kmgen.core.text import text_or_empty
 from kmgen.git.snapshot import Snapshot
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
 from kmgen.notes.document import Document
@@ -103,12 +104,14 @@ def _is_metadata(name: str) -> bool:
 
 
 def update(
-    db: sqlite3.Connection, workspace: Workspace, snapshot: Snapshot, *, transcripts: bool
+    db: sqlite3.Connection, workspace: Workspace, snapshot: Snapshot, *, transcripts: bool, sources: bool
 ) -> None:
     """Index the files that changed. Call this inside a write transaction."""
     for statement in _SCHEMA.split(";"):
         db.execute(f"CREATE {statement}")
     graph = Graph.load(workspace, snapshot)
+    graph = with_sources(graph) if sources else graph
+    snapshot = graph.snapshot
     notes = {note.path: note for note in _transcripts(graph)} if transcripts else graph.notes
     views = {path: graph.view(note) for path, note in notes.items()}
     versions = snapshot.listing.versions

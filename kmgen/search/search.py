@@ -67,7 +67,9 @@ def search(
     query = " ".join(query.encode(errors="replace").decode().replace("\0", " ").split())
     if not query:
         return Results([], {})
-    open_corpus = corpus_opener(workspaces, shared_only=shared_only, transcripts=transcripts)
+    open_corpus = corpus_opener(
+        workspaces, shared_only=shared_only, transcripts=transcripts, sources=True
+    )
     embeddings = _embeddings(open_corpus, model) if semantic else None
 
     def run(connect: Connect) -> Results:

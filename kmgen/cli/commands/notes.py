@@ -10,6 +10,8 @@ from kmgen.cli.output import hint, print_json, say
 from kmgen.core.paths import other_format
 from kmgen.core.terminal import paint, plain
 from kmgen.core.text import decode
+from kmgen.graph.derived import with_sources
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note_or_entry
 from kmgen.graph.view import NoteView
@@ -20,20 +22,25 @@ from kmgen.workspace.workspace import Workspace
 
 
 @click.command("list")
+@click.option("--all", "all_notes", is_flag=True, help="List the notes of the sources too.")
 @json_option
 @workspace_options()
-def list_command(workspace: Workspace, as_json: bool) -> None:
+def list_command(workspace: Workspace, all_notes: bool, as_json: bool) -> None:
     """List the notes.
 
     \b
     Example:
       kmgen list --dir docs/adr --json
     """
-    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+    local = Graph.load(workspace, workspace.work_tree(ignored=True))
+    graph = with_sources(local)
+    notes = [graph.notes[path] for path in (graph if all_notes else local).notes]
+    for each in unfetched_sources(workspace) if all_notes else ():
+        hint(each.message)
     if as_json:
-        print_json({"notes": [describe(graph, note) for note in graph.notes.values()]})
-    elif graph.notes:
-        click.echo("\n".join(_row(graph, graph.view(note)) for note in graph.notes.values()))
+        print_json({"notes": [describe(graph, note) for note in notes]})
+    elif notes:
+        click.echo("\n".join(_row(graph, graph.view(note)) for note in notes))
     else:
         hint('No notes yet. Write one with `kmgen new lesson "TITLE"`.')
 
@@ -83,7 +90,7 @@ def show_command(workspace: Workspace, name: str, as_json: bool) -> None:
     Example:
       kmgen show ADR-7
     """
-    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+    graph = with_sources(Graph.load(workspace, workspace.work_tree(ignored=True)))
     note, entry = find_note_or_entry(graph, name)
     view, described = graph.view(note), describe(graph, note)
     if as_json:
