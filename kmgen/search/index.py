@@ -83,7 +83,13 @@ class SearchIndex:
         self._db.execute("BEGIN IMMEDIATE")
         # Another process may have done the work while this one waited.
         if self._fingerprint() != fingerprint:
-            update(self._db, self.workspace, snapshot, transcripts=self.transcripts, sources=self._with_sources)
+            update(
+                self._db,
+                self.workspace,
+                snapshot,
+                transcripts=self.transcripts,
+                sources=self._with_sources,
+            )
             self._db.execute("REPLACE INTO state (rowid, fingerprint) VALUES (1, ?)", [fingerprint])
         self._db.execute("COMMIT")
 

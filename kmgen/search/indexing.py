@@ -104,7 +104,12 @@ def _is_metadata(name: str) -> bool:
 
 
 def update(
-    db: sqlite3.Connection, workspace: Workspace, snapshot: Snapshot, *, transcripts: bool, sources: bool
+    db: sqlite3.Connection,
+    workspace: Workspace,
+    snapshot: Snapshot,
+    *,
+    transcripts: bool,
+    sources: bool,
 ) -> None:
     """Index the files that changed. Call this inside a write transaction."""
     for statement in _SCHEMA.split(";"):

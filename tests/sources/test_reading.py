@@ -58,6 +58,8 @@ def test_a_rule_applies_where_repos_matches_and_from_its_pin(service, upstream):
     )
     upstream.commit()
     service.kmgen("fetch", "--update")
+    audited = service.findings("--audit", rule="forbidden-code")
+    assert [(each["path"], each["severity"]) for each in audited] == [("src/a.py", "warning")]
     service.write("src/b.py", "print(eval(y))\n")
     service.git("add", "-A")
     refused = service.run("git", "commit", "-m", "Add", code=1).text

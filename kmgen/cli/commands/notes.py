@@ -11,13 +11,13 @@ from kmgen.core.paths import other_format
 from kmgen.core.terminal import paint, plain
 from kmgen.core.text import decode
 from kmgen.graph.derived import with_sources
-from kmgen.workspace.absent import unfetched_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note_or_entry
 from kmgen.graph.view import NoteView
 from kmgen.notes.document import Document
 from kmgen.notes.note import ConceptEntry, Note
 from kmgen.sensitive.scanner import mask
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.workspace import Workspace
 
 

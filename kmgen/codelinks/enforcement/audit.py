@@ -12,6 +12,7 @@ from kmgen.codelinks.enforcement.rules import (
     stated_rules,
 )
 from kmgen.codelinks.enforcement.scan import Skipped, Texts, Violation
+from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.notes.allow import AllowComment
 from kmgen.notes.code_rule import FROZEN, MUST_ALSO_CHANGE
@@ -42,6 +43,7 @@ def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAud
     """
     workspace, snapshot, in_force = graph.workspace, graph.snapshot, rules_in_force(graph)
     if rules is None:
+        graph = with_sources(graph)
         undecided = [
             rule
             for note in graph.notes.values()

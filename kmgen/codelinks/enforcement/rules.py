@@ -9,7 +9,7 @@ from kmgen.codelinks.glob_parts import fixed_start, positive
 from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.globs import Globs
 from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import derived, derived_cache
+from kmgen.graph.derived import derived, derived_cache, with_sources
 from kmgen.notes.code_rule import LINE_KINDS, CodeRule
 from kmgen.notes.note import Note
 from kmgen.workspace.membership import Membership
@@ -63,7 +63,8 @@ def enforced_rules(graph: "Graph", note: Note) -> list[NoteRule]:
 
 
 def rules_in_force(graph: "Graph") -> list[NoteRule]:
-    """Return every rule that applies in this repository."""
+    """Return every rule that applies in this repository, its sources' included."""
+    graph = with_sources(graph)
     notes = (note for note in graph.notes.values() if note.rules)
     return [rule for note in notes for rule in enforced_rules(graph, note)]
 
