@@ -12,6 +12,7 @@ from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
 from kmgen.workspace.absent import unfetched_sources
+from kmgen.notes.code_rule import FORBID
 from kmgen.workspace.collection import PROJECT
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
@@ -89,7 +90,7 @@ class _BriefBuilder:
         self, governing: list[Candidate], cited: list[Candidate], ranked: list[Candidate]
     ) -> list[BriefWarning]:
         subject, catalog = self._subject, self._catalog
-        rules = [rule for each in governing for rule in catalog.fields(each.note.path).forbid]
+        rules = [rule for each in governing for rule in catalog.fields(each.note.path).rules]
         found = list(warnings.contradictions(subject, self._code, rules, self._unknown))
         # A citation counts as `governs` only for a note that has none.
         only_cited = [each for each in cited if catalog.fields(each.note.path).governs is None]
@@ -132,6 +133,7 @@ class _BriefBuilder:
             note.summary if note.kind == "adr" else note.versioned_summary,
             fields.acceptance,
             fields.contract,
+            tuple(self._mask(r.entry.summary) for r in fields.rules if r.entry.kind != FORBID),
         )
 
     def _mask(self, text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kmgen.codelinks.citations import Citation
 from kmgen.codelinks.cited_notes import CitedNotes, citation_keys
-from kmgen.codelinks.forbidden import ForbidRule, forbid_rules
+from kmgen.codelinks.enforcement.rules import NoteRule, enforced_rules
 from kmgen.codelinks.glob_parts import fixed_names, positive
 from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.globs import Globs
@@ -31,7 +31,7 @@ class CodeFields(NamedTuple):
     contract: str
     governs: tuple[str, ...] | None
     touch_budget: tuple[str, ...] | None
-    forbid: list[ForbidRule]
+    rules: list[NoteRule]
     digest: int
     pinned: bool
 
@@ -57,7 +57,7 @@ class BriefCatalog:
 
     def fields(self, path: str) -> CodeFields:
         fields = CodeFields(*marshal.loads(self._notes[path])[1])
-        return fields._replace(forbid=list(map(ForbidRule._make, fields.forbid)))
+        return fields._replace(rules=list(map(NoteRule.from_row, fields.rules)))
 
     def cited_by(self, citation: Citation, file: str) -> NoteView | None:
         return self.view(path) if (path := self._cited.get(citation, file)) else None
@@ -97,7 +97,7 @@ def _fields_row(graph: "Graph", note: Note) -> tuple[Any, ...]:
         truncate(note.contract, _MAX_FIELD_LENGTH),
         note.governs,
         note.touch_budget,
-        list(map(tuple, forbid_rules(graph, note))),
+        [rule.to_row() for rule in enforced_rules(graph, note)],
         note.digest,
         note.memory == "pinned",
     )

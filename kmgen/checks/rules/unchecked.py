@@ -33,6 +33,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
 def _skipped(context: CheckContext) -> Iterator[Finding]:
     graph, listing = context.graph, context.graph.snapshot.listing
     yield from context.parse_findings("unchecked")
+    yield from context.uncheckable_rules()
     yield from (each for each in context.scanned if each.rule == "unchecked")
     for path in listing.submodules:
         # With the notes at the repository's root, a submodule is just more code.

@@ -138,3 +138,14 @@ def test_a_merge_is_not_blamed_for_what_either_side_had(repo):
     repo.kmgen("install")
     repo.git("merge", "-q", "--no-ff", "-m", "Merge", "work")
     assert repo.git("log", "-1", "--format=%s") == "Merge"
+
+
+def test_a_brief_gives_the_rules_and_what_breaks_them(repo):
+    adr(repo, 1, governs=["src/**"], enforce=[NO_INFRA])
+    repo.commit()
+    rule = "Rule: Do not import `shop.infra` (Go through a port)"
+    assert rule in repo.kmgen("brief", "src/a.py").out
+    repo.write("src/a.py", BAD)
+    assert "[contradicts-decision] src/a.py:1: Do not import" in repo.kmgen("brief").out
+    repo.kmgen("setup", "copilot")
+    assert any(rule.encode() in data for data in repo.files().values())

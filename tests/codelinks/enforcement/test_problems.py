@@ -1,5 +1,7 @@
 """Rules that can't work, rules that can't be checked, and audits."""
 
+import sys
+
 from kmgen.codelinks.enforcement import syntax
 from tests.codelinks.notes import adr
 
@@ -40,6 +42,21 @@ def test_a_rule_that_cannot_work_is_an_error_on_its_note(repo):
     found = repo.findings(rule="invalid-field")
     assert [(each["path"], each["severity"]) for each in found] == [(p, "error") for p in notes]
     assert [each["message"] for each in found if notes[each["path"]] not in each["message"]] == []
+
+
+def test_a_missing_language_or_extra_is_reported(repo, monkeypatch):
+    note = adr(repo, 1, governs=["src/**"], enforce=[NO_INFRA])
+    repo.commit()
+    for name in ("a.rb", "notes.txt", "a.json"):
+        repo.write(f"src/{name}", "require 'shop/infra'\n")
+    for options in ((), ("--since", "main"), ("--audit",)):
+        [found] = repo.findings(*options, rule="unchecked")
+        assert found["path"] == note and "can't read .rb files" in found["message"]
+    (repo.root / "src/a.rb").rename(repo.root / "src/a.py")
+    monkeypatch.setitem(sys.modules, "ast_grep_py", None)
+    for options in ((), ("--since", "main")):
+        [found] = repo.findings(*options, rule="unchecked")
+        assert found["severity"] == "warning" and "`structure` extra" in found["message"]
 
 
 def test_a_slow_rule_is_stopped_and_the_others_still_run(repo, monkeypatch):
