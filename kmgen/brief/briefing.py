@@ -11,8 +11,8 @@ from kmgen.brief.warnings import CODE_GRAPH, CodeGraphError
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
-from kmgen.workspace.absent import unfetched_sources
 from kmgen.notes.code_rule import FORBID
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.collection import PROJECT
 from kmgen.workspace.project import project_workspace
 from kmgen.workspace.workspace import Workspace
