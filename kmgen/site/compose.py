@@ -22,7 +22,8 @@ from kmgen.sensitive.scanner import find_sensitive
 from kmgen.site import feeds, search, theme_settings
 from kmgen.site.catalog import SiteCatalog
 from kmgen.site.destinations import Destinations
-from kmgen.site.pages.code import code_pages
+from kmgen.site.pages.code import code_page
+from kmgen.site.pages.health import health_page
 from kmgen.site.pages.lists import home_page, list_pages
 from kmgen.site.pages.notes import note_pages
 from kmgen.site.pages.page import Page, PageRenderer
@@ -62,8 +63,7 @@ class Composer:
     """Composes the site. Later calls redo only what changed."""
 
     def __init__(self, workspace: Workspace) -> None:
-        # A site needs every note and its history, so a partial clone may fetch them.
-        self.workspace = workspace._replace(repo=workspace.repo and workspace.repo.fetching())
+        self.workspace = workspace
         self._host, self._rebuild_cache = host_of(workspace.repo), RebuildCache()
 
     def matches(self, workspace: Workspace) -> bool:
@@ -74,7 +74,7 @@ class Composer:
         self, settings: Mapping[str, Any], docs_dir: Path, progress: Progress = silent
     ) -> Site:
         """Compose the site from mkdocs.yml's `settings`. Its logo and styles are in `docs_dir`."""
-        graph, about = Graph.load(self.workspace), theme_settings.about(settings)
+        graph, about = load_graph(self.workspace), theme_settings.about(settings)
         catalog = SiteCatalog(
             graph, Routes(directory_urls=settings.get("use_directory_urls", True))
         )
@@ -87,7 +87,8 @@ class Composer:
         bare_pages = [
             home_page(renderer, about),
             *list_pages(renderer),
-            *code_pages(renderer),
+            code_page(renderer),
+            health_page(renderer),
             *note_pages(renderer, destinations),
         ]
         sidebar = Sidebar(catalog, bare_pages)
@@ -130,6 +131,12 @@ class Composer:
             else:
                 problems.append(invalid_svg(path))
         return files
+
+
+def load_graph(workspace: Workspace) -> Graph:
+    """A partial clone may fetch the notes that it has not checked out, but never their history."""
+    fetching = workspace._replace(repo=workspace.repo and workspace.repo.fetching())
+    return Graph.load(workspace, fetching.work_tree())
 
 
 def _own_assets(pages: list[Page]) -> dict[str, File]:

@@ -1,4 +1,5 @@
 from kmgen.graph.history import note_histories
+from kmgen.site.compose import Composer
 from tests.project import Project
 
 BODY = "# A\n\n" + "Some words that stay.\n" * 10
@@ -98,3 +99,13 @@ def test_writers_and_landings_across_merges_squashes_renames_and_bots(repo, tmp_
     assert found == {name: (("Writer",), day) for name, day in days.items()} | {
         "automatic": ((), 9)
     }
+
+    # A partial clone answers from what it has, and fetches nothing.
+    repo.git("config", "uploadpack.allowFilter", "true")
+    clone = Project(tmp_path / "clone")
+    clone.git("clone", "-q", "--filter=blob:none", repo.root.as_uri(), ".")
+    packs = clone.graph().workspace.repo.fetched_packs
+    site = Composer(clone.graph().workspace).compose({"theme": {}}, clone.root)
+    assert clone.graph().workspace.repo.fetched_packs == packs
+    assert any("By Writer" in page.content for page in site.pages)
+    assert not any("By Merger" in page.content for page in site.pages)

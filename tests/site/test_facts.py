@@ -123,7 +123,7 @@ def test_the_code_map_answers_as_brief_does(project, publish, tab):
     for path in CODE:
         tab.get_by_label("Filter by path").fill(path)
         notes = project.kmgen("brief", path, "--json").json["notes"]
-        expected = {each["path"] for each in notes if not each["possible"]}
+        expected = {each["path"] for each in notes if not each.get("possible")}
         assert set(shown.evaluate_all("all => all.map(x => x.dataset.note)")) == expected, path
         answered += [path] if expected else []
     assert len(answered) == 5

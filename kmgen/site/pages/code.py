@@ -10,7 +10,6 @@ from kmgen.core.globs import Globs
 from kmgen.notes import markup
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import KIND_NAMES, Card, SiteCatalog
-from kmgen.site.pages.health import health_page
 from kmgen.site.pages.page import Page, PageRenderer
 
 _ESCAPE_OR_CLASS = r"\\.|\[(?:\\.|[^\]\\])*\]"
@@ -101,7 +100,3 @@ def _on_host(renderer: PageRenderer, glob: str) -> str:
     path = glob.removesuffix("/**").removesuffix("/*").strip("/")
     known = renderer.host and path and renderer.catalog.selection.may_link_to(path)
     return renderer.host.file(path) if renderer.host and known else ""
-
-
-def code_pages(renderer: PageRenderer) -> list[Page]:
-    return [code_page(renderer), health_page(renderer)]

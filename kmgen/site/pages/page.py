@@ -91,7 +91,7 @@ class PageRenderer:
         return self._rebuild_cache.get(
             (template, route),
             values,
-            lambda: _templates().get_template(f"{template}.html").render(values, up=route.up),
+            lambda: templates().get_template(f"{template}.html").render(values, up=route.up),
         )
 
     def crumbs(self, folder: str) -> list[Crumb]:
@@ -121,7 +121,7 @@ def markdown_list(title: str, route: Route, cards: Iterable[Card], opening: str 
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     return jinja2.Environment(
         loader=jinja2.PackageLoader("kmgen.site.pages"),
         autoescape=True,
