@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from operator import attrgetter
 
-from kmgen.core.text import count_tokens, decode, truncate
+from kmgen.core.text import Splice, count_tokens, decode, truncate
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
 from kmgen.notes import markup
 from kmgen.notes.document import Document
+from kmgen.notes.links.rewriter import rewrite
 from kmgen.notes.note import RETIRED, Note
 from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
 from kmgen.sensitive.scanner import Patterns, find_sensitive
@@ -144,7 +145,10 @@ def _read_rules(data: bytes, patterns: Patterns) -> Iterator[str]:
         touched = any(first <= passage.last_line and passage.line <= last for first, last in spans)
         return not touched and not find_sensitive(passage.words, patterns)
 
-    sections = read_sections(document)
+    # A comment may span passages, and is no rule. Its lines stay, for `is_safe`.
+    hidden = document.body.translation.hidden
+    cuts = [Splice(*span, "\n" * document.text.count("\n", *span)) for span in hidden]
+    sections = read_sections(Document(rewrite(document.text, cuts)) if cuts else document)
     for heading, passages in sections:
         # A heading such as "Never" is part of the meaning of the rules below it.
         topic = truncate(heading.words, _MAX_TOPIC_LENGTH) if heading and is_safe(heading) else ""

@@ -21,7 +21,9 @@ PARSER = pyromark.Markdown(
 _CONTINUATION_BYTES = bytes(range(0x80, 0xC0))
 _STRIDE = 256
 # Most notes have none of these, and are parsed once, as they are.
-_CONTAINER_SIGN = r"\n[ \t]*+(?:!!!|\?\?\?|===[ !+]|:::|/// |<[A-Z]|```+\{|(?:im|ex)port .*['\"{(])"
+_CONTAINER_SIGN = (
+    r"\n[ \t]*+(?:!!!|\?\?\?|===[ !+]|:::|:   |/// |<[A-Z]|```+\{|(?:im|ex)port .*['\"{(])"
+)
 _INLINE_SIGNS = ("%%", "$", "==", "^", "{", ")=")
 
 Span = tuple[int, int]
@@ -85,7 +87,7 @@ def slug(heading: str) -> str:
 def parse_body(text: str, start: int = 0) -> ParsedBody:
     """Parse `text[start:]`. Offsets in the result refer to `text`."""
     translation = Translation(text, start)
-    if re.search(_CONTAINER_SIGN, f"\n{text[start:]}"):
+    if _has_container_sign(text[start:]):
         from kmgen.notes.extensions.containers import find_containers
 
         find_containers(translation)
@@ -101,6 +103,10 @@ def parse_body(text: str, start: int = 0) -> ParsedBody:
         body.code_spans.extend(translation.formulas)
         body.code_spans.sort()
     return body
+
+
+def _has_container_sign(text: str) -> bool:
+    return bool(re.search(_CONTAINER_SIGN, f"\n{text}"))
 
 
 def _has_inline_sign(text: str) -> bool:
@@ -227,7 +233,8 @@ def plain_text(markdown: str, *, struck: bool = True) -> str:
     """Return the visible text on one line. Without `struck`, drop strikethrough text."""
     words: list[str] = []
     hidden = 0
-    translation = parse_body(markdown).translation if _has_inline_sign(markdown) else None
+    is_plain = not (_has_inline_sign(markdown) or _has_container_sign(markdown))
+    translation = None if is_plain else parse_body(markdown).translation
     events: Iterable[Any] = PARSER.events(translation.source() if translation else markdown)
     for event in events:
         [(name, value)] = event.items() if type(event) is dict else [("Break", None)]

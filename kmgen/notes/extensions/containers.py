@@ -20,7 +20,7 @@ _FENCED = re.compile(
     r"[ |]*+(?P<title>.*?)(?:\{[^{}]*\})? *$"
 )
 _FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)*+(`{3,}+(?!.*`)|~{3,}+)")
-_LIST_ITEM = re.compile(r"(?:[-*+:]|\d+[.)]|\[\^[^\]]+\]:)[ \t]")
+_LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:)[ \t]")
 # MyST writes code, figures and much else as it writes these.
 _MYST_CALLOUTS = """admonition attention caution danger dropdown error hint important note seealso
     tab-item tab-set tip warning"""
@@ -50,7 +50,7 @@ class _Scanner:
     def __init__(self, translation: Translation) -> None:
         self._out, self._text = translation, translation.text
         self._open: list[_Open] = []
-        self._fence = ""
+        self._fence, self._fence_column = "", 0
         self._in_list = False
         self._first = len(self._text) - len(self._text[translation.start :].lstrip())
         self._is_mdx = mdx.uses_components(self._text)
@@ -74,10 +74,10 @@ class _Scanner:
         indent = len(self._text[start:at].expandtabs(4))
         while self._open and not self._open[-1].closer and indent <= self._open[-1].indent + 1:
             self._close(start, start)
-            self._fence = ""
         column = self._dedent(start, at, indent)
         if self._fence:
-            if content.startswith(self._fence) and not content.strip(self._fence[0]):
+            is_closer = content.startswith(self._fence) and not content.strip(self._fence[0])
+            if is_closer and column < self._fence_column + 4:
                 self._fence = ""
             return at
         top = self._open[-1] if self._open else None
@@ -90,10 +90,9 @@ class _Scanner:
         if len(self._open) < _MAX_DEPTH and (end := self._opening(at, content, indent, column)):
             return end
         if fence := _FENCE.match(content):
-            self._fence = fence[1]
-        elif (comment := content.rfind("<!--")) >= 0 and not content.count("`", 0, comment) % 2:
-            return self._text.find("-->", at + comment) % (len(self._text) + 1)
-        return at
+            self._fence, self._fence_column = fence[1], column + fence.start(1)
+            return at
+        return self._skip_comment(at, content)
 
     def _dedent(self, start: int, at: int, indent: int) -> int:
         """Remove the indentation that belongs to containers, and return what is left."""
@@ -113,6 +112,8 @@ class _Scanner:
     def _opening(self, at: int, content: str, indent: int, column: int) -> int:
         """Read what opens at `at`, and return its end, or 0."""
         text, end = self._text, at + len(content)
+        if content.startswith(":   "):
+            return self._definition(at, indent, column)
         if content[0] in "!?=:/`" and len(content) < _MAX_OPENING:
             if found := _INDENTED.match(text, at, end):
                 fold = {"???": "-", "???+": "+"}.get(found["sign"], "")
@@ -129,6 +130,27 @@ class _Scanner:
             return last
         return self._components(at, end, indent, column) if "<" in content else 0
 
+    def _definition(self, at: int, indent: int, column: int) -> int:
+        """Read the `:   ` of a definition list, whose later paragraphs are indented."""
+        token = self._out.token(Mark(GROUP))
+        self._out.replace(at, at + 4, f"{_heading(token, column)}\n{' ' * column}")
+        self._open.append(_Open("", token, indent, column, indent - column + 4))
+        self._in_list = False
+        # What follows is read as if it started a line.
+        rest = self._text[at + 4 : self._text.find("\n", at) % (len(self._text) + 1)]
+        if rest[:1] in ("!", "?", "=") and (end := self._opening(at + 4, rest, indent + 4, column)):
+            return end
+        if fence := _FENCE.match(rest):
+            self._fence, self._fence_column = fence[1], column
+        return self._skip_comment(at + 4, rest)
+
+    def _skip_comment(self, at: int, content: str) -> int:
+        """Return the end of an HTML comment that opens on this line, or `at`."""
+        comment = content.rfind("<!--")
+        if comment < 0 or content.count("`", 0, comment) % 2:
+            return at
+        return self._text.find("-->", at + comment) % (len(self._text) + 1)
+
     def _fenced(self, found: re.Match[str], indent: int, column: int) -> bool:
         sign, name = found["sign"], found["name"].lower()
         if self._last_closer.get(sign[0], 0) < found.end():
@@ -139,7 +161,7 @@ class _Scanner:
             # Azure DevOps writes a diagram so.
             self._out.replace(*found.span(), "```mermaid")
             self._out.replace(end, end + len(sign), "```")
-            self._fence = sign
+            self._fence, self._fence_column = sign, column
             return True
         kind = TAB if name in ("tab", "tab-item") else GROUP if name in _GROUPS else CALLOUT
         mark = Mark(kind, name, fold="-" * (name in ("details", "dropdown")))
@@ -198,9 +220,11 @@ class _Scanner:
 
     def _close(self, start: int, end: int) -> None:
         top = self._open.pop()
-        self._out.replace(
-            start, end, f"{_heading(self._out.token(Mark(END, top.token)), top.base)}\n"
-        )
+        # A code block that its author left open ends with the container.
+        fence = f"\n{' ' * self._fence_column}{self._fence}" if self._fence else ""
+        heading = _heading(self._out.token(Mark(END, top.token)), top.base)
+        self._out.replace(start, end, f"{fence}{heading}\n")
+        self._fence = ""
         self._in_list = top.base > 0
 
 

@@ -1,5 +1,6 @@
 """Find comments, math, highlights and explicit anchors in the text outside code."""
 
+import bisect
 import re
 
 from kmgen.notes.extensions import mdx
@@ -10,11 +11,11 @@ _ATTRIBUTE_LIST = rf" *+{_ATTRIBUTE}(?: ++{_ATTRIBUTE})*+ *+\}}"
 _SYNTAX = re.compile(
     "|".join(
         [
-            r"(?P<comment>%%|\{/\*)",
+            r"(?P<comment>%%|\{\s*+/\*)",
             # Escapes and addresses hold none of this syntax.
             r"\\[^\w\s]|(?:\]\(|://)(?:[^\s()%]|%(?!%))*+|\[\[[^\[\]\n%]*+\]\]",
             rf"(?P<tag><[A-Za-z][\w.]*+(?=\s){mdx.ATTRIBUTES}/?>)",
-            r"(?P<display>\$(?<![\w$]\$)\$(?!\$)(?:[^$<\n]|<(?!!--)|\n(?!#+ )|\\\$)++\$\$(?!\$))",
+            r"(?P<display>\$(?<![\w$]\$)\$(?!\$)(?:\\.|[^$<\n]|<(?!!--)|\n(?!#+ ))++\$\$(?!\$))",
             # `$5-$10` and `$HOME/$USER` are not math: more follows their second `$`.
             r"(?P<math>\$(?<![A-Za-z0-9$]\$)(?![\s$])(?:\\.|[^$\n\\])++(?<!\s)\$"
             r"(?:(?![A-Za-z0-9_${(])|(?=(?:th|s)\b)))",
@@ -43,13 +44,13 @@ def find_inline(
     ]
     replaced = [(start, end) for start, end, _ in translation.splices if text[start:end].strip()]
     masked, position = _masked(text, [*code, *literal, *replaced]), translation.start
-    last_closer = text.rfind("*/}")
+    closers = [each.end() for each in re.finditer(r"\*/\s*+\}", text)]
     while found := _SYNTAX.search(masked, position):
         position = found.end()
         if found["comment"] == "%%":
             position = _hide(translation, found, _comment_end(masked, text, found.start()))
-        elif found["comment"] and position <= last_closer:
-            position = _hide(translation, found, text.find("*/}", position) + 3)
+        elif found["comment"] and closers and position < closers[-1]:
+            position = _hide(translation, found, closers[bisect.bisect(closers, position)])
         elif found["display"] or found["math"]:
             position = _math(translation, found)
         elif found["highlight"] and not re.search(r"%%|\$", found[0]):
@@ -132,9 +133,11 @@ def _math(translation: Translation, found: re.Match[str]) -> int:
 
 def _anchor(translation: Translation, found: re.Match[str]) -> None:
     if found["attributes"]:
-        # Elsewhere, `{#if}` is a template's and `{.x}` a pattern.
-        follows = found.string[found.start() - 1 : found.start()] in ")]"
-        if not (follows or re.compile(r"[ \t#]*(?:\n|\Z)").match(found.string, found.end())):
+        # Elsewhere, `{#if}` is a template's and `{.env}` a pattern.
+        before = found.string[max(found.start() - 300, 0) : found.start()].rpartition("\n")[2]
+        ends_line = re.compile(r"[ \t#]*(?:\n|\Z)").match(found.string, found.end())
+        is_own = found[0][1] == ":" or before.lstrip()[:1] in ("#", "") or "#" in found[0][1:3]
+        if not (before.endswith((")", "]", ":")) or (ends_line and is_own)):
             return
         named = re.search(r"[{: ]#([\w:-]+)", found[0])
         mark = Mark(ATTRIBUTES, named[1] if named else "", found[0])

@@ -16,9 +16,10 @@ COMPONENT = re.compile(
 )
 _STATEMENT = re.compile(
     r"""import\s++(?:[\w$*{},\s]{1,2000}?\bfrom\s*+)?['"][^'"\n]++['"]"""
-    r"|export (?:(?:const|let|var) [\w$]++ *+=|(?:async )?function\b|default [\w({]|\{)"
+    r"|export (?:(?:const|let|var) [\w$]++ *+=|(?:default )?(?:async )?function[ \w]*+\("
+    r"|default (?:[({]|[A-Z]\w*+;)|\{)"
 )
-_TOKEN = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`|[(\[{]|[)\]}]|\n[ \t]*+\n(?![ \t)\]}])""")
+_TOKEN = re.compile(r"""'[^'\n]*+'|"[^"\n]*+"|`[^`]*+`|[(\[{]|[)\]}]|\n[ \t]*+\n""")
 _CALLOUTS = ("Admonition", "Alert", "Aside", "Callout")
 _NAMED_CALLOUTS = ("Caution", "Danger", "Info", "Note", "Tip", "Warning")
 
@@ -38,6 +39,8 @@ def statement_end(text: str, start: int) -> int | None:
             if depth <= 0:
                 return found.start()
             blank = blank or found.start()
+            if text.startswith(("#", "import ", "export "), found.end()):
+                break
     return blank or len(text)
 
 

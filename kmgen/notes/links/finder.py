@@ -77,6 +77,21 @@ def unused_definitions(document: Document, path: str) -> list[Link]:
     return [link._replace(definite=False) for link in links if link]
 
 
+def commented_links(document: Document, path: str) -> list[Link]:
+    """Return the links in `%%comments%%`. As in Obsidian, they follow a file that moves."""
+    spans = [span for span in document.body.translation.hidden if document.text[span[0]] == "%"]
+    if not spans:
+        return []
+    # The same offsets, with other punctuation in place of each `%%`.
+    found = body_links(Document(document.text.replace("%%", ";;")), path)
+    starts = [start for start, _ in spans]
+    return [
+        link._replace(definite=False)
+        for at, link in found
+        if (index := bisect.bisect(starts, at)) and at < spans[index - 1][1]
+    ]
+
+
 def definition_key(text: str, reference: Reference) -> str:
     """Return the key of the definition that a link would use."""
     if reference.syntax == "WikiLink":

@@ -6,7 +6,7 @@ from html import escape
 
 from math_core import LatexError, LatexToMathML
 
-from kmgen.site.rendering.sanitize import sanitize_math
+from kmgen.site.rendering.sanitize import math_cleaner
 
 # The converter recurses, and a formula that is nested deeply enough would crash the process.
 _MAX_PARTS = 600
@@ -26,9 +26,10 @@ def _mathml(latex: str, is_block: bool) -> str | None:
     # MathJax, which GitHub and Obsidian use, accepts `\text{a_b}`.
     latex = _TEXT.sub(lambda text: re.sub(r"(?<!\\)_", r"\\_", text[0]), latex)
     try:
-        return sanitize_math(_converter().convert_with_local_state(latex, displaystyle=is_block))
+        mathml = _converter().convert_with_local_state(latex, displaystyle=is_block)
     except LatexError:
         return None
+    return math_cleaner().clean(mathml)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 import nh3
 
@@ -50,10 +51,10 @@ _RAW_TEXT_TAG = re.compile(
 _THEME_IDS = re.compile(r"__(?:config|drawer|search|toc|consent|nav_.*|palette_.*)|kg-.*")
 
 
-def sanitize_math(mathml: str) -> str:
+@cache
+def math_cleaner() -> nh3.Cleaner:
     """Keep only MathML that lays a formula out: no link, id, colour or position."""
-    return nh3.clean(
-        mathml,
+    return nh3.Cleaner(
         tags=set(_MATH_TAGS.split()),
         attributes={"*": set(_MATH_ATTRIBUTES.split())},
         filter_style_properties=set(_MATH_STYLES.split()),
