@@ -16,7 +16,7 @@ from kmgen.notes import markup
 from kmgen.notes.document import Document
 from kmgen.notes.links import labels, rewriter
 from kmgen.notes.links.definitions import find_definitions
-from kmgen.notes.links.finder import body_links, link_place, unused_definitions
+from kmgen.notes.links.finder import body_links, commented_links, link_place, unused_definitions
 from kmgen.notes.markdown import Heading, blank_out, slug
 from kmgen.notes.note import NUMBER, TEMPLATE, WIKI, Link, Note
 from kmgen.notes.references import read_reference
@@ -92,8 +92,9 @@ class Move:
                 self._skip(note, link, f"kmgen does not write {name}; point it to {target[1]}")
 
     def _may_change(self, note: Note) -> bool:
-        # A Note omits unused definitions, and all the links of a template.
-        has_more = note.role == TEMPLATE or b"]:" in self._contents.get(note.path, b"")
+        # A Note omits unused definitions, links in comments, and all the links of a template.
+        data = self._contents.get(note.path, b"")
+        has_more = note.role == TEMPLATE or b"]:" in data or b"%%" in data
         if has_more or note.path in self._moves:
             return True
         return any(self._target(note, link) for link in note.links)
@@ -110,7 +111,7 @@ class Move:
         except NotTextError:
             return None
         note = relinking.parse(self._graph, path, data)
-        links = [*note.links, *unused_definitions(document, path)]
+        links = [*note.links, *unused_definitions(document, path), *commented_links(document, path)]
         # A number in an address or in a definition changes with that link, or not at all.
         taken = [(link.start, link.end) for link in links if link.place and link.start >= 0]
         free = blank_out(document.text, taken + [each.span for each in find_definitions(document)])

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from kmgen.core import paths
 from kmgen.core.config import Config
 from kmgen.core.globs import Globs
-from kmgen.git.snapshot import Snapshot
+from kmgen.git.snapshot import Snapshot, folders_of
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.sites import Sites, from_root, is_route
 from kmgen.graph.store import why_skipped
-from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, Link, Note
+from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, WIKI, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.workspace.nearest import with_name
 
@@ -55,6 +55,14 @@ class NameIndex:
                 index.setdefault(note.title.casefold(), []).append((path, ""))
                 for entry in note.entries:
                     index.setdefault(entry.title.casefold(), []).append((path, entry.anchor))
+        return index
+
+    @cached_property
+    def by_alias(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path, note in self._documents.items():
+            for alias in {each.casefold() for each in note.aliases}:
+                index.setdefault(alias, []).append(path)
         return index
 
 
@@ -145,6 +153,10 @@ class Resolver:
             return UNDECIDED
         if on_site := self.sites.targets(source, link):
             return _single_target([Target(path, link.anchor) for path in on_site])
+        if not link.target.startswith((".", "/")) and self._is_in_vault(source):
+            # Obsidian finds a file by the end of its path, in a Markdown link too.
+            found = self.with_name(link.target) or _ending_in(link.target, self._others_by_stem)
+            return _single_target([Target(path, link.anchor) for path in found])
         if link.place.startswith("../"):
             page = link.place.lstrip("./").partition("/")[0]
             return UNDECIDED if page in _HOST_PAGES.split() else None
@@ -152,6 +164,10 @@ class Resolver:
         if link.target.startswith("/") and not paths.is_document(link.target):
             return None if self._snapshot.exists(link.place.partition("/")[0]) else UNDECIDED
         return None
+
+    def _is_in_vault(self, note: Note) -> bool:
+        folders = ("", *folders_of([note.path]))
+        return any(self._folder_exists(paths.join(each, ".obsidian")) for each in folders)
 
     def _exists(self, place: str, link: Link) -> bool:
         # Most places that are only guessed lie in folders that don't exist.
@@ -198,6 +214,10 @@ class Resolver:
             if other or (may_be_path and not link.definite):
                 return other
             found = _ending_in(name, self._others_by_stem)
+        if not found and link.form == WIKI:
+            # Foam also reads an alias, and a folder's name for its index.
+            indexes = (self.with_name(f"{name.rstrip('/')}/{each}") for each in ("index", "readme"))
+            found = self._names.by_alias.get(name.casefold()) or next(filter(None, indexes), [])
         if len(found) > 1:
             here = [path for path in found if paths.folder_of(path) == beside]
             own = [path for path in found if paths.is_within(path, source.collection)]
@@ -212,7 +232,7 @@ class Resolver:
 
 
 def _names(note: Note) -> tuple[object, ...]:
-    return note.path, note.role, note.title, note.entries
+    return note.path, note.role, note.title, note.entries, note.aliases
 
 
 def _single_target(found: list[Target]) -> Target | None:

@@ -150,6 +150,11 @@ def test_format_1_summaries_are_the_releases(body, summary):
     assert note(f"# T\n\n{body}\n\nThe plain paragraph.\n").format_1_summary == summary
 
 
+def test_explicit_anchors_count():
+    read = note("(top-1)=\n# T\n\n## A { #b }\n\nText.\n{: #c}\n\n## D {/* #e */}\n\n## F ^g-1\n")
+    assert set(read.anchors.split()) >= {"top-1", "b", "c", "d", "e", "f", "g-1"}
+
+
 def test_a_status_in_a_call_out_counts_and_one_in_a_comment_does_not():
     assert note("# T\n\n!!! info\n\n    **Status:** Accepted\n").status == "accepted"
     assert note("# T\n\n%%\nStatus: rejected\n%%\n\nText.\n").status is None

@@ -5,7 +5,7 @@ that would make it code.
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from kmgen.notes import markup
 from kmgen.notes.extensions import mdx
@@ -28,8 +28,7 @@ _GROUPS = ("tabs", "tab-set", "code-group", "grid", "columns", "column", "div", 
 _MAX_DEPTH, _MAX_OPENING = 32, 1000
 
 
-@dataclass
-class _Open:
+class _Open(NamedTuple):
     closer: str
     """A fence or a component's name. Empty if the body is indented."""
     token: str
@@ -99,9 +98,11 @@ class _Scanner:
         if not self._open:
             return indent
         top = self._open[-1]
+        columns = max(indent - top.base, 0)
         if top.removed is None:
-            top.removed = max(indent - top.base, 0)
-        columns = min(top.removed, max(indent - top.base, 0))
+            self._open[-1] = top._replace(removed=columns)
+        else:
+            columns = min(top.removed, columns)
         if columns:
             end = start + 1
             while end < at and len(self._text[start:end].expandtabs(4)) < columns:

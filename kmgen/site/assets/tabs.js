@@ -32,7 +32,7 @@ function mount(panels) {
   });
   list.append(...tabs);
   panels[0].before(list);
-  select(Math.max(panels.findIndex((panel) => panel.querySelector(":target, mark.kg-match")), 0));
+  select(Math.max(panels.findIndex((panel) => panel.querySelector(":target, .kg-mark")), 0));
 }
 
 for (const first of document.querySelectorAll(".kg-tab:not(.kg-tab + .kg-tab)")) {

@@ -36,7 +36,7 @@ export function bestPassage(matches) {
   return places;
 }
 
-const UNSEARCHED = "h1, svg, math, nav, .headerlink, .kg-diagram, .kg-facts, .kg-relations, .kg-banner";
+const UNSEARCHED = "h1, svg, math, nav, .headerlink, .kg-diagram, .kg-tabs, .kg-facts, .kg-relations, .kg-banner";
 
 /** Marks the passage of this page that has these texts, and brings it into view. */
 export function markPassage(texts) {
@@ -76,6 +76,7 @@ export function markPassage(texts) {
 function reveal(element) {
   for (let each = element; each; each = each.parentElement) {
     if (each.matches("details")) each.open = true;
+    if (each.matches(".kg-tab")) each.dispatchEvent(new Event("beforematch"));
     if (each.matches(".tabbed-block")) {
       const at = [...each.parentElement.children].indexOf(each);
       each.closest(".tabbed-set").querySelectorAll(":scope > input")[at]?.click();
