@@ -8,7 +8,7 @@ from kmgen.core.errors import KmgenError
 from kmgen.core.finding import Finding, finding, unchecked
 from kmgen.core.text import NotTextError, decode, text_or_empty
 from kmgen.git.code_files import last_commit
-from kmgen.git.content import SKIPPED, Unreadable
+from kmgen.git.content import SKIPPED, TOO_LARGE, Unreadable
 from kmgen.git.snapshot import Snapshot
 from kmgen.notes.allow import allowed_lines
 from kmgen.sensitive.scanner import Match, Patterns, find_sensitive
@@ -21,22 +21,37 @@ _ADVICE = {"secret": "Remove it and revoke it.", "personal-data": "Replace it wi
 
 
 def is_binary(path: str) -> bool:
-    """Return whether a file is an image, an archive or another type that is not scanned."""
+    """Return whether a file is named as an image, an archive or another binary type."""
     return not path.endswith(".md") and path.rpartition(".")[2].lower() in _BINARY.split()
+
+
+def is_text(data: bytes | Unreadable) -> bool:
+    """Return whether content is plain text, which is scanned whatever the file is called."""
+    if isinstance(data, Unreadable):
+        return False
+    try:
+        decode(data, strict=True)
+    except NotTextError:
+        return False
+    return True
 
 
 def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) -> list[Finding]:
     """Return the `secret`, `personal-data`, `unreadable-file` and `unchecked` findings."""
-    wanted = [path for path in wanted if not is_binary(path)]
+    wanted = list(wanted)
     if not wanted:
         return []
     versions, cache = snapshot.listing.versions, workspace.cache("scans", workspace.config.patterns)
     known: dict[object, list[tuple[Any, ...]]] = cache.rows
     # Markdown must be text, while the same bytes under another name are scanned as they are.
-    keys = {p: (versions[p], paths.is_markdown(p)) for p in wanted if p in versions}
+    keys = {p: (versions[p], paths.is_markdown(p), is_binary(p)) for p in wanted if p in versions}
     rows = {path: known[key] for path, key in keys.items() if key in known}
     findings, new = [], {}
     for path, data in snapshot.read([path for path in wanted if path not in rows]):
+        if is_binary(path) and not is_text(data):
+            if path in keys and (isinstance(data, bytes) or data == TOO_LARGE):
+                new[keys[path]] = []
+            continue
         if isinstance(data, Unreadable) and data.skipped:
             findings.append(unchecked(path, data.reason, subject=SKIPPED))
             continue
@@ -86,7 +101,8 @@ def _matches(path: str, data: bytes | Unreadable, patterns: Patterns) -> list[Ma
         # A file of an unknown binary type can still carry a token in plain text.
         text = data.replace(b"\0", b" ").decode("latin-1")
         return [match for match in _not_allowed(text, patterns) if match.rule == "secret"]
-    return _not_allowed(text, patterns)
+    matches = _not_allowed(text, patterns)
+    return [match for match in matches if match.rule == "secret"] if is_binary(path) else matches
 
 
 def _not_allowed(text: str, patterns: Patterns) -> list[Match]:

@@ -5,7 +5,7 @@ import os
 from urllib.parse import quote
 
 from kmgen.checks.rules.broken_link import broken_links
-from kmgen.checks.scanning import is_binary
+from kmgen.checks.scanning import is_binary, is_text
 from kmgen.core import paths
 from kmgen.core.finding import Finding, unchecked
 from kmgen.core.limits import MAX_FILE_BYTES
@@ -126,7 +126,12 @@ def _can_be_scanned(file: str) -> bool:
     """Return whether a file may be copied. Text too large to scan for secrets may not."""
     if os.path.islink(file) or not os.path.isfile(file) or not os.access(file, os.R_OK):
         return False
-    return is_binary(file) or os.path.getsize(file) <= MAX_FILE_BYTES
+    if os.path.getsize(file) <= MAX_FILE_BYTES:
+        return True
+    with open(file, "rb") as stream:
+        head = stream.read(MAX_FILE_BYTES)
+    # Cut at a line's end, so that no character is split.
+    return is_binary(file) and not is_text(head.rpartition(b"\n")[0] or head)
 
 
 def _fragment(link: Link) -> str:

@@ -332,3 +332,16 @@ def test_a_note_with_a_conflict_is_not_moved(repo):
     stages = "".join(f"100644 {blob} {stage}\t{OLD}\n" for stage in (2, 3))
     repo.git("update-index", "--index-info", stdin=stages)
     assert "has a conflict" in repo.kmgen("mv", OLD, NEW, code=2).err
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16"])
+def test_text_under_a_binary_name_is_scanned(repo, codec):
+    start(repo, "")
+    dump = repo.write("knowledge/lessons/dump.pdf", f"token {TOKEN}\n".encode(codec))
+    repo.write("knowledge/lessons/flow.png", b"\x89PNG\0 pixels")
+    repo.write(NEW, lesson("New", "See [the dump](dump.pdf) and ![the flow](flow.png)."))
+    assert f"{dump}:1: error [secret]" in repo.commit(code=1).text
+    assert ("secret", dump) in findings(repo)
+    assert "Not scanned: 1 binary file." in repo.kmgen("scan", code=1).out
+    with pytest.raises(RejectedError):
+        site_of(repo)

@@ -6,7 +6,7 @@ import click
 
 from kmgen.checks import engine, report
 from kmgen.checks.context import CheckContext
-from kmgen.checks.scanning import is_binary, scan_files
+from kmgen.checks.scanning import is_binary, is_text, scan_files
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_findings, print_json, say, warn
 from kmgen.core import paths
@@ -135,7 +135,8 @@ def scan_command(workspace: Workspace, given: tuple[str, ...], as_json: bool) ->
         print_json(report.as_json(findings))
     else:
         print_findings(findings)
-        binary = sum(map(is_binary, files))
+        named_binary = workspace.work_tree().read(filter(is_binary, files))
+        binary = sum(not is_text(data) for _, data in named_binary)
         skipped = f" Not scanned: {pluralize(binary, 'binary file')}." if binary else ""
         say(f"Scanned {pluralize(len(files) - binary, 'file')}: {report.tally(findings)}.{skipped}")
     return int(engine.has_errors(findings))
