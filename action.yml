@@ -34,8 +34,13 @@ runs:
         "$PYTHON" -I -m venv --clear "$RUNNER_TEMP/kmgen"
         python="$RUNNER_TEMP/kmgen/bin/python"
         if [ "$RUNNER_OS" = Windows ]; then python="$RUNNER_TEMP/kmgen/Scripts/python.exe"; fi
-        "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
-          --constraint "$SOURCE/requirements-dev.txt" "$SOURCE"
+        install() {
+          "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
+            --constraint "$SOURCE/requirements-dev.txt" "$1"
+        }
+        install "$SOURCE"
+        extras=$("$python" -I -X utf8 -m kmgen.github.extras | tr -d '\r')
+        if [ -n "$extras" ]; then install "${SOURCE}[$extras]"; fi
         echo "python=$python" >> "$GITHUB_OUTPUT"
 
     - name: Run kmgen

@@ -12,6 +12,7 @@ from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_text
 from kmgen.notes import titles
 from kmgen.notes.document import Document
+from kmgen.notes.documents import read_document
 from kmgen.notes.note import Note
 from kmgen.search.search import is_strong, search
 from kmgen.sensitive.scanner import mask
@@ -112,7 +113,8 @@ def _relevant_notes(
 
 def _quoted(graph: Graph, note: Note, available: int) -> str:
     try:
-        body = _body(Document(decode(graph.snapshot.content(note.path) or b"").content))
+        text = decode(graph.snapshot.content(note.path) or b"").content
+        body = _body(read_document(note.path, text, graph.config.patterns))
     except NotTextError:
         return ""
     view = graph.view(note)

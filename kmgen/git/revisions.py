@@ -38,9 +38,9 @@ def markdown_revisions(
     if (head := refs.commit_of(repo)) is None:
         return {}
     listed = repo.records("ls-tree", "-rz", "--name-only", head, "--", *(f or "." for f in folders))
-    files = list(filter(paths.is_markdown, listed))
+    files = list(filter(paths.is_document, listed))
     # Read the whole repository, so that a note moved into the notes folder keeps its history.
-    pathspec = [f":(icase)*{suffix}" for suffix in paths.MARKDOWN_SUFFIXES]
+    pathspec = [f":(icase)*{suffix}" for suffix in paths.DOCUMENT_SUFFIXES]
     found = _walk(repo, head, files, pathspec, first_parent)
     if earlier := _places_before_markdown(repo, found):
         pathspec += [f":(literal){place}" for place in earlier]
@@ -168,5 +168,5 @@ def _places_before_markdown(repo: Repo, revisions: dict[str, list[Revision]]) ->
     return {
         paths.folder_of(path) or path
         for path in as_text(repo.run(*query, "--name-only", stdin=request)).split("\0")
-        if path and not paths.is_markdown(path) and _name(path) in names
+        if path and not paths.is_document(path) and _name(path) in names
     }

@@ -37,8 +37,8 @@ def unchecked_notes(commit: Commit) -> list[Finding]:
     """Report a notes folder that is gone, and notes whose rules this clone can't enforce."""
     workspace, snapshot = commit.workspace, commit.snapshot
     empty = [folder for folder in workspace.dirs if not snapshot.has_files_in(folder)]
-    has_markdown = any(map(paths.is_markdown, commit.change.touched))
-    findings = list(gone_folders(workspace, empty, search_history=has_markdown))
+    has_documents = any(map(paths.is_document, commit.change.touched))
+    findings = list(gone_folders(workspace, empty, search_history=has_documents))
     findings += unfetched_sources(workspace)
     is_incomplete = commit.repo.fetched_packs or has_stand_ins(workspace, snapshot)
     if is_incomplete and (unread := derived(workspace, snapshot, "unread", _unread)):
@@ -52,7 +52,9 @@ def unchecked_notes(commit: Commit) -> list[Finding]:
 
 
 def _unread(graph: "Graph") -> list[str]:
-    skipped = [path for path, note in graph.notes.items() if why_skipped(note)]
+    skipped = [
+        path for path, note in graph.notes.items() if why_skipped(note) and paths.is_markdown(path)
+    ]
     # The rules of an encrypted note are enforced in no clone.
     encrypted = graph.snapshot.filters.encrypted(skipped)
     return [path for path in skipped if path not in encrypted]

@@ -71,7 +71,7 @@ def _converted_note(
     try:
         document = converted.ConvertedDocument(path, text.content, words)
     except ImportError:
-        rest = f"but only scanned for secrets. {name} needs kmgen's `formats` extra: install it."
+        rest = "but only scanned for secrets. Install kmgen with its `formats` extra."
         skipped = finding("unreadable-file", path, 1, f"It was not read, {rest}", SKIPPED)
         problem = skipped._replace(cause=f"{{subjects}} were not read, {rest}")
     except converted.ConversionError as error:

@@ -14,6 +14,7 @@ from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.view import NoteView
 from kmgen.notes.document import Document
+from kmgen.notes.documents import read_document
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.note import NOTE, Note
 from kmgen.search.words import subwords, without_link_targets, words_of
@@ -47,7 +48,7 @@ class Chunk(NamedTuple):
 
 def note_chunks(note: Note, data: bytes, patterns: Patterns) -> list[Chunk]:
     """Return one chunk for the note, and one for each entry of a concept file."""
-    lines, _ = _searchable(data, patterns)
+    lines, _ = _searchable(note.path, data, patterns)
     starts = [(note.title, 1), *((entry.title, entry.line) for entry in note.entries)]
     ends = [line - 1 for _, line in starts[1:]] + [len(lines)]
     return [
@@ -58,7 +59,7 @@ def note_chunks(note: Note, data: bytes, patterns: Patterns) -> list[Chunk]:
 
 def transcript_chunks(name: str, data: bytes, patterns: Patterns) -> Iterator[Chunk]:
     """Split a transcript by size. As one chunk, a long chat would match nearly any query."""
-    lines, title = _searchable(data, patterns)
+    lines, title = _searchable("", data, patterns)
     start = size = 0
     for end, line in enumerate(lines, 1):
         size += len(line)
@@ -67,11 +68,12 @@ def transcript_chunks(name: str, data: bytes, patterns: Patterns) -> Iterator[Ch
             start, size = end, 0
 
 
-def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
+def _searchable(path: str, data: bytes, patterns: Patterns) -> tuple[list[str], str]:
     """Return the lines without secrets or hidden text, and the title from the front matter."""
     if not (text := text_or_empty(data)):
         return [], ""
-    document = Document(text)
+    document = read_document(path, text, patterns)
+    text = document.text
     secrets = [each for each in find_sensitive(text, patterns) if each.rule == "secret"]
     cuts = [(each.start, each.end, REDACTED) for each in secrets]
     cuts += [(start, end, "") for start, end in _hidden(document)]
@@ -82,8 +84,20 @@ def _searchable(data: bytes, patterns: Patterns) -> tuple[list[str], str]:
         pieces.append("\n" * text.count("\n", max(start, position), end))
         position = max(position, end)
     lines = "".join([*pieces, text[position:]]).replace("\0", " ").split("\n")
+    if paths.other_format(path):
+        lines = _on_source_lines(document, lines)
     title = document.front_matter.root.get("title")
     return lines, mask(title.text, patterns, secrets_only=True) if title else ""
+
+
+def _on_source_lines(document: Document, lines: list[str]) -> list[str]:
+    """Move each converted line to its line in the file, which results point to."""
+    placed: dict[int, list[str]] = {}
+    offset = 0
+    for whole, line in zip(document.text.split("\n"), lines, strict=True):
+        placed.setdefault(document.line_of(offset), []).append(line)
+        offset += len(whole) + 1
+    return [" ".join(placed.get(number, ())) for number in range(1, max(placed) + 1)]
 
 
 def _hidden(document: Document) -> Iterator[tuple[int, int]]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from kmgen.checks import engine
 from kmgen.checks.context import CheckContext
 from kmgen.checks.scanning import describe, scan_files
+from kmgen.core import paths
 from kmgen.core.errors import RejectedError
 from kmgen.core.finding import ERROR, Finding, finding, unchecked
 from kmgen.core.text import decode
@@ -156,7 +157,9 @@ def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding
     # A note that can't be read counts as a draft, which its author may not know.
     ignored = graph.snapshot.listing.ignored
     problems = (
-        unchecked(path, each.message) if each.subject == SKIPPED else each
+        unchecked(path, each.message, subject=paths.name_of(path))._replace(cause=each.cause)
+        if each.subject == SKIPPED
+        else each
         for path, note in graph.notes.items()
         for each in note.findings
         if path in graph.shared or (each.rule == "unreadable-file" and path not in ignored)
@@ -168,7 +171,7 @@ def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding
         else each
         for each in unread
     ]
-    return [*left_out, *links, *scanned]
+    return [*engine.merge_by_cause(left_out, graph.config), *links, *scanned]
 
 
 def check_rendered(graph: Graph, note: Note, data: bytes, body: Body) -> None:

@@ -18,7 +18,6 @@ LOOKED_FOR = (
     "the config of ADR tools (such as .adr-dir and .log4brains.yml), folders with names such as "
     "adr, decisions, rfcs and postmortems, and folders of numbered or dated records"
 )
-_SUFFIXES = (*paths.MARKDOWN_SUFFIXES, ".rst", ".adoc", ".asciidoc")
 _PATH = r"""[ \t]*["']?([^\s"'#,]+)"""
 # For each tool's config file, a pattern that captures the folders that it names.
 _TOOL_CONFIGS = {
@@ -94,12 +93,15 @@ def discover_among(workspace: Workspace, files: list[str]) -> list[Found]:
 
 def _relevant_files(workspace: Workspace, files: list[str]) -> tuple[list[str], list[str]]:
     """Return the team's own documents, and the config files of other tools."""
-    endings, excluded = (*_SUFFIXES, *_TOOL_CONFIGS), Exclusions(workspace.config.exclude)
+    endings, excluded = (
+        (*paths.DOCUMENT_SUFFIXES, *_TOOL_CONFIGS),
+        Exclusions(workspace.config.exclude),
+    )
     candidates = sorted({path for path in files if path.lower().endswith(endings)})
     own = {f for f in set(map(paths.folder_of, candidates)) if not _is_someone_elses(f)}
     kept = [p for p in candidates if paths.folder_of(p) in own and not excluded.matches(p)]
     configs = [path for path in kept if paths.name_of(path) in _TOOL_CONFIGS]
-    return [path for path in kept if path.lower().endswith(_SUFFIXES)], configs
+    return [path for path in kept if paths.is_document(path)], configs
 
 
 def _is_someone_elses(folder: str) -> bool:
@@ -221,7 +223,7 @@ def _without_overlaps(found: dict[str, Found]) -> Iterator[Found]:
 
 
 def _stem(path: str) -> str:
-    return names.naming_stem(f"{path.rpartition('.')[0]}.md")
+    return names.naming_stem(path)
 
 
 def _listing_folder(path: str) -> str:

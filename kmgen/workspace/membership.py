@@ -28,7 +28,7 @@ class Membership:
 
     def is_document(self, path: str) -> bool:
         """Return whether a file is read as a note, an index, a template or a guide."""
-        if not paths.is_markdown(path) or not self.includes(path):
+        if not paths.is_document(path) or not self.includes(path):
             return False
         inner = f"/{self._workspace.collection_of(path).relative(path)}"
         return not ("/." in inner or "/node_modules/" in inner or "/chat-history/" in inner)

@@ -1,4 +1,4 @@
-"""A seeded fuzzer for the front matter, link and block readers and the merge driver.
+"""A seeded fuzzer for the front matter, link, block and format readers and the merge driver.
 
 `python -m tests.stress.fuzzer SEED ROUNDS` runs it under a cap on memory, and on time an input.
 """
@@ -47,11 +47,26 @@ FRAGMENTS = [
 ]
 
 
-def mutate(dice, text):
+OTHER_FORMATS = {
+    "0007-queue.rst": ".. _a:\n\nQueue\n=====\n\n:Status: Accepted\n\n.. note:: See :doc:`b`, "
+    ":ref:`c <d>`, e_ [1]_ |f|.\n\n.. _e: g.md\n.. [1] h\n.. |f| replace:: i\n\n"
+    "=  =\nj  k\n=  =\n\n.. toctree::\n   :glob:\n\n   l\n\n.. figure:: m.png\n\n   n\n\no\n  p\n",
+    "modules/a/pages/0007-queue.adoc": "= Queue\nA <b>\nv1, 2024-01-02\n:c: d\n\n[[e]]\n== F\n\n"
+    "* {c} xref:g:h.adoc#i[j] <<e>> footnote:[k]\n\nifdef::c[]\nl:: m\nendif::[]\n\n"
+    "|===\n2+|n\n|===\n\n----\no\n----\n\nimage::p.png[]\n",
+}
+OTHER_FRAGMENTS = [
+    *FRAGMENTS,
+    *(".. ", "::\n\n  ", ":doc:`", "`_", "\n====\n", "\n   ", "|f|", "\n:c: {c}{c}", "<<", "xref:"),
+    *("\n////\n", "\n|===\n", "\ninclude::a[]\n", "\nendif::[]\n", "\n.. include:: a\n"),
+]
+
+
+def mutate(dice, text, fragments=FRAGMENTS):
     for _ in range(dice.randint(1, 5)):
         at = dice.randint(0, len(text))
         piece = dice.choice(
-            [dice.choice(FRAGMENTS) * dice.choice([1, 1, 2, 30]), "", text[at:][:40]]
+            [dice.choice(fragments) * dice.choice([1, 1, 2, 30]), "", text[at:][:40]]
         )
         text = text[:at] + piece + text[at + dice.choice([0, 0, 1, 9]) :]
     return text
@@ -63,14 +78,21 @@ def saved(dice, text):
     return data[:at] + dice.randbytes(1) + data[at:] if dice.random() < 0.1 else data
 
 
-def read(data):
-    note = read_note(PATH, data, "knowledge")
+def read(data, path=PATH):
+    note = read_note(path, data, "knowledge")
     with contextlib.suppress(NotTextError):
         text = decode(data).content
         find_sensitive(text, ())
         lines = text.count("\n") + 1
         assert all(0 < each.line <= lines for each in (*note.links, *note.findings))
         assert all(-1 <= link.start <= link.end <= len(text) for link in note.links)
+
+
+def read_other_format(seed, index):
+    """reStructuredText in one round of ten, and AsciiDoc, which starts pandoc, in one of fifty."""
+    if index % 10 == 0 or index % 50 == 1:
+        dice, (name, text) = random.Random(f"{seed} {index}"), [*OTHER_FORMATS.items()][index % 10]
+        read(saved(dice, mutate(dice, text, OTHER_FRAGMENTS)), f"knowledge/{name}")
 
 
 def edit(data):
@@ -127,6 +149,7 @@ def main(seed, rounds):
             signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS_AN_INPUT)
             try:
                 read(versions[1])
+                read_other_format(seed, index)
                 edit(versions[1])
                 merge(versions, Path(folder))
             except BaseException as error:

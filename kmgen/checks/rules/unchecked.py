@@ -35,6 +35,10 @@ def _skipped(context: CheckContext) -> Iterator[Finding]:
     yield from context.parse_findings("unchecked")
     yield from context.uncheckable_rules()
     yield from (each for each in context.scanned if each.rule == "unchecked")
+    for each in context.parse_findings("unreadable-file"):
+        if each.cause:  # The scan reports the other files that were skipped.
+            skipped = unchecked(each.path, each.message, subject=paths.name_of(each.path))
+            yield skipped._replace(cause=each.cause)
     for path in listing.submodules:
         # With the notes at the repository's root, a submodule is just more code.
         if graph.workspace.collection_of(path).dir and graph.members.includes(path):

@@ -6,13 +6,14 @@ import re
 import subprocess
 from collections.abc import Callable
 from importlib.metadata import distribution
+from itertools import groupby
 from typing import Any
 
 from kmgen.core import paths
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.dialects.vocabulary import LABELS, fold
 from kmgen.notes.formats import writing as md
-from kmgen.notes.formats.asciidoc_source import Source
+from kmgen.notes.formats.asciidoc_source import INCLUDED, Source
 from kmgen.notes.markdown import slug
 
 # Only this copy of pandoc is used: its version is in the cache key, and older ones lack AsciiDoc.
@@ -21,7 +22,7 @@ _SECONDS = 10
 _ANTORA_PAGE = re.compile(r"((?:.*/)?modules)/([^/]+)/(?:pages|partials)/")
 _WEB = re.compile(r"(?i)[a-z]+://|mailto:|data:")
 _MARKS = {"Emph": "*", "Strong": "**", "Strikeout": "~~"}
-_SPACES = {"Space": " ", "SoftBreak": "\n", "LineBreak": "\\\n", "HorizontalRule": "***"}
+_SPACES = {"SoftBreak": "\n", "LineBreak": "\\\n", "HorizontalRule": "***"}
 _ADMONITIONS = ("note", "tip", "important", "warning", "caution")
 
 
@@ -82,7 +83,13 @@ class _Writer:
         return md.blocks(map(self._write, elements))
 
     def inline(self, elements: Any) -> str:
-        return "".join(map(self._write, elements))
+        runs = groupby(elements, lambda each: each["t"] in ("Str", "Space"))
+        return "".join(
+            md.text("".join(each.get("c", " ") for each in run))
+            if is_text
+            else "".join(map(self._write, run))
+            for is_text, run in runs
+        )
 
     def _write(self, element: Any) -> str:
         kind, content = element["t"], element.get("c")
@@ -92,9 +99,6 @@ class _Writer:
         return method(content) if method else _SPACES.get(kind, "")
 
     _para_node = _plain_node = _underline_node = _smallcaps_node = inline
-
-    def _str_node(self, content: str) -> str:
-        return md.text(content)
 
     def _superscript_node(self, content: Any) -> str:
         return f"<sup>{self.inline(content)}</sup>"
@@ -124,6 +128,8 @@ class _Writer:
 
     def _codeblock_node(self, content: Any) -> str:
         (name, classes, _), source = content
+        if INCLUDED in classes:
+            return md.not_included(source)
         return md.blocks([md.anchors([name]), md.code_block(source, "".join(classes[:1]))])
 
     def _blockquote_node(self, content: Any) -> str:
@@ -189,7 +195,7 @@ class _Writer:
                 self.uncertain.add(address.partition("#")[0])
             return md.link(inner, address)
         target, mark, anchor = address.removeprefix("#").partition("#")
-        if not target or not (mark or re.search(r"\.a(?:scii)?doc$|\.md$|[$]", target)):
+        if not target or not (mark or paths.is_document(target) or "$" in target):
             # A file that includes this one can define it, so it is looked for as a label.
             return md.label_link(inner, anchor or target)
         if inner == md.text(address[1:]):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+INCLUDED = "kmgen-include"
+"""The language of the code block that stands for an `include::`."""
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```")
 _ATTRIBUTE = re.compile(r":(!?)(\w[\w-]*)(!?):(?:[ \t]+(.*))?")
 _CONDITION = re.compile(r"(ifdef|ifndef|ifeval|endif)::([^\s\[]*)\[(.*)\]")
@@ -95,6 +97,8 @@ class Source:
             elif index and _is_underline(line, lines[index - 1][0]):
                 continue
             line = re.sub(r"^#{1,6}(?= \S)", lambda found: "=" * len(found[0]), line)
+            # pandoc would take an item such as `* [option 1]` for a list of attributes.
+            line = re.sub(r"^( *[-*.]+ +)(?=\[[^\[#].+\]$)(?!\[.\])", r"\1{empty}", line)
             is_title = not has_begun and line.startswith("= ")
             in_header = is_title or (in_header and len(self.header) < 3 and _is_byline(line))
             has_begun = has_begun or line[:1] not in ("", "[")
@@ -118,7 +122,7 @@ def _is_underline(line: str, title: str) -> bool:
 
 def _without_include(line: str) -> str:
     found = _INCLUDE.fullmatch(line)
-    return f"\n_Not included here:_ `+{found[1]}+`\n" if found else line
+    return f"\n[source,{INCLUDED}]\n----\n{found[1]}\n----\n" if found else line
 
 
 def _spaced_cell(found: re.Match[str]) -> str:

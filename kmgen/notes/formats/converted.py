@@ -9,8 +9,8 @@ from kmgen.core import paths
 from kmgen.core.config import TeamWords
 from kmgen.core.text import line_finder
 from kmgen.notes.document import Document
-from kmgen.notes.formats.writing import ConversionError, Converted
-from kmgen.notes.note import LABEL_PREFIX, NUMBER, Link, Note
+from kmgen.notes.formats.writing import NOT_INCLUDED, ConversionError, Converted
+from kmgen.notes.note import GUIDE, LABEL_PREFIX, NOTE, NUMBER, Link, Note
 
 _WORD = re.compile(r"[^\W_]+")
 _ADDED = re.compile(r'<a id="[^"]*"></a>|\]\([^()\s]*\)|\[![A-Z]+\]|^ *\d+\. |^ *```.*')
@@ -59,6 +59,13 @@ class ConvertedDocument(Document):
         """Correct a note that was read from the Markdown."""
         labels = "\n".join(sorted(self._converted.labels))
         links = tuple(self._as_written(link, note) for link in note.links)
+        lines = filter(None, self.text.split("\n"))
+        if (
+            note.role == NOTE
+            and self.text.strip()
+            and all(x.startswith(NOT_INCLUDED) for x in lines)
+        ):
+            note = note._replace(role=GUIDE)  # It only shows a record that is kept elsewhere.
         return note._replace(labels=labels, links=links)
 
     def _as_written(self, link: Link, note: Note) -> Link:

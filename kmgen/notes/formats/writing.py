@@ -1,5 +1,6 @@
 """Write the Markdown that stands for a file in another format."""
 
+import html
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -12,6 +13,9 @@ from kmgen.notes.note import LABEL_PREFIX
 
 # Inline syntax of Markdown's dialects, and whatever would start a block.
 _SPECIAL = re.compile(r"(?m)[$]|%(?=%)|=(?==)|^[#>+=-]|^[:!?](?=[:!?]{2})|!\Z")
+# Brackets that make no link stay bare, as the dialects expect in `[option 1]` and `[superseded]`.
+_BRACKETS = re.compile(r"(?<!\\\[)\\\[(\w[^\[\]\\]+)\\\](?![(:]|\\[\[\]])")
+NOT_INCLUDED = "<p><em>Not included here:</em> "
 _ALERTS = {
     **{name: name for name in ("note", "tip", "important", "warning", "caution")},
     "hint": "tip",
@@ -34,7 +38,7 @@ class Converted(NamedTuple):
 
 
 def text(words: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", markup.escape(words))
+    return _BRACKETS.sub(r"[\1]", _SPECIAL.sub(r"\\\g<0>", markup.escape(words)))
 
 
 def code(words: str) -> str:
@@ -125,7 +129,8 @@ def _cell(inner: str) -> str:
 
 
 def not_included(name: str) -> str:
-    return f"*Not included here:* {code(name)}"
+    """Name an included file in HTML, so that the remark is never taken for a summary."""
+    return f"{NOT_INCLUDED}<code>{html.escape(' '.join(name.split()))}</code></p>"
 
 
 def page(fields: Mapping[str, str], parts: Iterable[str]) -> str:
