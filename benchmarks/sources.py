@@ -17,7 +17,7 @@ SOURCES, NOTES, LOCAL_NOTES, ROUNDS, TARGET = 3, 50, 100, 21, 1.15
 
 
 def make_source(repo: Path, records: list[tuple[str, str, str]]) -> None:
-    """Commit NOTES real records. The first has a rule for the code that is committed."""
+    """Commit NOTES real records. The first has a rule for `src/`."""
     for number, (_, title, text) in zip(range(1, NOTES + 1), itertools.cycle(records)):
         rule = f"repos: ['acme/*']\n{RULES % number}" if number == 1 else ""
         front_matter = f"title: {json.dumps(title)}\nstatus: accepted\n{rule}"
@@ -29,6 +29,7 @@ def main(data: Path) -> None:
     with scratch() as folder:
         alone, sourced = folder / "alone", folder / "sourced"
         make_notes(alone, data, LOCAL_NOTES)
+        write(alone, "lib/app.py", "")
         run(alone, "git", "remote", "add", "origin", "https://example.com/acme/shop")
         shutil.copytree(alone, sourced)
         config, records = (sourced / "kmgen.toml").read_text("utf-8"), bodies(data / "decisions")
@@ -39,7 +40,12 @@ def main(data: Path) -> None:
         run(sourced, KMGEN, "fetch")
         commit_all(sourced)
         rows = []
-        for name, path in (("code only", "src/app.py"), ("a note", next(lessons(data, 1))[0])):
+        files = {
+            "Code only": "lib/app.py",
+            "Code that a rule of each source checks": "src/app.py",
+            "A note": next(lessons(data, 1))[0],
+        }
+        for name, path in files.items():
             cases = {r.name: partial(commit_next, r, edits_of(r, path)) for r in (alone, sourced)}
             none, some = (cost.seconds for cost in side_by_side(cases, ROUNDS).values())
             rows.append(

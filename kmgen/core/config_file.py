@@ -75,7 +75,7 @@ KEYS = (
         tuple,
         "Its notes folders. By default, those in its own `kmgen.toml`, or else those discovered.",
     ),
-    Key("sources.NAME.publish", bool, "Let its text go into this repository's rule files."),
+    Key("sources.NAME.publish", bool, "Put its notes on this site, and their text in rule files."),
     Key("memory.budget", int, "The token limit for the generated block in `MEMORY.md`."),
     Key("recall.semantic", bool, "Personal config only: make `--semantic` the default."),
     Key("recall.model", str, "Personal config only: the embedding model's folder or hub name."),

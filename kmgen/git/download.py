@@ -57,6 +57,13 @@ class Download:
         what = f"branch, tag or commit '{rev}'" if rev else "default branch"
         raise GitError(f"It has no {what}. Set `rev` to one that it has.")
 
+    def branch(self, rev: str) -> str:
+        """Return `rev` if it is a branch, or else the default branch."""
+        own = f"refs/heads/{rev}"
+        listed = as_text(self._git("ls-remote", "--symref", "origin", "HEAD", own))
+        default = re.search(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listed)
+        return rev if f"\t{own}\n" in listed else default[1] if default else "HEAD"
+
     def files(self, commit: str) -> dict[str, str]:
         """Fetch a commit, without blobs if the server can. Return each regular file's blob id."""
         if len(commit) == 64:

@@ -28,8 +28,9 @@ class SourceAwareResolver(Resolver):
         self._sources = {f"{each.name}:" for each in arguments[-1].sources}
 
     def resolve(self, source: Note, link: Link) -> Target | None:
-        is_open = link.place not in self._documents and self.in_source(link)
-        return UNDECIDED if is_open else super().resolve(source, link)
+        if link.place.partition("/")[0] in self._sources:
+            return Target(link.place, link.anchor)  # `with_sources` has resolved it.
+        return UNDECIDED if self.in_source(link) else super().resolve(source, link)
 
     def in_source(self, link: Link) -> str:
         """Return a link's target as `NAME:ADR-7`, if it names a source."""

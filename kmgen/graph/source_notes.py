@@ -18,6 +18,9 @@ class SourceNotes(NamedTuple):
     """The path that each `PREFIX:NUMBER` means. It is empty if the number is ambiguous."""
     repos: dict[str, tuple[str, ...]]
     """The `repos` of each note that has any."""
+    urls: dict[str, tuple[tuple[str, int], ...]]
+    """The web addresses of records in each note, which may be those of another source."""
+    branch: str
 
 
 def load_source(workspace: Workspace, source: Source) -> SourceNotes:

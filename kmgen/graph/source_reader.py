@@ -3,14 +3,17 @@
 import os
 from typing import Any
 
+from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import text_or_empty
 from kmgen.git.content import stand_in
 from kmgen.graph.folder_context import resolve_ambiguities
-from kmgen.graph.resolver import NameIndex, Resolver
+from kmgen.graph.graph import SourceAwareResolver
+from kmgen.graph.resolver import NameIndex
 from kmgen.graph.sequences import Sequences
+from kmgen.graph.web_addresses import urls_in
 from kmgen.notes.document import Document
-from kmgen.notes.note import IMAGE, NOTE, PATH, Link, Note
+from kmgen.notes.note import NOTE, Link, Note
 from kmgen.notes.reader import read_note, unreadable_note
 from kmgen.sensitive.scanner import Patterns
 from kmgen.workspace.collection import Source
@@ -34,7 +37,9 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
         if note.role == NOTE and (is_unread(note) or not note.draft)
     }
     sequences = Sequences(notes.values(), own.dirs)
-    resolver = Resolver(documents, files, lambda: sequences, NameIndex(documents), own.config)
+    resolver = SourceAwareResolver(
+        documents, files, lambda: sequences, NameIndex(documents), own.config
+    )
 
     def here(path: str) -> str:
         return f"{source.name}:/{path}".removesuffix("/")
@@ -43,9 +48,11 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
         # Only links to its own files are kept, so that none can reach a note of this repository.
         links: list[Link] = []
         for link in note.links:
-            if (target := resolver.resolve(note, link)) and target.path in manifest.files:
-                form = IMAGE if link.form == IMAGE else PATH
-                links.append(link._replace(form=form, place=here(target.path), definite=False))
+            target = None if resolver.in_source(link) else resolver.resolve(note, link)
+            # A file that was not fetched, such as code, may still be on the source's host.
+            place = target.path if target and target.path else link.place
+            if place and paths.is_within(place, ""):
+                links.append(link._replace(place=here(place), definite=False))
         return note._replace(
             collection=here(note.collection),
             path=here(note.path),
@@ -58,6 +65,8 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
         {here(path): blob for path, blob in manifest.files.items()},
         {key: path and here(path) for key, path in _number_keys(sequences).items()},
         {here(path): repos for path in notes if (repos := _repos(texts[path]))},
+        {here(path): urls for path in notes if (urls := urls_in(texts[path]))},
+        manifest.branch,
     )
 
 

@@ -2,64 +2,85 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
 from functools import cached_property
 
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
-from kmgen.core.text import text_or_empty
 from kmgen.graph.graph import Graph, SourceAwareResolver
 from kmgen.graph.lookup import source_candidates
 from kmgen.graph.sequences import Sequences
-from kmgen.graph.source_notes import load_source
-from kmgen.notes.blocks import find_blocks
+from kmgen.graph.source_notes import SourceNotes, load_source
+from kmgen.graph.web_addresses import Urls, repository_name, urls_in
 from kmgen.notes.note import NAME, PATH, WIKI, Link, Note
-from kmgen.notes.references import page_key, record_urls, url_keys
+from kmgen.notes.references import page_key, url_keys
+from kmgen.workspace.collection import Source
 from kmgen.workspace.source_files import SourceFiles
 from kmgen.workspace.workspace import Workspace
 
 
 class SourcedGraph(Graph):
-    def __init__(self, local: Graph) -> None:
-        workspace = local.workspace
-        self.workspace, self.config, self.members = workspace, local.config, local.members
-        self._local, self._store, self._parsed = local, local._store, local._parsed
+    def __init__(
+        self, local: Graph, sources: Iterable[Source] | None = None, withheld: Collection[str] = ()
+    ) -> None:
+        """Add these sources, or else all. A `withheld` note counts as a draft."""
+        self.workspace, self.config, self.members = local.workspace, local.config, local.members
+        self.local, self._store, self._parsed = local, local._store, local._parsed
         self._names, self.sourced = local._names, self
         self.documents = dict(local.documents)
+        self.source_keys: dict[str, dict[str, str]] = {}
+        self.meant_for_others: list[str] = []
+        self.origins: dict[str, tuple[str, str]] = {}
+        """The address and branch of each source."""
         self._pages: dict[str, str] = {}
-        self._folders: list[str] = []
-        keys, files, others, cache = {}, dict[str, str](), list[str](), ""
-        for source in filter(lambda each: each.manifest, workspace.sources()):
-            loaded, cache = load_source(workspace, source), os.path.dirname(source.manifest)
-            owner = "/".join(repository_name(source.settings.url).split("/")[-2:])
-            pages = {page_key(owner + p.partition(":")[2]): p for p in loaded.notes}
-            keys[source.name] = loaded.keys | pages
-            self._pages |= pages
-            files |= loaded.files
-            self._folders += {
-                page_key(owner + note.collection.partition(":")[2]) + "/"
-                for note in loaded.notes.values()
-            }
-            for path, note in loaded.notes.items():
-                applies = any(self._is_called(each) for each in loaded.repos.get(path, ()))
-                self.documents[path] = note if applies else _without_rules(note)
-                others += [path] if note.governs and path in loaded.repos and not applies else []
-        self.source_keys, self.meant_for_others = keys, others
+        self._folders: set[str] = set()
+        files, urls, cache = dict[str, str](), dict[str, Urls](), ""
+        for source in self.workspace.sources() if sources is None else sources:
+            if source.manifest:
+                loaded = load_source(self.workspace, source)
+                self._add(source, loaded, withheld)
+                files |= {path: blob for path, blob in loaded.files.items() if path not in withheld}
+                urls |= loaded.urls
+                cache = os.path.dirname(source.manifest)
         self.snapshot = SourceFiles(cache, files, local.snapshot)
         # Names and bare numbers still mean only this repository's notes.
         resolver = SourceAwareResolver(
             self.documents, local.snapshot, lambda: local.sequences, self._names, self.config
         )
         self.resolver, self._in_source = resolver, resolver.in_source
-        urls = self._urls() if keys else {}
+        for path, found in urls.items():
+            links = [link for link in map(self._web_link, found) if link]
+            note = self.documents[path]
+            self.documents[path] = note._replace(links=(*note.links, *links))
+        urls = self._urls() if self.source_keys else {}
         for path, note in local.documents.items():
-            if urls.get(path) or any(map(self._in_source, note.links)):
+            if path in urls or any(map(self._in_source, note.links)):
                 self.documents[path] = self._linked(note, urls.get(path, ()))
+
+    def _add(self, source: Source, loaded: SourceNotes, withheld: Collection[str]) -> None:
+        owner = "/".join(repository_name(source.settings.url).split("/")[-2:])
+        pages = {page_key(owner + path.partition(":")[2]): path for path in loaded.notes}
+        self.source_keys[source.name] = loaded.keys | pages
+        self.origins[source.name] = source.settings.url, loaded.branch
+        self._pages |= pages
+        folders = {note.collection.partition(":")[2] for note in loaded.notes.values()}
+        self._folders |= {f"{owner}{folder}/".casefold() for folder in folders}
+        for path, note in loaded.notes.items():
+            applies = any(map(self._is_called, loaded.repos.get(path, ())))
+            if note.governs and path in loaded.repos and not applies:
+                self.meant_for_others.append(path)
+            note = note._replace(draft=True) if path in withheld else note
+            self.documents[path] = note if applies else _without_rules(note)
+
+    def _web_link(self, address: tuple[str, int]) -> Link | None:
+        url, line = address
+        path = next(filter(None, map(self._pages.get, url_keys(url))), None)
+        return Link(PATH, url, "", path, "", line, -1, -1) if path else None
 
     @cached_property
     def sequences(self) -> Sequences:
-        return self._local.sequences
+        return self.local.sequences
 
     @cached_property
     def _name(self) -> str:
@@ -68,19 +89,19 @@ class SourcedGraph(Graph):
     def _is_called(self, pattern: str) -> bool:
         return fnmatchcase(self._name, pattern.casefold())
 
-    def _urls(self) -> dict[str, tuple[tuple[str, int], ...]]:
+    def _urls(self) -> dict[str, Urls]:
         """Return the web addresses of records in each local note, with their lines."""
-        snapshot = self._local.snapshot
-        keys = {snapshot.listing.versions[path] + path: path for path in self._local.notes}
+        snapshot = self.local.snapshot
+        keys = {snapshot.listing.versions[path] + path: path for path in self.local.notes}
 
-        def read(missing: list[str]) -> dict[str, tuple[tuple[str, int], ...]]:
+        def read(missing: list[str]) -> dict[str, Urls]:
             texts = snapshot.contents(keys[each] for each in missing)
-            return {key: tuple(_urls_in(texts.get(keys[key], b""))) for key in missing}
+            return {key: urls_in(texts.get(keys[key], b"")) for key in missing}
 
         found = self.workspace.cache("urls").get_many(keys, read, keys.__contains__)
         return {keys[key]: urls for key, urls in found.items() if urls}
 
-    def _linked(self, note: Note, urls: tuple[tuple[str, int], ...]) -> Note:
+    def _linked(self, note: Note, urls: Urls) -> Note:
         """Point a local note's links at the sources, and add a finding for each that is broken."""
         links: list[Link] = []
         problems: list[Finding] = []
@@ -96,10 +117,10 @@ class SourcedGraph(Graph):
                     finding("broken-link", note.path, link.line, message, written, as_warning=soft)
                 )
             is_clear = found and len(found) == 1
-            links.append(link._replace(form=PATH, place=found[0]) if found and is_clear else link)
+            links.append(link._replace(place=found[0]) if found and is_clear else link)
         for url, line in urls:
-            if path := next(filter(None, map(self._pages.get, url_keys(url))), None):
-                _add_link(links, Link(PATH, url, "", path, "", line, -1, -1))
+            if web_link := self._web_link((url, line)):
+                _add_link(links, web_link)
             elif self._should_be_a_note(url):
                 message = (
                     f"`{url}` matches no note at the pinned commit. "
@@ -124,19 +145,9 @@ def _add_link(links: list[Link], new: Link) -> None:
     """Add a link. In a field such as `amends`, the address was already read as a file's name."""
     for index, link in enumerate(links):
         if link.form == NAME and link.start < 0 and link.target == paths.name_of(new.target):
-            links[index] = link._replace(form=PATH, place=new.place)
+            links[index] = new._replace(relation=link.relation, scope=link.scope)
             return
     links.append(new)
-
-
-def _urls_in(data: bytes) -> Iterator[tuple[str, int]]:
-    text = text_or_empty(data)
-    blocks = find_blocks(text)[0] if "://" in text else ()
-    line, counted = 1, 0
-    for url, at in record_urls(text):
-        line, counted = line + text.count("\n", counted, at), at
-        if not any(block.start <= at < block.end for block in blocks):
-            yield url, line
 
 
 def _without_rules(note: Note) -> Note:
@@ -151,10 +162,3 @@ def own_name(workspace: Workspace) -> str:
     rows = (workspace.repo.ask("config", "--get-regexp", r"^remote\..*\.url$") or "").splitlines()
     rows.sort(key=lambda row: not row.startswith("remote.origin."))
     return repository_name(rows[0].partition(" ")[2]) if rows else ""
-
-
-def repository_name(url: str) -> str:
-    """Return `acme/shop` for the address of a git repository."""
-    address = url.partition("?")[0].replace("\\", "/").rstrip("/").removesuffix(".git").rstrip("/")
-    on_server = re.match(r"(?!file:)(?:\w+://[^/]*/|[^/:]{2,}:/?)(.*)", address)
-    return on_server[1] if on_server else "/".join(address.split("/")[-2:])

@@ -1,6 +1,7 @@
 """The published notes as lists show them, with their folders and tags."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -94,6 +95,8 @@ class SiteCatalog:
         self.selection = Selection(graph)
         self.histories = note_histories(graph.workspace)
         notes = self.selection.notes
+        sources = {n.collection for n in notes.values() if graph.workspace.source_of(n.path)}
+        self._source_titles = _source_titles(sources)
         homes = {
             path: max(listing_folder(path), n.collection, key=len) for path, n in notes.items()
         }
@@ -117,10 +120,13 @@ class SiteCatalog:
         return [*self.ancestors(self.parent(folder)), folder] if folder != self.root else [folder]
 
     def parent(self, folder: str) -> str:
-        return self.root if folder in self._dirs else paths.folder_of(folder)
+        is_top = folder in self._dirs or folder in self._source_titles
+        return self.root if is_top else paths.folder_of(folder)
 
     def site_path(self, path: str) -> str:
         """Return a file's or folder's place in the site. Several collections keep their paths."""
+        if self.graph.workspace.source_of(path) or path in self._source_titles:
+            return "sources/" + re.sub(r"(?<![^/])\.", "", path.replace(":", "", 1))
         if self.root != _ABOVE_COLLECTIONS:
             return paths.below(path, self.root)
         return re.sub(r"(?<![^/])\.", "", path) or "notes"
@@ -187,7 +193,8 @@ class SiteCatalog:
                 name = short_name(self._dirs, each) if each in self._dirs else each
                 # A collection with no name of its own, such as `docs/adr`, shows its path.
                 is_path = each in self._dirs and "/" in name
-                self.folders[each] = Group(name if is_path else folder_heading(name), route, [])
+                title = self._source_titles.get(each) or (name if is_path else folder_heading(name))
+                self.folders[each] = Group(title, route, [])
 
     def _card(self, note: Note, folder: str) -> Card:
         view, landed = self.graph.view(note), self.history(note.path).landed
@@ -210,8 +217,16 @@ class SiteCatalog:
             versioned_summary=view.versioned_summary,
             versioned_status=view.versioned_status or view.status or "",
             folder=folder,
-            category=self.folders[folder].title if folder != self.root else "",
+            category=self.graph.workspace.source_of(note.path)
+            or (self.folders[folder].title if folder != self.root else ""),
         )
+
+
+def _source_titles(collections: set[str]) -> dict[str, str]:
+    """Name each source's section after it, and after the folder too if it has several."""
+    names = {each: each.partition(":")[0] for each in collections}
+    counts = Counter(names.values())
+    return {c: name if counts[name] == 1 else c.replace(":/", ": ", 1) for c, name in names.items()}
 
 
 def newest_first(cards: Iterable[Card]) -> list[Card]:

@@ -34,6 +34,8 @@ from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body, render_body
 from kmgen.site.rendering.svg import safe_svg
 from kmgen.site.routes import Routes
+from kmgen.site.sources import as_withheld, file_on_disk, with_published_sources, without_sources
+from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.workspace import Workspace
 
 SHALLOW = (
@@ -76,6 +78,28 @@ class Composer:
     ) -> Site:
         """Compose the site from mkdocs.yml's `settings`. Its logo and styles are in `docs_dir`."""
         graph, about = load_graph(self.workspace), theme_settings.about(settings)
+        withheld: dict[str, Finding] = {}
+        while True:
+            try:
+                published = with_published_sources(graph, withheld)
+                site = self._compose(published, about, settings, docs_dir, progress)
+            except RejectedError as error:
+                theirs = [each for each in error.findings if self.workspace.source_of(each.path)]
+                if withheld.keys() >= {each.path for each in theirs}:
+                    raise
+                withheld |= {each.path: as_withheld(self.workspace, each) for each in theirs}
+            else:
+                skipped = [*withheld.values(), *unfetched_sources(self.workspace, published=True)]
+                return site._replace(problems=[*skipped, *site.problems])
+
+    def _compose(
+        self,
+        graph: Graph,
+        about: feeds.About,
+        settings: Mapping[str, Any],
+        docs_dir: Path,
+        progress: Progress,
+    ) -> Site:
         catalog = SiteCatalog(
             graph, Routes(directory_urls=settings.get("use_directory_urls", True))
         )
@@ -94,7 +118,7 @@ class Composer:
         ]
         sidebar = Sidebar(catalog, bare_pages)
         pages = [page._replace(sidebar=sidebar.html(page)) for page in bare_pages]
-        files = _own_assets(pages) | self._attachments(destinations, problems)
+        files = _own_assets(pages) | self._attachments(graph, destinations, problems)
         files |= theme_settings.user_assets(settings, docs_dir)
         texts = {page.route.source: page.markdown for page in pages}
         texts |= feeds.files(catalog, about)
@@ -121,10 +145,12 @@ class Composer:
             progress("Reading notes", done, len(destinations.pages))
         return bodies
 
-    def _attachments(self, destinations: Destinations, problems: list[Finding]) -> dict[str, File]:
+    def _attachments(
+        self, graph: Graph, destinations: Destinations, problems: list[Finding]
+    ) -> dict[str, File]:
         files: dict[str, File] = {}
         for path, site_path in destinations.attachments.items():
-            file = Path(self.workspace.absolute(path))
+            file = Path(file_on_disk(graph, path))
             if not site_path.lower().endswith(".svg"):
                 files[site_path] = file
             elif svg := safe_svg(file.read_bytes()):
@@ -153,6 +179,8 @@ def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding
     scanned = engine.finish(scan_files(graph.workspace, graph.snapshot, published), graph.config)
     if errors := [f for f in scanned if f.severity == ERROR and f.rule != "personal-data"]:
         raise RejectedError(_REFUSAL, errors)
+    graph = without_sources(graph)
+    scanned = [each for each in scanned if not graph.workspace.source_of(each.path)]
     links = engine.run(CheckContext(graph, documents=published), _LINK_RULES)
     # A note that can't be read counts as a draft, which its author may not know.
     ignored = graph.snapshot.listing.ignored

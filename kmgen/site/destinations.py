@@ -17,6 +17,7 @@ from kmgen.notes.note import IMAGE, NAME, PATH, WIKI, Link, Note
 from kmgen.site.catalog import SiteCatalog
 from kmgen.site.rendering.targets import BROKEN, Destination, Key, Targets, key_of
 from kmgen.site.routes import Route
+from kmgen.site.sources import file_on_disk, host_for
 
 _IMAGES = frozenset(["png", "jpg", "jpeg", "gif", "webp", "avif", "ico", "bmp", "svg"])
 # A browser runs no script from these, or from a binary file. Any other is published as `.txt`.
@@ -79,7 +80,8 @@ class Destinations:
 
     def _file(self, path: str, link: Link) -> Destination | None:
         workspace, suffix = self._graph.workspace, path.rpartition(".")[2].lower()
-        absolute, in_graph = workspace.absolute(path), workspace.holds(path)
+        is_sourced = bool(workspace.source_of(path))
+        absolute, in_graph = file_on_disk(self._graph, path), is_sourced or workspace.holds(path)
         # If the notes folder is the repository root, a linked source file is not an attachment.
         attached = suffix in _IMAGES or (
             in_graph and workspace.collection_of(path).dir and not paths.is_document(path)
@@ -91,7 +93,8 @@ class Destinations:
                 self.attachments[path] = self._catalog.routes.file(name)
             url = quote(self.attachments[path]) + _fragment(link)
             return Destination(url, url, is_image=suffix in _IMAGES)
-        url = self._host.file(path) + _fragment(link) if self._host else ""
+        host, inner = host_for(self._graph, path) if is_sourced else (self._host, path)
+        url = host.file(inner) + _fragment(link) if host else ""
         return Destination(url, url) if url else None
 
     def _has_content(self, path: str) -> bool:
@@ -102,7 +105,7 @@ class Destinations:
         return path not in self.left_out
 
     def _why_withheld(self, path: str) -> str | None:
-        snapshot, absolute = self._graph.snapshot, self._graph.workspace.absolute(path)
+        snapshot, absolute = self._graph.snapshot, file_on_disk(self._graph, path)
         if snapshot.filters.encrypted([path]):
             return "It is stored encrypted."
         if not os.path.lexists(absolute) and path in snapshot.all_paths:

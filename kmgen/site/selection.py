@@ -28,6 +28,8 @@ class Selection:
         graph = self._graph
         if path in graph.documents:
             return path in self.notes or self.is_supporting_page(path)
+        if graph.workspace.source_of(path):
+            return True
         if path and graph.snapshot.leaves_repo(path):
             return False
         if graph.workspace.holds(path) and (

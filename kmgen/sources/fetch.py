@@ -112,6 +112,7 @@ class _Fetcher:
             return source, True, ()
         with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
             download = Download(self._repo, self._access, settings.url, folder)
+            branch = download.branch(settings.rev)
             transfer = Transfer(download, pins.cache_folder(self._repo), commit)
-            write_manifest(source.manifest, transfer.run(settings))
+            write_manifest(source.manifest, transfer.run(settings)._replace(branch=branch))
         return source, False, tuple(transfer.warnings)

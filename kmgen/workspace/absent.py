@@ -52,9 +52,10 @@ def enclosing_submodule(workspace: Workspace, folder: str) -> str | None:
     return None
 
 
-def unfetched_sources(workspace: Workspace) -> list[Finding]:
-    """Report the sources whose pinned commits this clone does not have."""
-    if not (names := [each.name for each in workspace.sources() if not each.manifest]):
+def unfetched_sources(workspace: Workspace, *, published: bool = False) -> list[Finding]:
+    """Report the sources, or only the published ones, whose pinned commits this clone lacks."""
+    wanted = (each for each in workspace.sources() if each.settings.publish or not published)
+    if not (names := [each.name for each in wanted if not each.manifest]):
         return []
     message = f"The notes and rules of {join_some(names)} were skipped. Run `kmgen fetch`."
     return [unchecked(CONFIG_FILE, message, subject="sources")]

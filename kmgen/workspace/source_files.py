@@ -25,6 +25,8 @@ class Manifest(NamedTuple):
     """The source's own kmgen.toml, or nothing."""
     files: dict[str, str]
     """The blob id of each file that was fetched."""
+    branch: str = ""
+    """The branch on which its notes are edited."""
 
     def workspace(self) -> Workspace:
         """Return the source as its own team sees it. It has no repository, and no root on disk."""
@@ -85,6 +87,9 @@ class SourceFiles(Snapshot):
         for path in filter(self._files.__contains__, wanted):
             if (data := read_if_present(blob_path(self._cache, self._files[path]))) is not None:
                 yield path, data
+
+    def location(self, path: str) -> str:
+        return blob_path(self._cache, self._files[path]) if path in self._files else ""
 
     def exists(self, path: str) -> bool:
         return path in self._files or bool(self._base and self._base.exists(path))

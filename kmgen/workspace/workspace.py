@@ -50,8 +50,12 @@ class Workspace(NamedTuple):
 
     def source_of(self, path: str) -> str:
         """Return the source that a path or a `NAME:ADR-7` names, or nothing."""
-        name, colon, _ = path.partition(":")
-        return name if colon and any(each.name == name for each in self.config.sources) else ""
+        name, colon, rest = path.partition(":")
+        if not (colon and self.config.sources) or "/" in name:
+            return ""
+        # Only a source's files have such paths, so hundreds of sources need no search.
+        is_known = rest[:1] == "/" or any(each.name == name for each in self.config.sources)
+        return name if is_known else ""
 
     def sources(self) -> tuple[Source, ...]:
         """Return the sources as they are pinned and cached now."""

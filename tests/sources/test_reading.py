@@ -70,15 +70,12 @@ def test_a_rule_applies_where_repos_matches_and_from_its_pin(service, upstream):
     assert "[unchecked]" in passed and "kmgen fetch" in passed
 
 
-def test_no_text_is_committed_or_published_and_an_unfetched_clone_changes_nothing(
-    service, upstream
-):
+def test_no_text_is_committed_and_an_unfetched_clone_changes_nothing(service, upstream):
     service.write(OURS, record("Ours", fields="amends: [platform:ADR-2]\n"))
     service.kmgen("init")
     service.kmgen("fetch")
     service.kmgen("setup", "cursor")
     service.kmgen("sync")
-    service.kmgen("build")
     files = service.files()
     assert not [path for path, data in files.items() if b"quokka" in data or b"marsupial" in data]
     [rule] = [path for path in files if "kmgen-platform--" in str(path)]

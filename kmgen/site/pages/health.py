@@ -11,6 +11,7 @@ from kmgen.notes import markup
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card, SiteCatalog
 from kmgen.site.pages.page import Page, PageRenderer
+from kmgen.site.sources import without_sources
 
 _SENSITIVE_RULES = ("secret", "personal-data", "private-file")
 # Any other rule is headed by its name.
@@ -43,7 +44,9 @@ class HealthGroup(NamedTuple):
 
 def health_page(renderer: PageRenderer) -> Page:
     catalog, route = renderer.catalog, renderer.catalog.routes.page("health")
-    found = engine.check_graph(catalog.graph, [r for r in RULES if r not in _SENSITIVE_RULES])
+    found = engine.check_graph(
+        without_sources(catalog.graph), [r for r in RULES if r not in _SENSITIVE_RULES]
+    )
     items: dict[str, list[HealthItem]] = {rule: [] for rule in RULES}
     for each in _publishable(catalog, found):
         items[each.rule].append(_item(renderer, each))

@@ -7,7 +7,7 @@ from functools import cache
 from html import escape, unescape
 from typing import Any
 
-from kmgen.notes.note import NUMBER, WIKI
+from kmgen.notes.note import NUMBER, PATH, WIKI
 from kmgen.notes.references import MENTION, qualifier_before
 from kmgen.site.rendering.targets import BROKEN, Destination, Targets, by_address, relative_url
 
@@ -35,10 +35,15 @@ class Inline:
 
     def text(self, text: str) -> str:
         """Render text, linking bare URLs and each `ADR-7` that names a published record."""
-        spans = [(start, end, Destination(url, url)) for start, end, url in bare_urls(text)]
+        spans = [
+            (start, end, self._targets.get((PATH, url, "")) or Destination(url, url))
+            for start, end, url in bare_urls(text)
+        ]
         for found in _MENTION.finditer(text) if "ADR" in text or "adr-" in text else ():
             key = NUMBER, found[0], qualifier_before(text, found.start())
-            if known := self._targets.get(key) or self._mentions.get(found[0]):
+            # `NAME:ADR-7` is not the note that a bare `ADR-7` names.
+            bare = None if key[2].endswith(":") else self._mentions.get(found[0])
+            if known := self._targets.get(key) or bare:
                 spans.append((*found.span(), known))
         pieces, position = [], 0
         for start, end, destination in sorted(spans):

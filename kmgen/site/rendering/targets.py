@@ -38,7 +38,7 @@ def key_of(link: Link) -> Key:
 
 def by_address(targets: Targets, url: str) -> Destination | None:
     if _WEB.match(url):
-        return Destination(url, url, is_image=True)
+        return targets.get((PATH, url, "")) or Destination(url, url, is_image=True)
     address, _, anchor = url.partition("#")
     return targets.get((PATH, unquote(address.partition("?")[0]), unquote(anchor)))
 
