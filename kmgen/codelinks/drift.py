@@ -1,6 +1,6 @@
 """Measure drift: how much of a note's governed code was rewritten since the note changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -83,6 +83,8 @@ class _DriftMeter:
         touched = self._touched_since(old.head) if is_usable else None
         if touched is None or note.path in touched:
             base, date = self._last_changes.get(note.path, ("", ""))
+            if not base and note.path in self._in_shallow_head:
+                return _Measurement(self._head, note.digest, failed=True)
         elif any(map(Globs(note.globs).matches, touched)):
             base, date = old.base, old.date
         else:
@@ -102,6 +104,12 @@ class _DriftMeter:
     @cached_property
     def _last_changes(self) -> dict[str, tuple[str, str]]:
         return {path: (c.id, c.date) for path, c in last_changes(self._workspace).items()}
+
+    @cached_property
+    def _in_shallow_head(self) -> Container[str]:
+        """The committed notes of a shallow clone, whose last change may lie beyond its reach."""
+        is_shallow = refs.shallow_boundary(self._repo)
+        return self._workspace.stored(self._head).listing.versions if is_shallow else ()
 
     def _percent(self, note: GoverningNote, base: str) -> int:
         """Return the share of lines rewritten; 0 if small, or if code was only moved or deleted."""

@@ -38,8 +38,8 @@ def test_a_clone_without_old_files_works_offline(origin, option):
     assert "(new.md)" in committed(clone, README) and "(old.md)" in committed(clone, README)
     assert "Queue" in clone.kmgen("brief", "app.py").out
     clone.kmgen("sync")
-    # Drift needs the old trees.
-    assert findings(clone) == [("unchecked", ADR)] * ("tree" in option)
+    # Drift needs the old commits and trees.
+    assert findings(clone) == [("unchecked", ADR)] * ("blob" not in option)
     assert clone.git("status", "--porcelain") == ""
     assert packs(clone) == before
     assert site_of(clone).notes == 3

@@ -2,8 +2,8 @@
 
 The rule reports a note when later commits changed or removed over half of the lines that it
 governed, and at least five. New code, whitespace, moved files, prose and lock files don't count.
-Updating a generated block or a stamp does not count as changing the note. A note is skipped if a
-shallow clone lacks its history.
+Updating a generated block or a stamp does not count as changing the note. A note is
+`unchecked` if a shallow or partial clone lacks its history.
 
 ## Example
 
@@ -39,7 +39,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         if skipped and not context.change:
             message = (
                 f"Drift was not measured for {pluralize(len(skipped), 'note')}, because this "
-                "partial clone lacks older files. Check it in a full clone."
+                "clone lacks older commits or files. Check it in a full clone."
             )
             yield unchecked(skipped[0], message)
         for path, drift in found.items():
