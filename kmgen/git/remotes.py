@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 from kmgen.git import gitpython, refs
 from kmgen.git.repo import Repo
@@ -22,6 +22,11 @@ _PRODUCTS = {
     "github": _Paths("blob/{}", "L{}", "edit/{}", "commit/{}", "pull/{}"),
     "gitlab": _Paths("-/blob/{}", "L{}", "-/edit/{}", "-/commit/{}", "-/merge_requests/{}"),
     "bitbucket": _Paths("src/{}", "lines-{}", "src/{}?mode=edit", "commits/{}", "pull-requests/{}"),
+}
+# Bitbucket's page for a new file can't be filled in from its address.
+_NEW_FILE = {
+    "github": ("new/{}", "filename", "value"),
+    "gitlab": ("-/new/{}", "file_name", "content"),
 }
 # A self-hosted server can have any name, but its CI variables identify it.
 _SERVER_VARIABLES = {"github": "GITHUB_SERVER_URL", "gitlab": "CI_SERVER_URL"}
@@ -43,6 +48,14 @@ class Host(NamedTuple):
 
     def edit(self, path: str) -> str:
         return self._address(_PRODUCTS[self.product].edit, f"{self.branch}/{path}")
+
+    def new_file(self, path: str, text: str) -> str:
+        """Return the URL of the host's editor with a new file in it, or empty if it has none."""
+        if self.product not in _NEW_FILE:
+            return ""
+        page, name, content = _NEW_FILE[self.product]
+        query = urlencode({name: path, content: text}, errors="surrogateescape", quote_via=quote)
+        return f"{self._address(page, self.branch)}?{query}"
 
     def commit(self, commit: str) -> str:
         return self._address(_PRODUCTS[self.product].commit, commit)

@@ -1,185 +1,201 @@
-// The graph explorer: every note as a dot, coloured by its kind.
+// The graph page: chooses what to draw from the address, and shows the selected note beside it.
+//
+// Each change of selection dispatches `kmgen:select` on `.kg-explorer`, and it bubbles. Its detail
+// is `{ note, panel }`: the note (`path`, `url`, `code`, `title`) or null, and the panel's element.
 
-import { counted, element, matcher, siteRoot, withScheme } from "./dom.js";
+import { asked, keepPlace, remember } from "./address.js";
+import { counted, element, matcher, siteRoot } from "./dom.js";
+import { Filters } from "./filters.js";
+import { GraphMap, inWords, lineOf, markOf } from "./graph-map.js";
+import { numberFirst } from "./numbers.js";
 
-const KINDS = { adr: "Decisions", lesson: "Lessons", concept: "Concepts", session: "Sessions", note: "Notes" };
-const LONGEST_CAPTION = 34;
-const MOST_LISTED = 20;
-const LARGE = 400;
+const KINDS = { adr: "Decision", lesson: "Lesson", concept: "Concept", session: "Session", note: "Note", folder: "Folder" };
+const INVERSE = {
+  supersedes: "superseded by",
+  amends: "amended by",
+  mentions: "mentioned by",
+  related: "related",
+  "proposes-to-supersede": "would be superseded by",
+  "claims-to-supersede": "claimed to be superseded by",
+};
+// More nodes than this can't be read, and take seconds to lay out.
+const MOST_DRAWN = 400;
+const MOST_LISTED = 30;
 
-const form = document.querySelector(".kg-explorer form");
-const stage = document.querySelector(".kg-explorer__canvas");
-const found = document.querySelector(".kg-explorer__found");
-const { nodes, links } = await (await fetch(new URL("graph.json", siteRoot))).json();
-const byId = new Map(nodes.map((node) => [node.id, Object.assign(node, { near: new Set() })]));
-const folders = new Map();
-for (const node of nodes) {
-  const id = node.id.slice(0, node.id.lastIndexOf("/") + 1);
-  if (node.category && !folders.has(id)) folders.set(id, { id, title: node.category, near: new Set() });
-  node.folder = node.category && folders.get(id);
-  if (node.folder) node.folder.near.add(node);
-}
+const root = document.querySelector(".kg-explorer");
+const panel = root.querySelector(".kg-explorer__panel");
+const legend = root.querySelector(".kg-legend");
+const data = JSON.parse(root.querySelector("script").textContent);
+const notes = data.notes.map((note) => ({ ...note, links: [], weight: 0 }));
+const links = data.links.map(([source, target, type]) => ({ source: notes[source], target: notes[target], type }));
 for (const link of links) {
-  Object.assign(link, { source: byId.get(link.source), target: byId.get(link.target) });
-  link.source.near.add(link.target);
-  link.target.near.add(link.source);
-}
-
-let colours = {};
-let centre = byId.get(new URLSearchParams(location.search).get("note"));
-let hovered = null;
-let matched = null;
-let fitted = false;
-
-const address = (node) => new URL(node.url, siteRoot).href;
-const radius = (node) => (node.url ? 3.5 + Math.min(Math.sqrt(node.near.size), 6) : 2.5);
-
-function isLit(node) {
-  const focus = hovered ?? (matched ? null : centre);
-  return focus ? node === focus || focus.near.has(node) : !matched || matched.has(node);
-}
-
-function linkColour({ source, target, type }) {
-  const focus = hovered ?? centre;
-  return type && (source === focus || target === focus) ? colours.quiet : `${colours.quiet}${type && links.length < 5 * LARGE ? "66" : "30"}`;
-}
-
-/** Draws the captions, most linked first, skipping any that would overlap. */
-function drawCaptions(context, scale) {
-  const corner = graph.screen2GraphCoords(0, 0);
-  const far = graph.screen2GraphCoords(graph.width(), graph.height());
-  const narrowed = hovered ?? centre ?? matched ?? graph.graphData().nodes.length < LARGE;
-  const taken = [];
-  const height = 15 / scale;
-  Object.assign(context, { textAlign: "center", textBaseline: "top", lineWidth: 3 / scale });
-  Object.assign(context, { strokeStyle: colours.page, lineJoin: "round" });
-  for (const node of graph.graphData().nodes) {
-    const inView = node.x > corner.x && node.x < far.x && node.y > corner.y && node.y < far.y;
-    if (!inView || !isLit(node) || (node.url && scale < 0.9 && !narrowed)) continue;
-    const long = node.title.length > LONGEST_CAPTION;
-    const text = long ? `${node.title.slice(0, LONGEST_CAPTION - 1)}…` : node.title;
-    const box = { x: node.x, y: node.y + radius(node) * graph.nodeRelSize() + 2 / scale, half: (text.length * 3.2) / scale };
-    const covers = (b) => Math.abs(b.y - box.y) < height && Math.abs(b.x - box.x) < b.half + box.half;
-    box.x = Math.max(corner.x + box.half, Math.min(box.x, far.x - box.half));
-    if (taken.some(covers)) continue;
-    context.font = `${node.url ? 400 : 650} ${11.5 / scale}px system-ui, sans-serif`;
-    context.fillStyle = node.url ? colours.quiet : colours.text;
-    context.strokeText(text, box.x, box.y);
-    context.fillText(text, box.x, box.y);
-    if (taken.push(box) > 120) break;
+  for (const end of [link.source, link.target]) {
+    end.links.push(link);
+    end.weight += link.type === "mentions" ? 1 : 2;
   }
 }
 
-function fit() {
-  const box = graph.getGraphBbox((node) => !centre || isLit(node));
-  if (!box) return;
-  const zoomFor = ([low, high], room) => room / (high - low);
-  const zoom = Math.min(zoomFor(box.x, graph.width() * 0.8), zoomFor(box.y, graph.height() * 0.85), 2.5);
-  graph.centerAt((box.x[0] + box.x[1]) / 2, (box.y[0] + box.y[1]) / 2).zoom(zoom);
+const byWeight = (a, b) => b.weight - a.weight;
+const otherEnd = (link, note) => (link.source === note ? link.target : link.source);
+const selected = () => notes.find((note) => note.path === asked().get("note"));
+const filters = new Filters(root.querySelector("form"), notes, (name) => {
+  remember({ ...filters.choices, ...(name ? {} : { hide: [] }) });
+  show();
+});
+const map = new GraphMap(root.querySelector(".kg-explorer__map"), choose);
+const empty = filters.emptyMessage();
+map.canvas.after(empty);
+let drawn;
+
+function choose(item) {
+  const hadFocus = panel.contains(document.activeElement);
+  filters.inputs[0].value = "";
+  remember({ q: "", ...(item?.opens ?? { note: item?.path, ...(item ? {} : { depth: "" }) }) }, true);
+  filters.load();
+  show();
+  if (hadFocus) (panel.querySelector("a") ?? map.canvas).focus();
 }
 
-function keepDotsVisible({ k: zoom }) {
-  const size = Math.max(1, (nodes.length < LARGE ? 0.9 : 0.4) / zoom);
-  // The library zooms once as it is made, before `graph` has a value.
-  queueMicrotask(() => graph.nodeRelSize(size));
+/** The note, and those within `depth` links of it, nearest first. */
+function neighbourhood(centre, depth, passing, isShown) {
+  const found = new Set([centre]);
+  for (let step = 0; step < depth; step++) {
+    const next = [...found].flatMap((note) => note.links.filter(isShown).map((link) => otherEnd(link, note)));
+    for (const note of next.sort(byWeight)) if (passing.has(note)) found.add(note);
+  }
+  return [...found];
 }
 
-/** Without it, notes that link to nothing drift out of sight. */
-function gravity(alpha) {
-  const [across, down] = graph.width() > graph.height() ? [0.04, 0.07] : [0.08, 0.04];
-  for (const node of graph.graphData().nodes) {
-    node.vx -= node.x * alpha * across;
-    node.vy -= node.y * alpha * down;
+/** One node for each collection or folder, if they divide these notes and leave none out. */
+function folded(shown, among) {
+  for (const name of ["collection", "category"]) {
+    const groups = Map.groupBy(shown, (note) => note.facets[name]?.[0]);
+    const loose = groups.get(undefined) ?? [];
+    groups.delete(undefined);
+    const offered = filters.facets.some((facet) => facet.name === name);
+    if (!offered || groups.size < 2 || groups.size + loose.length > MOST_DRAWN) continue;
+    const folders = new Map([...groups].map(([value, { length }]) => [
+      value, { kind: "folder", title: `${value} (${length})`, weight: length, opens: { [name]: value } },
+    ]));
+    const nodeOf = (note) => folders.get(note.facets[name]?.[0]) ?? note;
+    const items = [...folders.values(), ...loose].sort(byWeight);
+    const pairs = Map.groupBy(among.filter((l) => nodeOf(l.source) !== nodeOf(l.target)), (l) => `${nodeOf(l.source).title}\n${nodeOf(l.target).title}`);
+    const strongest = [...pairs.values()].sort((a, b) => b.length - a.length).slice(0, 2 * items.length);
+    return { items, links: strongest.map(([l]) => ({ source: nodeOf(l.source), target: nodeOf(l.target), type: "mentions" })), says: ` in ${counted(groups.size, "folder")}. Select one to open it` };
   }
 }
 
-const graph = new ForceGraph(stage)
-  .nodeRelSize(1)
-  .nodeVal((node) => radius(node) ** 2)
-  .nodeLabel((node) => element("span", {}, node.title).outerHTML)
-  // A canvas draws lines of under a pixel many times faster.
-  .linkWidth((link) => (links.length >= LARGE ? 0.9 / devicePixelRatio : link.type ? 1.4 : 0.6))
-  .linkDirectionalArrowLength((link) => (link.type && links.length < LARGE ? 4 : 0))
-  .linkDirectionalArrowRelPos(1)
-  .linkPointerAreaPaint(() => {})
-  .onRenderFramePost(drawCaptions)
-  .onNodeClick((node) => node.url && location.assign(address(node)))
-  .onNodeHover((node) => repaint((hovered = node)))
-  .onBackgroundClick(() => repaint((centre = null)))
-  .onZoom(keepDotsVisible)
-  .onEngineTick(() => fitted || fit())
-  .d3Force("gravity", gravity)
-  .d3AlphaDecay(0.04)
-  .cooldownTicks(110);
-graph.d3Force("charge").strength(nodes.length < LARGE ? -160 : -30).theta(1.3);
-graph.d3Force("link").distance(nodes.length < LARGE ? 55 : 25);
-
-function repaint() {
-  graph.nodeColor((node) => colours[node.kind ?? "quiet"] + (isLit(node) ? "" : "26"));
-  graph.linkColor((link) => linkColour(link));
+function scene(centre, passing) {
+  const hidden = asked().getAll("hide");
+  const isShown = (link) => !hidden.includes(link.type);
+  const depth = asked().get("depth") === "2" ? 2 : 1;
+  const shown = centre ? neighbourhood(centre, depth, new Set(passing), isShown) : passing.toSorted(byWeight);
+  const among = (set) => links.filter((link) => isShown(link) && set.has(link.source) && set.has(link.target));
+  const folders = !centre && shown.length > MOST_DRAWN && folded(shown, among(new Set(shown)));
+  if (folders) return { ...folders, says: counted(shown.length, "note") + folders.says };
+  const items = shown.slice(0, MOST_DRAWN);
+  const total = counted(shown.length, "note");
+  const says = shown.length > MOST_DRAWN ? `The ${MOST_DRAWN} most linked of ${total}. Find or filter for the rest` : total;
+  // Between a note's many neighbours, mentions would hide the links that were asked for.
+  const matters = (link) => !centre || depth > 1 || items.length < 10 || link.type !== "mentions" || link.source === centre || link.target === centre;
+  return { items, links: among(new Set(items)).filter(matters), says };
 }
 
-function find() {
-  const query = form.elements.q.value.trim();
-  const matches = matcher(query);
-  const hits = graph.graphData().nodes.filter((n) => n.url && matches(`${n.title} ${n.tags}`));
-  matched = query ? new Set(hits) : null;
-  const item = (node) => element("li", {}, element("a", { href: address(node) }, node.title));
-  found.replaceChildren(...hits.slice(0, MOST_LISTED).map(item));
-  found.hidden = !query || !hits.length;
-  form.querySelector("output").value = counted(hits.length, "note");
-  repaint();
+function show() {
+  const [centre, passing] = [selected(), filters.passing()];
+  const { q, ...facets } = filters.choices;
+  const matches = matcher(q);
+  const hits = q ? numberFirst(q, passing, (n) => n.code, (n) => matches(`${n.code} ${n.title} ${n.facets.tag ?? ""}`)) : null;
+  panel.hidden = !hits && !centre;
+  panel.replaceChildren(...(hits ? found(hits) : centre ? details(centre) : []));
+  const key = JSON.stringify([facets, centre?.path, asked().get("depth"), asked().getAll("hide")]);
+  if (key !== drawn?.key) {
+    drawn = { key, ...scene(centre, passing) };
+    map.draw(drawn.items, drawn.links, centre);
+    drawLegend(drawn);
+  }
+  map.highlight(hits && new Set(hits));
+  empty.hidden = drawn.items.length > 0 || !notes.length;
+  filters.report(hits ? `${counted(hits.length, "note")} found` : drawn.says);
+  if (!hits) root.dispatchEvent(new CustomEvent("kmgen:select", { bubbles: true, detail: { note: centre ?? null, panel } }));
 }
 
-function filter() {
-  const wanted = new FormData(form);
-  const [kinds, status, tag] = [wanted.getAll("kind"), wanted.get("status"), wanted.get("tag")];
-  const fits = (n) => kinds.includes(n.kind) && (!status || n.status === status) && (!tag || n.tags.includes(tag));
-  const shown = new Set(nodes.filter(fits));
-  const filed = wanted.has("grouped") ? [...shown].filter((node) => node.folder) : [];
-  const weight = (node) => node.near.size + (node.url ? 0 : nodes.length);
-  fitted = false;
-  graph.graphData({
-    nodes: [...new Set([...shown, ...filed.map((node) => node.folder)])].sort((a, b) => weight(b) - weight(a)),
-    links: [
-      ...links.filter(({ source, target }) => shown.has(source) && shown.has(target)),
-      ...filed.map((node) => ({ source: node, target: node.folder })),
-    ],
+const named = (note) => [element("span", { className: "kg-code" }, note.code), ` ${note.title}`];
+const badge = (note) => (note.status ? element("span", { className: `kg-badge kg-badge--${note.status}` }, note.word) : "");
+const button = (onclick, ...children) => element("button", { type: "button", onclick }, ...children);
+const listOf = (items) => element("ul", {}, ...items.map((note) => element("li", {}, button(() => choose(note), swatch(note), ...named(note)))));
+const heading = (text) => element("p", { className: "kg-label" }, text);
+
+function swatch(note) {
+  const { tone, hollow } = markOf(note);
+  const mark = element("i", { className: `kg-mark kg-mark--${note.kind}${hollow ? " kg-mark--hollow" : ""}`, title: note.word ?? "" });
+  mark.style.color = `var(--kg-${tone})`;
+  return mark;
+}
+
+function found(hits) {
+  if (!hits.length) return [element("p", {}, "No note matches."), filters.resetButton("Reset filters")];
+  return [heading(hits.length > MOST_LISTED ? `First ${MOST_LISTED} found` : "Found"), listOf(hits.slice(0, MOST_LISTED))];
+}
+
+function details(note) {
+  const verb = ({ source, type }) => (source === note ? inWords(type) : Object.hasOwn(INVERSE, type) ? INVERSE[type] : `links here as “${inWords(type)}”`);
+  const groups = Map.groupBy(note.links.toSorted((a, b) => (a.type === "mentions") - (b.type === "mentions")), verb);
+  const wider = element("input", { type: "checkbox", checked: asked().get("depth") === "2" });
+  wider.onchange = () => {
+    remember({ depth: wider.checked && 2 });
+    show();
+    panel.querySelector("input").focus();
+  };
+  return [
+    Object.assign(button(() => choose(null), "← Whole graph"), { className: "kg-reset" }),
+    element("h2", {}, element("a", { href: new URL(note.url, siteRoot) }, ...named(note))),
+    element("p", {}, badge(note), ` ${note.summary}`),
+    groups.size ? element("label", {}, wider, " Also their neighbours") : element("p", {}, "It has no links to or from other notes."),
+    ...[...groups].flatMap(([name, group]) => [heading(name), listOf([...new Set(group.map((link) => otherEnd(link, note)))])]),
+  ];
+}
+
+/** Names each mark and line that is drawn. A type of link can be switched off. */
+function drawLegend({ items, links }) {
+  const [hidden, focused] = [asked().getAll("hide"), legend.querySelector(":focus")?.value];
+  const marks = Map.groupBy(items, ({ kind, status }) => (status && status !== "other" ? `${status} ${kind === "adr" ? "" : KINDS[kind].toLowerCase()}` : KINDS[kind]));
+  const types = [...new Set([...links.map((link) => link.type), ...hidden])].sort();
+  legend.replaceChildren(
+    ...[...marks.keys()].sort().map((name) => element("span", {}, swatch(marks.get(name)[0]), element("span", {}, name))),
+    ...types.map((type) => {
+      const [tone, style] = lineOf(type);
+      const line = element("i", { className: "kg-line" });
+      line.style.cssText = `color:var(--kg-${tone});border-top-style:${style}`;
+      const box = element("input", { type: "checkbox", value: type, checked: !hidden.includes(type) });
+      return element("label", {}, box, line, element("span", {}, inWords(type)));
+    }),
+  );
+  [...legend.querySelectorAll("input")].find((box) => box.value === focused)?.focus();
+}
+
+legend.addEventListener("change", () => {
+  remember({ hide: [...legend.querySelectorAll("input:not(:checked)")].map((box) => box.value) });
+  show();
+});
+for (const part of [filters.inputs[0], panel]) {
+  part.addEventListener("keydown", (event) => {
+    const stops = [filters.inputs[0], ...panel.querySelectorAll("li button")];
+    const [at, step] = [stops.indexOf(event.target), { ArrowDown: 1, ArrowUp: -1 }[event.key]];
+    if (event.isComposing) return;
+    if (event.key === "Escape") return choose(null);
+    const opens = event.key === "Enter" && at === 0 && event.target.value && stops[1];
+    if (at < 0 || !(step || opens)) return;
+    event.preventDefault();
+    stops[at + (step ?? 1)]?.focus();
+    if (opens) stops[1].click();
   });
-  find();
 }
-
-function offer(select, values) {
-  const known = [...new Set(values)].filter(Boolean).sort();
-  select.append(...known.map((value) => new Option(value, value)));
-  select.hidden = !known.length;
-}
-
-offer(form.elements.status, nodes.map((node) => node.status));
-offer(form.elements.tag, nodes.flatMap((node) => node.tags));
-for (const [kind, name] of Object.entries(KINDS)) {
-  if (!nodes.some((node) => node.kind === kind)) continue;
-  const box = element("input", { type: "checkbox", name: "kind", value: kind, checked: true });
-  const label = element("label", { className: `kg-kind--${kind}` }, box, ` ${name}`);
-  form.querySelector(".kg-explorer__kinds").append(label);
-}
-// With few links, grouping by folder is the only useful structure.
-form.elements.grouped.checked = folders.size > 1 && links.length < nodes.length / 2;
-form.elements.grouped.parentNode.hidden = !folders.size;
-
-withScheme(() => {
-  const style = getComputedStyle(document.body);
-  const named = [...Object.keys(KINDS), "quiet"];
-  colours = Object.fromEntries(named.map((name) => [name, style.getPropertyValue(`--kg-${name}`).trim()]));
-  colours.text = style.getPropertyValue("--md-default-fg-color");
-  colours.page = style.getPropertyValue("--md-default-bg-color");
-  repaint();
+addEventListener("popstate", () => {
+  filters.inputs[0].value = "";
+  filters.load();
+  show();
 });
-new ResizeObserver(() => graph.width(stage.clientWidth).height(stage.clientHeight)).observe(stage);
-for (const gesture of ["wheel", "pointerdown"]) stage.addEventListener(gesture, () => (fitted = true), true);
-form.addEventListener("input", (event) => (event.target.name === "q" ? find() : filter()));
-form.addEventListener("submit", (event) => event.preventDefault());
-form.elements.q.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && matched) found.querySelector("a")?.click();
-});
-filter();
+show();
+const place = keepPlace(() => ({ zoom: map.cy.zoom(), pan: map.cy.pan() }));
+if (place) map.cy.viewport(place);

@@ -1,33 +1,44 @@
-// Sorts and filters a table of notes. The choices live in the address, so a view can be shared.
+// Sorts and filters a table of notes, or the timeline.
 
+import { asked, keepPlace, remember } from "./address.js";
 import { matcher } from "./dom.js";
+import { Filters } from "./filters.js";
+import { numberFirst } from "./numbers.js";
 
 const PAGE_SIZE = 200;
 
 export function mountList(list) {
-  const form = list.querySelector("form");
   const body = list.querySelector("tbody");
-  const more = list.querySelector(".kg-button");
+  const more = list.querySelector(":scope > .kg-button");
   const heads = [...list.querySelectorAll("[data-sort]")];
-  const rows = [...body.rows].map((row, order) => ({
+  const rows = [...list.querySelectorAll("tbody > tr, .kg-timeline > li")].map((row, order) => ({
     ...row.dataset,
     row,
     order,
     text: row.textContent,
-    tags: [...row.querySelectorAll(".kg-tag")].map((tag) => tag.textContent),
+    code: row.querySelector(".kg-code")?.textContent,
+    facets: JSON.parse(row.dataset.facets ?? "{}"),
   }));
-  const asked = new URLSearchParams(location.search);
-  let sort = asked.get("sort") ?? "";
-  let limit = PAGE_SIZE;
+  let sort = asked().get("sort") ?? "";
+  let limit = Math.max(Number(asked().get("limit")) || 0, PAGE_SIZE);
+  const filters = new Filters(list.querySelector("form"), rows, () => update(PAGE_SIZE));
+  const empty = filters.emptyMessage();
+  more.before(empty);
 
   function show() {
-    const wanted = Object.fromEntries(new FormData(form));
-    const fitting = rows.filter(fits(wanted));
+    const { q, from, to } = filters.choices;
+    const matches = matcher(q);
+    const inRange = ({ date }) => (!from || date >= from) && (!to || (date && date.slice(0, 10) <= to));
+    const passing = filters.passing().filter(inRange);
+    const fitting = numberFirst(q, passing, (each) => each.code, (each) => matches(each.text));
     const shown = new Set(fitting.slice(0, limit));
     for (const each of rows) each.row.hidden = !shown.has(each);
+    body?.append(...[...shown].map((each) => each.row));
     more.hidden = fitting.length <= limit;
-    form.querySelector("output").value = `${fitting.length} of ${rows.length}`;
-    return wanted;
+    empty.hidden = fitting.length > 0;
+    filters.report(`${fitting.length} of ${rows.length}`);
+    for (const tab of document.querySelectorAll(".kg-views a")) tab.search = location.search;
+    return fitting;
   }
 
   function reorder() {
@@ -40,15 +51,12 @@ export function mountList(list) {
     const lacking = (a, b) => (a[key] === "") - (b[key] === "");
     const byValue = (a, b) => sign * ((a[key] > b[key]) - (a[key] < b[key]));
     rows.sort((a, b) => lacking(a, b) || byValue(a, b) || a.order - b.order);
-    const sorted = new DocumentFragment();
-    for (const each of rows) sorted.append(each.row);
-    body.append(sorted);
   }
 
-  function update() {
-    limit = PAGE_SIZE;
-    const query = new URLSearchParams(Object.entries({ ...show(), sort }).filter(([, v]) => v));
-    history.replaceState(null, "", query.size ? `?${query}` : location.pathname);
+  function update(count) {
+    limit = count;
+    remember({ ...filters.choices, sort, limit: limit > PAGE_SIZE && limit });
+    return show();
   }
 
   for (const head of heads) {
@@ -57,27 +65,16 @@ export function mountList(list) {
       const [first, second] = key === "date" ? [`-${key}`, key] : [key, `-${key}`];
       sort = (sort || "order") === first ? second : first;
       reorder();
-      update();
+      update(PAGE_SIZE);
     });
   }
-  form.addEventListener("input", update);
-  form.addEventListener("submit", (event) => event.preventDefault());
   more.addEventListener("click", () => {
-    limit += PAGE_SIZE;
-    show();
+    const [first, place] = [limit, scrollY];
+    update(limit + PAGE_SIZE)[first].row.querySelector("a").focus({ preventScroll: true });
+    scrollTo(0, place);
   });
-  for (const field of form.querySelectorAll("[name]")) field.value ||= asked.get(field.name) ?? "";
-  if (sort) reorder();
+  if (sort && heads.length) reorder();
   show();
-}
-
-function fits({ q, status, tag, category, from, to }) {
-  const matches = matcher(q);
-  return (each) =>
-    matches(each.text) &&
-    (!status || each.status === status) &&
-    (!tag || each.tags.includes(tag)) &&
-    (!category || each.category === category) &&
-    (!from || each.date >= from) &&
-    (!to || (each.date && each.date.slice(0, 10) <= to));
+  const place = keepPlace(() => scrollY);
+  if (place) scrollTo(0, place);
 }

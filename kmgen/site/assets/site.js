@@ -1,13 +1,19 @@
 // Runs on every page, and loads the rest only where it is needed.
 
+import { mountContents, mountMenu, mountScrollers } from "./navigation.js";
 import { mountSearch } from "./search.js";
 
 document.querySelectorAll(".kg-search").forEach(mountSearch);
+mountMenu();
+mountContents();
+mountScrollers();
 
 const list = document.querySelector(".kg-list");
 if (list) import("./list.js").then(({ mountList }) => mountList(list));
 if (document.querySelector(".kg-tab")) import("./tabs.js");
 if (document.querySelector(".kg-diagram")) import("./diagrams.js");
+const images = document.querySelectorAll(".md-content img");
+if (images.length) import("./figures.js").then(({ mountImage }) => images.forEach(mountImage));
 
 const field = document.querySelector(".md-header .kg-search > input");
 addEventListener("keydown", (event) => {
@@ -19,14 +25,8 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// Scroll the current page's link into view whenever the theme resizes the sidebar.
-const entry = document.querySelector(".kg-tree [aria-current]");
-const pane = entry?.closest(".md-sidebar__scrollwrap");
-if (pane) {
-  const sizing = new ResizeObserver(() => {
-    const below = entry.getBoundingClientRect().bottom - pane.getBoundingClientRect().bottom;
-    if (below > 0) pane.scrollTop += below + pane.clientHeight / 2;
-  });
-  sizing.observe(pane);
-  pane.addEventListener("pointerenter", () => sizing.disconnect());
+// A new note is dated the day that the reader starts it, not the day of the build.
+for (const link of document.querySelectorAll(".kg-new [data-date]")) {
+  const [built, today] = [link.dataset.date, new Date().toLocaleDateString("sv")];
+  link.search = link.search.replaceAll(built, today).replaceAll(built.replaceAll("-", ""), today.replaceAll("-", ""));
 }
