@@ -159,7 +159,10 @@ function details(note) {
 /** Names each mark and line that is drawn. A type of link can be switched off. */
 function drawLegend({ items, links }) {
   const [hidden, focused] = [asked().getAll("hide"), legend.querySelector(":focus")?.value];
-  const marks = Map.groupBy(items, ({ kind, status }) => (status && status !== "other" ? `${status} ${kind === "adr" ? "" : KINDS[kind].toLowerCase()}` : KINDS[kind]));
+  const marks = Map.groupBy(items, ({ kind, status }) => {
+    const name = KINDS[kind].toLowerCase();
+    return status && status !== "other" ? `${status} ${kind === "adr" ? "" : name}` : kind === "adr" ? "other decision" : name;
+  });
   const types = [...new Set([...links.map((link) => link.type), ...hidden])].sort();
   legend.replaceChildren(
     ...[...marks.keys()].sort().map((name) => element("span", {}, swatch(marks.get(name)[0]), element("span", {}, name))),

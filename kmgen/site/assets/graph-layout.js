@@ -1,6 +1,6 @@
 // Places the graph's nodes: fCoSE lays out each connected part, and the parts are packed in rows.
 
-const CELL = { w: 150, h: 74 };
+const CELL = { w: 150, h: 84 };
 
 /** `aspect` is the width of the stage over its height. */
 export function layOut(cy, aspect) {
@@ -13,10 +13,13 @@ export function layOut(cy, aspect) {
   const widest = Math.max(...boxes.map(({ w }) => w));
   const packings = [0.8, 0.9, 1, 1.1, 1.2, 1.35].map((k) => pack(boxes, Math.max(widest, k * Math.sqrt(area * aspect))));
   const best = packings.reduce((a, b) => (Math.max(b.w / aspect, b.h) < Math.max(a.w / aspect, a.h) ? b : a));
+  // Stretch it to the shape of the stage, within reason.
+  const slack = Math.min(Math.max((aspect * best.h) / best.w, 0.6), 1.6);
+  const [across, down] = [Math.max(slack, 1), Math.max(1 / slack, 1)];
   cy.batch(() => {
     for (const [index, { nodes, points }] of boxes.entries()) {
       const corner = best.corners[index];
-      nodes.positions((_, at) => ({ x: corner.x + points[at].x, y: corner.y + points[at].y }));
+      nodes.positions((_, at) => ({ x: across * (corner.x + points[at].x), y: down * (corner.y + points[at].y) }));
     }
   });
 }
@@ -60,8 +63,13 @@ function shape(nodes, aspect) {
   for (const [along, side] of [["x", "w"], ["y", "h"]]) {
     const values = points.map((point) => point[along]);
     const low = Math.min(...values);
-    for (const point of points) point[along] -= low;
-    box[side] = Math.max(...values) - low + CELL[side];
+    const length = Math.max(...values) - low;
+    // A large part is dense in the middle. Moving each node towards its rank evens that out.
+    const evenness = points.length > 60 ? 0.6 : 0;
+    for (const [rank, point] of points.toSorted((a, b) => a[along] - b[along]).entries()) {
+      point[along] = (1 - evenness) * (point[along] - low) + (evenness * length * rank) / points.length;
+    }
+    box[side] = length + CELL[side];
   }
   return box;
 }

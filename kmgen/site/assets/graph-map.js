@@ -26,8 +26,7 @@ export class GraphMap {
   /** `choose` is called with the item that the reader picks, or with null to go back. */
   constructor(root, choose) {
     const [canvas, captions, buttons, spoken] = root.children;
-    // The style's functions read these.
-    Object.assign(this, { canvas, captions, spoken, colours: {}, scale: 1, placed: [] });
+    Object.assign(this, { canvas, captions, spoken, scale: 1, placed: [] });
     const cy = (this.cy = cytoscape({ container: canvas, maxZoom: 4, autoungrabify: true, autounselectify: true, boxSelectionEnabled: false }));
     withScheme(() => this.restyle());
     cy.on("viewport", () => this.refresh());
@@ -110,10 +109,10 @@ export class GraphMap {
   }
 
   restyle() {
-    const page = getComputedStyle(document.body);
+    const page = getComputedStyle(this.canvas);
     const colours = {};
     const colour = (name) => (colours[name] ??= page.getPropertyValue(`--kg-${name}`).trim());
-    const paper = page.backgroundColor;
+    const paper = getComputedStyle(document.body).backgroundColor;
     const mark = (node) => markOf(node.data("item"));
     const size = (node) => this.sizeOf(node) / this.scale;
     const line = (edge) => colour(lineOf(edge.data("type"))[0]);
@@ -128,7 +127,7 @@ export class GraphMap {
       { selector: "edge", style: {
         width: px(1.8), "curve-style": "bezier", "line-color": line, "line-style": (edge) => lineOf(edge.data("type"))[1],
         "line-dash-pattern": () => [6 / this.scale, 3 / this.scale], "z-index": 2,
-        "target-arrow-shape": "triangle", "target-arrow-color": line, "arrow-scale": () => 0.95 / this.scale ** 0.15,
+        "target-arrow-shape": "triangle", "target-arrow-color": line, "arrow-scale": () => Math.min(1 / this.scale, 1),
       } },
       { selector: "edge[type = 'mentions']", style: {
         width: px(0.9), "z-index": 1, "line-opacity": count > 300 ? 0.16 : 0.45, "curve-style": count > 300 ? "haystack" : "straight",
@@ -174,15 +173,15 @@ export class GraphMap {
       const sizes = [...(isFirst(each) ? [Math.min(240, width)] : []), ...widths].map((w) => ({ w: Math.min(w, length), h: length > w ? 29 : 15, text: title }));
       if (code) sizes.push({ w: 6 + 7.5 * shortCode(code).length, h: 15, text: "" });
       const within = (left, w) => Math.max(2, Math.min(left, width - w - 2));
-      const boxes = sizes.flatMap(({ w, h, text }) => [
-        { x: within(x - w / 2, w), y: y + r + 2, side: "center" },
-        { x: within(x - w / 2, w), y: y - r - 2 - h, side: "center" },
-        { x: x + r + 3, y: y - h / 2, side: "left" },
-        { x: x - r - 3 - w, y: y - h / 2, side: "right" },
-      ].map((box) => ({ ...box, w, h, text, node })));
+      const sides = sidesOf(node);
+      const boxes = sizes.flatMap(({ w, h, text }) => sides.map(([dx, dy]) => ({
+        x: dx ? x + dx * (r + 3 + w / 2) - w / 2 : within(x - w / 2, w),
+        y: y + dy * (r + 2 + h / 2) - h / 2,
+        side: ["right", "center", "left"][dx + 1], w, h, text, node,
+      })));
       const fits = (box) => box.x >= 0 && box.y >= 0 && box.x + box.w <= width && box.y + box.h <= height && !placed.some((other) => overlap(box, other));
       // In a crowd the most linked notes are named even so, or the middle would have no names.
-      const mayCover = isFirst(each) || (inView.length > 100 && index < 14);
+      const mayCover = isFirst(each) || (inView.length > 100 && index < 8);
       const box = boxes.find((box) => fits(box) && (mayCover || !marks.some((other) => overlap(box, other))));
       if (box && placed.push({ ...box, strong: mayCover }) > MOST_CAPTIONS) break;
     }
@@ -222,6 +221,15 @@ export class GraphMap {
     this.spoken.textContent = [code, title, word].filter(Boolean).join(", ");
     this.point(next);
   }
+}
+
+/** Where a caption may go, the side with the fewest links first. In a grid, only below is clear. */
+function sidesOf(node) {
+  const others = node.neighborhood("node").map((other) => other.position());
+  if (!others.length) return [[0, 1]];
+  const angles = others.map(({ x, y }) => Math.atan2(y - node.position("y"), x - node.position("x")));
+  const crossing = ([dx, dy]) => angles.filter((angle) => dx * Math.cos(angle) + dy * Math.sin(angle) > (dx ? 0.8 : 0.2)).length;
+  return [[0, 1], [0, -1], [1, 0], [-1, 0]].sort((a, b) => crossing(a) - crossing(b));
 }
 
 const shortCode = (code = "") => code.replace(/^ADR-/, "");
