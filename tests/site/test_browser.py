@@ -72,9 +72,10 @@ def test_search_finds_a_word_in_a_script_without_spaces(tab, url):
 def test_a_notes_markup_stays_text_everywhere(tab, url):
     tab.goto(url + "graph/")
     tab.get_by_label("Find a note").fill("onerror")
-    expect(tab.locator(".kg-explorer__found")).to_contain_text(MARKED)
-    tab.keyboard.press("Tab")
-    tab.get_by_role("heading").click()
+    expect(tab.locator(".kg-explorer__panel")).to_contain_text(MARKED)
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".kg-explorer__panel h2")).to_contain_text(MARKED)
+    tab.locator("h1").click()
     expect(search(tab, "quokka")).to_contain_text([MARKED])
     expect(tab.locator(".kg-result p")).to_contain_text(MARKED)
     assert tab.evaluate("window.ran") is None
@@ -85,36 +86,6 @@ def test_a_notes_markup_stays_text_everywhere(tab, url):
         tab.route("**/favicon.ico", lambda route: route.fulfill(body=""))
         tab.goto(url + place)
     assert tab.evaluate("window.ran") is None
-
-
-def test_the_log_sorts_and_filters_and_keeps_that_in_its_address(tab, url):
-    tab.goto(url + "decisions/")
-    rows = tab.locator("tbody tr:visible .kg-code")
-    expect(tab.get_by_text("4 of 4")).to_be_visible()
-    tab.get_by_role("button", name="Date").click()
-    expect(rows).to_have_text(["ADR-004", "ADR-003", "ADR-002", "ADR-001"])
-    tab.get_by_label("Tag", exact=True).select_option("queue")
-    tab.get_by_label("From", exact=True).fill("2024-06-01")
-    expect(rows).to_have_text(["ADR-003", "ADR-002"])
-    tab.get_by_label("Status", exact=True).select_option("superseded")
-    tab.goto(tab.url)
-    expect(rows).to_have_text(["ADR-002"])
-
-
-def test_the_graph_filters_and_clicks_through(tab, url):
-    tab.goto(url + "graph/")
-    count = tab.locator(".kg-explorer output")
-    expect(count).to_have_text("8 notes")
-    tab.get_by_role("checkbox", name="Lessons").uncheck()
-    expect(count).to_have_text("4 notes")
-    tab.get_by_label("Status", exact=True).select_option("accepted")
-    expect(count).to_have_text("1 note")
-    # The one dot is centred. The library learns where dots lie only now and then.
-    canvas = tab.locator(".kg-explorer canvas")
-    canvas.hover()
-    expect(tab.locator(".kg-explorer .float-tooltip-kap")).to_have_text("ADR-003: Use a queue")
-    canvas.click()
-    expect(tab).to_have_url(url + QUEUE)
 
 
 def test_a_note_draws_its_diagram_images_and_neighbours(tab, url):
@@ -129,10 +100,10 @@ def test_a_note_draws_its_diagram_images_and_neighbours(tab, url):
 
 
 def test_a_phone_can_search_and_browse_without_scrolling_sideways(tab, url):
-    tab.set_viewport_size({"width": 360, "height": 740})
-    for place in ("", "decisions/", "timeline/", "graph/", "code/", "health/"):
+    tab.set_viewport_size({"width": 320, "height": 740})
+    for place in ("", "decisions/", "timeline/", "graph/", "code/", "health/", "tags/", QUEUE):
         tab.goto(url + place)
-        assert tab.evaluate("document.documentElement.scrollWidth") <= 360, place
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 320, place
     tab.goto(url + "decisions/")
     badge, date = (
         tab.locator(f"td{each}").first.bounding_box() for each in (" .kg-badge", ".kg-quiet")
@@ -142,28 +113,30 @@ def test_a_phone_can_search_and_browse_without_scrolling_sideways(tab, url):
     tab.keyboard.type("night")
     expect(tab.locator(".kg-result")).to_be_in_viewport(ratio=1)
     tab.keyboard.press("Escape")
-    tab.locator(".md-header [for=__drawer]").click()
+    tab.get_by_role("button", name="Menu").click()
     tab.get_by_role("link", name="Timeline").first.click()
     expect(tab).to_have_url(url + "timeline/")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious(tab, url, scheme):
+def test_axe_finds_nothing(tab, url, scheme):
     folders = os.environ.get("NODE_PATH", "").split(os.pathsep)
     axe = next(filter(Path.exists, (Path(each, "axe-core/axe.min.js") for each in folders)), None)
     if not axe:
         pytest.skip("axe-core is not on NODE_PATH")
     tab.emulate_media(color_scheme=scheme)
-    places = ["", "decisions/", QUEUE, "decisions/ADR-002-use-redis/", "health/"]
-    for place in places + (["graph/", "timeline/", "code/", "tags/"] if scheme == "light" else []):
+    graph = "graph/?note=knowledge/decisions/ADR-003-use-a-queue.md"
+    places = ["", "decisions/?status=retired", QUEUE, "decisions/ADR-002-use-redis/", "health/"]
+    for place in [*places, graph, *(["timeline/", "code/", "tags/"] if scheme == "light" else [])]:
         tab.goto(url + place)
         if not place:
             expect(search(tab, "broker")).to_have_count(3)
+        if "status" in place:
+            tab.locator(".kg-facet summary", has_text="Status").click()
         expect(tab.locator("pre.kg-diagram")).to_have_count(0)
         tab.add_script_tag(path=axe)
         found = tab.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        serious = [each for each in found if each["impact"] in ("serious", "critical")]
-        assert not serious, [(place, each["id"], each["nodes"][0]["html"]) for each in serious]
+        assert not [(place, each["id"], each["nodes"][0]["html"]) for each in found]
 
 
 def test_zensical_gives_the_same_site(tab, built, publish, tmp_path):

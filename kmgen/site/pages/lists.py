@@ -140,7 +140,9 @@ def _new_links(
     return new_notes.links(*(kind for kind in KINDS if kind in kinds), folder=folder)
 
 
-def _timeline(renderer: PageRenderer, controls: _Controls, group: Group, views: list[Crumb]) -> Page:
+def _timeline(
+    renderer: PageRenderer, controls: _Controls, group: Group, views: list[Crumb]
+) -> Page:
     cards = newest_first(reversed([card for card in group.cards if card.kind == "adr"]))
     rows = zip(cards, controls.facets.values(cards), strict=True)
     content = renderer.render(

@@ -11,6 +11,7 @@ from kmgen.notes.note import Note
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
+from kmgen.site.pages.lineage import lineage_of
 from kmgen.site.pages.page import Page, PageRenderer, without_addresses
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.rendering.targets import key_of
@@ -75,6 +76,7 @@ def _note(
         edit_url=renderer.host.edit(card.path)
         if renderer.host and history.on_default_branch
         else "",
+        lineage=lineage_of(catalog, card.path),
         adjacent=adjacent,
     )
     linked = [*(edge.target for edge in outgoing), *(edge.source for edge in incoming)]
