@@ -25,8 +25,9 @@ addEventListener("keydown", (event) => {
   }
 });
 
-// A new note is dated the day that the reader starts it, not the day of the build.
+// A new note is dated the day that the reader starts it. File names have three forms of date.
 for (const link of document.querySelectorAll(".kg-new [data-date]")) {
-  const [built, today] = [link.dataset.date, new Date().toLocaleDateString("sv")];
-  link.search = link.search.replaceAll(built, today).replaceAll(built.replaceAll("-", ""), today.replaceAll("-", ""));
+  const forms = (date) => [date, date.replaceAll("-", ""), date.replace("-", "").slice(0, 6)];
+  const [given, today] = [forms(link.dataset.date), forms(new Date().toLocaleDateString("sv"))];
+  link.search = link.search.replace(new RegExp(given.join("|"), "g"), (found) => today[given.indexOf(found)]);
 }

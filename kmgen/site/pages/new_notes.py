@@ -1,6 +1,5 @@
 """Links to the git host's page for a new file, filled in as `kmgen new` would write the note."""
 
-import datetime
 import re
 from typing import NamedTuple
 
@@ -15,6 +14,8 @@ from kmgen.site.catalog import KIND_NAMES
 
 KINDS = ("adr", "lesson")
 _TITLE = "Short title"
+# The page replaces it with the reader's date, so a build is the same on any day.
+_DATE = "2019-11-28"
 # Hosts refuse an address of about 8 KB, and signing in encodes it a second time.
 _MAX_URL = 5000
 
@@ -22,8 +23,7 @@ _MAX_URL = 5000
 class NewLink(NamedTuple):
     label: str
     url: str
-    date: str
-    """The date in the address, which the page replaces with the reader's."""
+    date: str = _DATE
 
 
 class NewNotes:
@@ -44,16 +44,16 @@ class NewNotes:
     def _link(self, kind: str, folder: str | None) -> NewLink | None:
         if self._host is None:
             return None
-        today, draft = datetime.date.today().isoformat(), Draft(kind, _TITLE, folder=folder)
+        draft = Draft(kind, _TITLE, folder=folder)
         try:
-            path, data = compose(self._graph, draft, today, lambda: self._private)
+            path, data = compose(self._graph, draft, _DATE, lambda: self._private)
         except KmgenError:
             # Several collections could take it. The page of each has its own link.
             return None
         text = mask(data.decode(errors="replace"), self._graph.config.patterns)
         urls = (self._host.new_file(path, each) for each in (text, _headings_only(text), ""))
         url = next((each for each in urls if len(each) <= _MAX_URL), "")
-        return NewLink(f"New {KIND_NAMES[kind].lower()}", url, today) if url else None
+        return NewLink(f"New {KIND_NAMES[kind].lower()}", url) if url else None
 
 
 def _headings_only(text: str) -> str:
