@@ -1,6 +1,6 @@
 // Places the graph's nodes: fCoSE lays out each connected part, and the parts are packed in rows.
 
-const CELL = { w: 150, h: 84 };
+export const CELL = { w: 150, h: 84 };
 
 /** `aspect` is the width of the stage over its height. */
 export function layOut(cy, aspect) {

@@ -2,7 +2,7 @@
 // zoom, and a caption is shown only where it has room.
 
 import { element, withScheme } from "./dom.js";
-import { layOut } from "./graph-layout.js";
+import { CELL, layOut } from "./graph-layout.js";
 
 const SHAPES = { adr: "ellipse", lesson: "diamond", concept: "hexagon", session: "triangle", note: "rectangle", folder: "round-rectangle" };
 const TONES = { accepted: "green", proposed: "amber", superseded: "purple", deprecated: "red", rejected: "red" };
@@ -160,11 +160,13 @@ export class GraphMap {
     const inView = cy.nodes().not(".dim").map((node) => ({ node, ...node.renderedPosition(), r: this.sizeOf(node) / 2 }))
       .filter(({ x, y }) => x > 0 && x < width && y > 0 && y < height);
     const isFirst = ({ node }) => node.same(pointed ?? cy.collection()) * 2 + (node.data("item") === this.centre);
-    inView.sort((a, b) => isFirst(b) - isFirst(a));
+    // A node without links has only one place for its caption.
+    const isAlone = ({ node }) => inView.length <= 100 && node.degree() === 0;
+    inView.sort((a, b) => isFirst(b) - isFirst(a) || isAlone(b) - isAlone(a));
     const marks = inView.map(({ x, y, r }) => ({ x: x - r, y: y - r, w: 2 * r, h: 2 * r }));
     const overlap = (a, b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
     const placed = [{ x: width - 130, y: height - 46, w: 130, h: 46 }];
-    const widths = inView.length > FEW ? [124, 96] : [190, 140, 100];
+    const widths = inView.length > FEW ? [Math.min(Math.max(CELL.w * cy.zoom() - 2, 96), 150), 84] : [190, 140, 100];
     for (const [index, each] of inView.entries()) {
       const { node, x, y, r } = each;
       const { code, title } = node.data("item");
