@@ -23,10 +23,12 @@ def build_site(
     with workspace.lock("site.lock"), output.replacing(folder) as build_dir:
         site = Composer(workspace).compose(settings, root / str(settings["docs_dir"]), progress)
         chosen = zensical_engine if engine == "zensical" else mkdocs_engine
-        chosen.write_pages(site, settings, root, build_dir, progress)
-        output.write_files(build_dir / "site", site.files)
-        progress("Indexing for search", site.notes, site.notes)
-        search.write_index(site.searchable, build_dir / "site")
+        # An engine empties its output folder, so the index is built next to it.
+        with search.indexing(site.searchable, build_dir):
+            chosen.write_pages(site, settings, root, build_dir, progress)
+            output.write_files(build_dir / "site", site.files)
+            progress("Indexing for search", site.notes, site.notes)
+        (build_dir / search.FOLDER).rename(build_dir / "site" / search.FOLDER)
     return site, folder
 
 

@@ -56,7 +56,6 @@ class Site(NamedTuple):
     files: dict[str, File]
     """Every file that is not a page, by its path in the site."""
     searchable: dict[str, search.SearchPage]
-    language: str
     notes: int
     problems: list[Finding]
     shallow: bool
@@ -125,8 +124,7 @@ class Composer:
         files |= {site_path: text.encode("utf-8", "replace") for site_path, text in texts.items()}
         shallow = bool(self.workspace.repo and refs.shallow_boundary(self.workspace.repo))
         searchable = search.search_pages(catalog, renderer.bodies, destinations)
-        language = str(settings["theme"].get("language") or "en")
-        return Site(pages, files, searchable, language, len(catalog.cards), problems, shallow)
+        return Site(pages, files, searchable, len(catalog.cards), problems, shallow)
 
     def _bodies(
         self, graph: Graph, destinations: Destinations, progress: Progress

@@ -10,6 +10,7 @@ from kmgen.core import paths
 _UNSAFE = re.compile(
     r"""[<>:"'`|?*#%&\\\x00-\x1f\x7f-\x9f\ud800-\udfff]|(?<![^/])[. ]|[. ](?![^/])"""
 )
+# `pagefind` stays reserved, so that pages keep the addresses that earlier releases gave them.
 _RESERVED = """index readme index.html 404 404.html pagefind sitemap.xml sitemap.xml.gz llms.txt
     feed.xml graph.json"""
 

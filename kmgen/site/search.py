@@ -9,14 +9,19 @@ import hashlib
 import html
 import itertools
 import json
+import pickle
 import re
 import shutil
+import subprocess
+import sys
+import tempfile
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from kmgen.core.errors import KmgenError
 from kmgen.graph.view import NoteView
 from kmgen.search import words
 from kmgen.search.index import COLUMN_WEIGHTS
@@ -26,6 +31,11 @@ from kmgen.site.destinations import Destinations
 from kmgen.site.rendering.body import Body
 
 FOLDER = "assets/kmgen-search"
+_PAGES_WORTH_A_PROCESS = 500
+_CHILD = (
+    "import pickle, sys; from kmgen.site.search import write_index; "
+    "write_index(*pickle.load(sys.stdin.buffer))"
+)
 _SHARD_CHARACTERS = 6_000
 _MAX_EXCERPTED = 24_000
 """How much of a note is kept for excerpts. All of it is indexed."""
@@ -70,9 +80,26 @@ def search_pages(
 
 
 @contextlib.contextmanager
-def indexing(pages: Mapping[str, SearchPage], _language: str, site_dir: Path) -> Iterator[None]:
-    yield
-    write_index(pages, site_dir)
+def indexing(pages: Mapping[str, SearchPage], site_dir: Path) -> Iterator[None]:
+    """Write the index. For a large site, another process does so while the caller works."""
+    if len(pages) < _PAGES_WORTH_A_PROCESS:
+        yield
+        write_index(pages, site_dir)
+        return
+    # Unlike `multiprocessing`, `-P` keeps the project's own modules off the path.
+    command = [sys.executable, "-P", "-c", _CHILD]
+    with tempfile.TemporaryFile() as given:
+        pickle.dump((pages, site_dir), given)
+        given.seek(0)
+        with subprocess.Popen(command, stdin=given, stderr=subprocess.PIPE) as child:
+            try:
+                yield
+                errors = child.communicate()[1].decode(errors="replace").strip()
+            finally:
+                child.kill()
+    if child.returncode:
+        cause = errors.rpartition("\n")[2] or f"exit code {child.returncode}"
+        raise KmgenError(f"The search index could not be written: {cause}")
 
 
 def write_index(pages: Mapping[str, SearchPage], site_dir: Path) -> None:

@@ -7,10 +7,13 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from kmgen.core.errors import KmgenError
 from kmgen.search.indexing import stems_of
 from kmgen.search.search import search
 from kmgen.search.words import record_number, words_of
-from kmgen.site.search import FOLDER
+from kmgen.site.compose import Composer
+from kmgen.site.mkdocs_file import read_settings
+from kmgen.site.search import FOLDER, indexing
 from kmgen.workspace.project import project_workspace
 from tests.project import Project
 
@@ -180,3 +183,15 @@ def test_each_term_is_in_the_file_that_the_index_names(notes):
     keys = [key for shard in shards for key in shard]
     assert len(shards) > 1
     assert ([next(iter(shard)) for shard in shards], keys) == (starts, sorted(set(keys)))
+
+
+def test_another_process_writes_the_same_index_or_reports_why_not(notes, tmp_path, monkeypatch):
+    workspace = project_workspace(start=str(notes.root))
+    pages = Composer(workspace).compose(read_settings(workspace), notes.root).searchable
+    monkeypatch.setattr("kmgen.site.search._PAGES_WORTH_A_PROCESS", 0)
+    with indexing(pages, tmp_path):
+        pass
+    version = f"{FOLDER}/version.json"
+    assert (tmp_path / version).read_bytes() == (notes.root / "site" / version).read_bytes()
+    with pytest.raises(KmgenError, match="NotADirectory"), indexing(pages, tmp_path / version):
+        pass

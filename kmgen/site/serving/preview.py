@@ -47,10 +47,10 @@ class Preview:
     def index(self) -> None:
         """Update the search index. It is slow, so it runs on demand. The caller holds the lock."""
         site = self._last[0] if self._last else None
-        if site and self._indexed != (site.searchable, site.language):
-            with search.indexing(site.searchable, site.language, self.folder):
-                self._indexed = None
-            self._indexed = site.searchable, site.language
+        if site and self._indexed != site.searchable:
+            self._indexed = None
+            search.write_index(site.searchable, self.folder)
+            self._indexed = site.searchable
 
     def _patch(self, old: Site, new: Site) -> None:
         pages = {page.route.output: page for page in old.pages}

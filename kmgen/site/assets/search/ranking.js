@@ -146,9 +146,11 @@ export class Ranking {
   /** Two words that some note has, for a query that left out the space between them. */
   async #split(word) {
     for (let cut = word.length - 3; cut >= 3; cut--) {
-      const first = await this.#postings(word.slice(0, cut));
-      const second = first.size ? await this.#postings(word.slice(cut)) : [];
-      if ([...second].some(([id]) => first.has(id))) return `${word.slice(0, cut)} ${word.slice(cut)}`;
+      const halves = [word.slice(0, cut), word.slice(cut)];
+      if (halves.some((half) => this.words.stopWords.has(half))) continue;
+      const first = await this.#postings(halves[0]);
+      const second = first.size ? await this.#postings(halves[1]) : [];
+      if ([...second].some(([id]) => first.has(id))) return halves.join(" ");
     }
     return undefined;
   }
