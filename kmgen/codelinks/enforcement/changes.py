@@ -11,6 +11,8 @@ from kmgen.codelinks.enforcement.rules import NoteRule, files_by_rule, matches_a
 from kmgen.codelinks.enforcement.scan import Skipped, Texts, Violation
 from kmgen.core import patterns
 from kmgen.git.change import Change, Difference
+from kmgen.git.code_files import is_in_commit
+from kmgen.git.parents import is_amending
 from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.notes.allow import AllowComment, allow_comments
 from kmgen.notes.code_rule import FORBID, FROZEN, LINE_KINDS, MUST_ALSO_CHANGE, MUST_BE_NAMED
@@ -169,9 +171,13 @@ class _Judge:
 
     def _frozen(self, rules: Files) -> Iterator[Violation]:
         paths = {path for own in rules.values() for path in own}
+        repo = self._change.repo
+        if paths and self._change.staged and is_amending(repo):
+            # The commit that added a file may still be corrected.
+            paths = {path for path in paths if is_in_commit(repo, "HEAD^", path)}
         changed = self._changed_in_content(paths)
         for rule, own in rules.items():
-            for path in own:
+            for path in paths.intersection(own):
                 if any(
                     path in each.gone or (path in each.modified and path in changed)
                     for each in self._change.differences
@@ -207,7 +213,7 @@ class _Judge:
     def _branch(self) -> "_Judge | None":
         """A judge of the whole branch, if this one sees only its last step."""
         whole = self._change.with_its_branch()
-        return whole and _Judge(self._workspace, self._snapshot, whole)
+        return _Judge(self._workspace, self._snapshot, whole) if whole else None
 
     def _without_new_exception(self, found: list[Violation]) -> list[Violation]:
         """An exception to a rule on changes covers the change that adds it, and no later one."""

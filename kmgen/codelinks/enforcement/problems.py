@@ -43,7 +43,7 @@ def find_problems(
     if with_examples:
         tried = workspace.cache("plain-examples").get_many(
             (tuple(rule.entry) for rule in with_examples),
-            lambda new: {row: _plain_example_problem(CodeRule(*row)) for row in new},
+            lambda new: {row: _plain_example_problem(CodeRule._make(row)) for row in new},
         )
         problems |= {rule: tried[tuple(rule.entry)] for rule in with_examples}
     parsed = {rule: files for rule, files in rules.items() if rule.entry.kind in SYNTAX_KINDS}

@@ -140,6 +140,19 @@ def test_a_merge_is_not_blamed_for_what_either_side_had(repo):
     assert repo.git("log", "-1", "--format=%s") == "Merge"
 
 
+def test_a_frozen_file_may_be_corrected_by_amending_the_commit_that_added_it(repo):
+    adr(repo, 1, governs=["db/**"], enforce=[{"frozen": True}])
+    repo.write("db/1.sql", "a\n")
+    repo.commit()
+    repo.write("db/2.sql", "b\n")
+    repo.commit()
+    repo.kmgen("install")
+    repo.write("db/1.sql", "c\n")
+    repo.write("db/2.sql", "d\n")
+    said = repo.run("git", "commit", "-qa", "--amend", "--no-edit", code=1).text
+    assert "db/1.sql" in said and "db/2.sql" not in said
+
+
 def test_a_brief_gives_the_rules_and_what_breaks_them(repo):
     adr(repo, 1, governs=["src/**"], enforce=[NO_INFRA])
     repo.commit()
