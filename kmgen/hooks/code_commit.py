@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from kmgen.codelinks.forbidden import forbidden_in_commit
+from kmgen.codelinks.enforcement.rules import cached_rules_in_force
 from kmgen.core import paths
 from kmgen.core.finding import WARNING, Finding, unchecked
 from kmgen.core.terminal import pluralize
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 
 def check_code(commit: Commit) -> list[Finding]:
-    """Return the forbidden lines that a commit adds, and the links that it breaks."""
+    """Return the rules and the links that a commit breaks."""
     workspace, snapshot, change = commit.workspace, commit.snapshot, commit.change
     if not change.touched:
         return []
-    findings, breaks_links = forbidden_in_commit(workspace, snapshot, change), _breaks_links(commit)
+    findings, breaks_links = _violations(commit), _breaks_links(commit)
     if not (findings or breaks_links):
         return []
     from kmgen.checks import engine
@@ -63,6 +63,15 @@ def _unread(graph: "Graph") -> list[str]:
 def linked_files(commit: Commit) -> dict[str, bool]:
     """Map each path outside the collections that a note links to whether a note embeds it."""
     return derived(commit.workspace, commit.snapshot, "linked-files", _find_linked_files)
+
+
+def _violations(commit: Commit) -> list[Finding]:
+    rules = cached_rules_in_force(commit.workspace, commit.snapshot)
+    if not any(rule.covers(path) for rule in rules for path in commit.change.touched):
+        return []
+    from kmgen.codelinks.enforcement.findings import change_findings
+
+    return change_findings(commit.workspace, commit.snapshot, commit.change, rules)
 
 
 def _breaks_links(commit: Commit) -> bool:
