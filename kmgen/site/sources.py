@@ -21,7 +21,6 @@ def with_published_sources(local: Graph, withheld: Collection[str] = ()) -> Grap
 
 def without_sources(graph: Graph) -> Graph:
     """Return the graph that rules check, since a source's own findings are not reported here."""
-    graph = graph.sourced or with_published_sources(graph)
     return graph.local if isinstance(graph, SourcedGraph) else graph
 
 
