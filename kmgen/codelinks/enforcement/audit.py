@@ -56,6 +56,8 @@ def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAud
     skipped, texts = Skipped(), Texts(snapshot)
     for rule, why in find_problems(workspace, snapshot, files).items():
         skipped.add(rule, why)
+    for rule in () if workspace.repo else files:
+        skipped.add(rule, "the code is listed with git, and this is not a git repository")
     working = {rule: own for rule, own in files.items() if rule not in skipped.reasons}
     found = sorted(scan.scan(working, texts, skipped), key=lambda each: (each.path, each.hit.line))
     # One statement may import several names from a module.

@@ -94,3 +94,10 @@ def test_an_audit_lists_what_is_committed_by_decision(repo):
     )
     found = repo.findings("--audit", rule="violated-decision")
     assert [(each["line"], each["severity"]) for each in found] == [(1, "warning"), (2, "warning")]
+
+
+def test_an_audit_outside_git_says_that_it_saw_no_code(folder):
+    adr(folder, 1, governs=["src/**"], enforce=[{"no_text": "print"}])
+    folder.write("src/a.py", "print(1)\n")
+    [found] = folder.findings("--audit", rule="unchecked")
+    assert "not a git repository" in found["message"]
