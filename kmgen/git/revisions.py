@@ -8,7 +8,7 @@ from kmgen.core import paths
 from kmgen.git import refs
 from kmgen.git.history import Commit, log_with_renames
 from kmgen.git.name_status import FileChange, parse_name_status
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import GitError, Repo, as_bytes, as_text
 
 _FORMAT = "--format=%x01%H%x02%P%x02%aN%x02%aI%x02%cs%x02%s"
 
@@ -41,10 +41,16 @@ def markdown_revisions(
     files = list(filter(paths.is_document, listed))
     # Read the whole repository, so that a note moved into the notes folder keeps its history.
     pathspec = [f":(icase)*{suffix}" for suffix in paths.DOCUMENT_SUFFIXES]
-    found = _walk(repo, head, files, pathspec, first_parent)
-    if earlier := _places_before_markdown(repo, found):
-        pathspec += [f":(literal){place}" for place in earlier]
+    try:
         found = _walk(repo, head, files, pathspec, first_parent)
+        if earlier := _places_before_markdown(repo, found):
+            pathspec += [f":(literal){place}" for place in earlier]
+            found = _walk(repo, head, files, pathspec, first_parent)
+    except GitError:
+        # A clone made with `--filter=tree:0` lacks the old trees, and so knows no history.
+        if repo.may_fetch or not repo.fetched_packs:
+            raise
+        return {}
     return found
 
 

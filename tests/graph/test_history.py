@@ -109,3 +109,6 @@ def test_writers_and_landings_across_merges_squashes_renames_and_bots(repo, tmp_
     assert clone.graph().workspace.repo.fetched_packs == packs
     assert any("By Writer" in page.content for page in site.pages)
     assert not any("By Merger" in page.content for page in site.pages)
+    treeless = Project(tmp_path / "treeless")
+    treeless.git("clone", "-q", "--filter=tree:0", repo.root.as_uri(), ".")
+    assert histories(treeless) == {}

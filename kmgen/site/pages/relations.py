@@ -82,7 +82,8 @@ def _later_steps(catalog: SiteCatalog, start: str, direct: list[Card]) -> Senten
         if following := _cards(catalog, graph.superseded_by(graph.notes[card.path])):
             if len(seen) > _MAX_STEPS:
                 return [*parts, ", and so on"]
-            parts += [", which was"] if last == [card] else [". ", card, " was"]
+            again = card._replace(title="", label=card.code) if card.code else card
+            parts += [", which was"] if last == [card] else [". ", again, " was"]
             parts += [" replaced by ", *_listed(following)]
             pending += [each for each in following if each.path not in seen]
             seen.update(each.path for each in following)
