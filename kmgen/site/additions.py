@@ -56,7 +56,7 @@ class Additions:
             if self._is_withheld(path) or path in attachments:
                 file.inclusion = InclusionLevel.EXCLUDED
                 self._withheld.append(file)
-            elif not file.inclusion.is_excluded():
+            elif file.inclusion is not InclusionLevel.EXCLUDED:
                 self._files[path] = file
         self._hidden_urls = {unquote(file.url).strip("/") for file in self._withheld}
         config.nav = _without(config.nav, {file.src_uri for file in self._withheld})
@@ -84,7 +84,7 @@ class Additions:
         if self._withheld:
             content = _LINK.sub(lambda link: self._unless_withheld(link, page.file), content)
         if page.file is self._log:
-            return content + self._macros(page.file).log(self._decisions())
+            return f"{content}{self._macros(page.file).log(self._decisions())}"
         if not (card := self._catalog.cards.get(self._path(page.file))):
             return content
         catalog, view = self._catalog, self._graph.view(self._graph.notes[card.path])
