@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kmgen.core import paths
 from kmgen.core.config import Config
@@ -14,6 +14,9 @@ from kmgen.graph.store import why_skipped
 from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, WIKI, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.workspace.nearest import with_name
+
+if TYPE_CHECKING:
+    from kmgen.graph.antora import Antora
 
 # Relative links that climb out of the repo to these pages work on its host.
 _HOST_PAGES = """issues pull pulls wiki commit commits compare tree blob raw releases tags actions
@@ -149,6 +152,9 @@ class Resolver:
             if place in self._documents or self._exists(place, link):
                 record = self._documents.get(f"{place}/README.md")
                 return Target(record.path if record and record.role == NOTE else place, link.anchor)
+        is_asciidoc = paths.other_format(source.path) == paths.ASCIIDOC
+        if is_asciidoc and (moved := self._antora.target(link.place)):
+            return Target(moved, link.anchor)
         if self._is_ignored(link):
             return UNDECIDED
         if on_site := self.sites.targets(source, link):
@@ -168,6 +174,12 @@ class Resolver:
     def _is_in_vault(self, note: Note) -> bool:
         folders = ("", *folders_of([note.path]))
         return any(self._folder_exists(paths.join(each, ".obsidian")) for each in folders)
+
+    @cached_property
+    def _antora(self) -> "Antora":
+        from kmgen.graph.antora import Antora
+
+        return Antora(self._snapshot)
 
     def _exists(self, place: str, link: Link) -> bool:
         # Most places that are only guessed lie in folders that don't exist.

@@ -75,8 +75,21 @@ See <<costs>>, <<in-the-book>> and xref:gone.adoc[].
 
 * [option 1]
 
+[NOTE]
+====
+Soon
+====
+
+[comment]
+--
+hush
+
+hush
+--
+
 [[costs]]
-== Costs
+Costs
+-----
 
 |===
 |Items|Price
@@ -185,11 +198,13 @@ def test_labels_and_antora_ids_lead_to_their_pages(repo):
     repo.write(f"{pages}/adr/0001-a.rst", ".. _The first:\n\nA\n=\n\nEvent bus\n---------\n")
     repo.write(f"{pages}/adr/0002-b.rst", "B\n=\n\n:ref:`x <the first>` :ref:`Event bus`\n")
     repo.write(f"{pages}/adr/0003-c.rst", ".. include:: ../../../../0003-c.rst\n")
-    repo.write("modules/user/pages/guide.adoc", "= Guide\n")
+    repo.write("modules/user/pages/guide.adoc", "= Guide\n:page-aliases: dev:old.adoc\n")
+    repo.write("modules/dev/assets/images/a.png", b"")
     repo.write(
         f"{pages}/adr/0004-d.adoc",
-        "= D\n\nxref:adr/0001-a.rst[] xref:user:guide.adoc[] xref:other:x.adoc[] "
-        "xref:1.0@app:dev:x.adoc[]\nxref:adr/gone.adoc[]\n",
+        "= D\n:adr_date: 2024-01-02\n\nxref:adr/0001-a.rst[] xref:user:guide.adoc[] "
+        "xref:other:x.adoc[] xref:1.0@app:dev:x.adoc[]\n"
+        "xref:adr/gone.adoc[] xref:old.adoc[] image:a.png[]\n",
     )
     graph = repo.graph(f"{pages}/adr")
     targets = {
@@ -197,9 +212,11 @@ def test_labels_and_antora_ids_lead_to_their_pages(repo):
         for note in graph.notes.values()
     }
     first = f"{pages}/adr/0001-a.rst"
-    assert targets == {1: [], 2: [first], 4: [first, "modules/user/pages/guide.adoc"]}
+    guide, image = "modules/user/pages/guide.adoc", "modules/dev/assets/images/a.png"
+    assert targets == {1: [], 2: [first], 4: [first, guide, guide, image]}
+    assert graph.notes[f"{pages}/adr/0004-d.adoc"].date == "2024-01-02"
     [found] = repo.findings("--dir", f"{pages}/adr")
-    assert (found["rule"], found["line"]) == ("broken-link", 4)
+    assert (found["rule"], found["line"]) == ("broken-link", 5)
     assert (
         "kmgen writes only Markdown" in repo.kmgen("new", "adr", "E", "--dir", f"{pages}/adr").err
     )

@@ -2,7 +2,8 @@
 
 No findings should mean that everything was checked, so kmgen reports whatever it could not check,
 with the cause: an encrypted file, a Git LFS pointer, a file that a partial clone lacks, a
-submodule, a source that is not fetched, or a notes folder that is gone.
+submodule, a source that is not fetched, a notes folder that is gone, or reStructuredText or
+AsciiDoc without the `formats` extra.
 
 ## Example
 

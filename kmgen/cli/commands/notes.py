@@ -8,11 +8,12 @@ import click
 from kmgen.cli.options import json_option, note_argument, workspace_options
 from kmgen.cli.output import hint, print_json, say
 from kmgen.core.paths import other_format
-from kmgen.core.terminal import paint, plain
+from kmgen.core.terminal import paint, plain, pluralize
 from kmgen.core.text import decode
 from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note_or_entry
+from kmgen.graph.store import why_skipped
 from kmgen.graph.view import NoteView
 from kmgen.notes.document import Document
 from kmgen.notes.note import ConceptEntry, Note
@@ -37,6 +38,8 @@ def list_command(workspace: Workspace, all_notes: bool, as_json: bool) -> None:
     notes = [graph.notes[path] for path in (graph if all_notes else local).notes]
     for each in unfetched_sources(workspace) if all_notes else ():
         hint(each.message)
+    if unread := [note for note in notes if other_format(note.path) and why_skipped(note)]:
+        hint(f"{pluralize(len(unread), 'note')} can't be read without kmgen's `formats` extra.")
     if as_json:
         print_json({"notes": [describe(graph, note) for note in notes]})
     elif notes:

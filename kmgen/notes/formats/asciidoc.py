@@ -61,7 +61,9 @@ def _fields(attributes: dict[str, str], bylines: list[str], body: str) -> dict[s
     for line in [*bylines, attributes.get("revdate", "")]:
         if date := find_date(line):
             fields["date"] = line[date.start : date.end]
-    for name, value in attributes.items():
+    for attribute, value in attributes.items():
+        # Teams add a prefix, and Antora needs `page-` to show an attribute.
+        name = re.sub(r"^(?:page-)?(?:adr[-_])?", "", attribute)
         if name in ("governs", "draft") or (value and fold(name) in LABELS):
             fields[name] = value
     labels = re.findall(r"(?m)^[-*#| ]*(\w[\w ]{1,30})(?:[*:|]|$)", body[:3000])
@@ -189,7 +191,7 @@ class _Writer:
 
     def _link_node(self, content: Any) -> str:
         (_, classes, _), words, (address, _) = content
-        inner = self.inline(words)
+        inner = self.inline(words).removesuffix("^")  # It asks for a new window.
         if "cross-reference" not in classes:
             if self._antora or ".html" in address:  # An address of the built site.
                 self.uncertain.add(address.partition("#")[0])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 INCLUDED = "kmgen-include"
 """The language of the code block that stands for an `include::`."""
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```")
+_COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}")
 _ATTRIBUTE = re.compile(r":(!?)(\w[\w-]*)(!?):(?:[ \t]+(.*))?")
 _CONDITION = re.compile(r"(ifdef|ifndef|ifeval|endif)::([^\s\[]*)\[(.*)\]")
 _INCLUDE = re.compile(r"include::([^\[]+)\[.*\]")
@@ -25,23 +26,28 @@ class Source:
         self.body = "\n".join(self._body(list(self._included(lines)))) + "\n"
 
     def _included(self, lines: list[str]) -> Iterator[tuple[str, bool]]:
-        """Yield each line that Asciidoctor would show, and whether it is in a verbatim block."""
+        """Yield each line that Asciidoctor would show, and whether to leave it as it is."""
         fence, before, is_hidden = "", "", False
+        enclosing: set[str] = set()
         for line in self._under_conditions(lines):
             if fence:
                 if not is_hidden:
                     yield line, True
                 fence, before = "" if line == fence else fence, ""
             elif before == "[comment]" and not _VERBATIM.fullmatch(line):
-                fence, is_hidden = (line, True) if line == "--" else ("", False)
+                fence, is_hidden = line if line == "--" or _COMPOUND.fullmatch(line) else "", True
                 before = before if line and not fence else ""
-            elif _is_underline(line, before):
+            elif _is_underline(line, before) and not enclosing:
                 yield line, False
+                before = ""
+            elif _COMPOUND.fullmatch(line):
+                enclosing ^= {line}
+                yield line, True
                 before = ""
             elif _VERBATIM.fullmatch(line) or line.startswith("```"):
                 fence = "```" if line[0] == "`" else line
-                if not (is_hidden := line[0] == "/" or before == "[comment]"):
-                    yield line, True
+                is_hidden = line[0] == "/" or before == "[comment]"
+                yield "" if is_hidden else line, True
             elif not line.startswith("//"):
                 before = line
                 if not (self._define(line) or line == "[comment]"):
@@ -89,11 +95,12 @@ class Source:
         in_table = in_header = has_begun = False
         for index, (line, is_verbatim) in enumerate(lines):
             if is_verbatim:
-                has_begun = True
+                has_begun = has_begun or bool(line)
                 yield _INCLUDE.sub(r"(not included here: \1)", line)
                 continue
-            if index + 1 < len(lines) and _is_underline(lines[index + 1][0], line):
-                line = f"{'=' * (_UNDERLINES.index(lines[index + 1][0][0]) + 1)} {line}"
+            below, is_delimiter = lines[index + 1] if index + 1 < len(lines) else ("", False)
+            if _is_underline(below, line) and not is_delimiter:
+                line = f"{'=' * (_UNDERLINES.index(below[0]) + 1)} {line}"
             elif index and _is_underline(line, lines[index - 1][0]):
                 continue
             line = re.sub(r"^#{1,6}(?= \S)", lambda found: "=" * len(found[0]), line)
