@@ -42,6 +42,11 @@ def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> 
         after = graph.after({note.path: None, new: graph.snapshot.content(note.path)})
         if new not in after.notes:
             raise KmgenError(f"{new} would not be recognized as a note. Choose another path.")
+        if _is_same_file_in_another_case(workspace, note.path, new):
+            # Writing the new name would write the old file, so go by way of a third.
+            interim = paths.join(paths.folder_of(new), f"{paths.stem_of(new)}-renaming.md")
+            first = move_note(workspace, note.path, interim, warn)
+            return move_note(workspace, first.new, new, warn)._replace(old=note.path)
         number, renumbering = after.notes[new].number, None
         if note.number is not None and number not in (None, note.number):
             _must_be_free(after, after.notes[new])
@@ -66,6 +71,16 @@ def renumber_note(workspace: Workspace, name: str, number: int | None, warn: War
         _must_be_free(graph, note._replace(number=number))
         change = Renumbering(note, number)
         return _apply_move(graph, note, _renumbered_path(note, change), change, warn)
+
+
+def _is_same_file_in_another_case(workspace: Workspace, old: str, new: str) -> bool:
+    return (
+        old != new
+        and old.casefold() == new.casefold()
+        and paths.folder_of(old) == paths.folder_of(new)
+        and os.path.exists(target := workspace.absolute(new))
+        and os.path.samefile(workspace.absolute(old), target)
+    )
 
 
 def _editable(graph: Graph, name: str) -> Note:

@@ -37,7 +37,7 @@ def test_a_file_saved_during_a_build_is_kept(site):
 
 
 def test_a_build_recovers_from_an_interrupted_swap(site, monkeypatch):
-    rename = os.rename
+    rename = os.replace
 
     def fail_after_new_page(source, target):
         rename(source, target)
@@ -45,7 +45,7 @@ def test_a_build_recovers_from_an_interrupted_swap(site, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(os, "rename", fail_after_new_page)
+        patch.setattr(os, "replace", fail_after_new_page)
         build(site, {"new.html": b""})
     build(site, {"last.html": b""})
     assert names(site) == ["last.html"]
