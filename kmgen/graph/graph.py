@@ -202,7 +202,7 @@ class Graph:
             title,
             note.summary,
             note.date,
-            note.tags,
+            note.tags if is_format_1 else note.tags + note.inline_tags,
             note.status,
             note.status_word,
             note.draft,

@@ -105,6 +105,8 @@ class Note(NamedTuple):
     """`dmy` or `mdy`, when the note's dates show which it uses."""
     date_line: int = 0
     tags: tuple[str, ...] = ()
+    inline_tags: tuple[str, ...] = ()
+    """The other tags, from lines such as `#queue #ops`. Format 1 has none."""
     authors: tuple[str, ...] = ()
     roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Its deciders, approvers and owners, each with their names."""

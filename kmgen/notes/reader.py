@@ -25,6 +25,7 @@ from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
 from kmgen.notes.front_matter import key_name
+from kmgen.notes.inline_tags import inline_tags
 from kmgen.notes.legacy import without_garbled_values
 from kmgen.notes.markup import without_controls
 from kmgen.notes.note import (
@@ -201,7 +202,8 @@ class _Reader:
             moment=dating.date.moment if dating.date else "",
             date_order=dating.order,
             date_line=document.line_of(dating.statement.start) if dating.statement else 0,
-            tags=self._words("tags"),
+            tags=(tags := self._words("tags")),
+            inline_tags=tuple(filter(self._is_safe, inline_tags(document, tags))),
             authors=self._words("author"),
             roles=tuple((role, names) for role in ROLES if (names := self._words(role))),
             summary=without_controls(read_summary(document, self.kind, note.title, self._is_safe)),

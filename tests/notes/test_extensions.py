@@ -155,6 +155,14 @@ def test_explicit_anchors_count():
     assert set(read.anchors.split()) >= {"top-1", "b", "c", "d", "e", "f", "g-1"}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(encoding):
+    text = f"# T\n\n%%\n[x](b.md)\n%%\n\n:::tip\n!!! note\n    {LINK} ^abc\n:::\n"
+    saved = read_note("decisions/0001-x.md", text.replace("\n", "\r\n").encode(encoding))
+    assert saved == note(text)
+    assert [link.target for link in saved.links] == ["a.md"]
+
+
 def test_a_status_in_a_call_out_counts_and_one_in_a_comment_does_not():
     assert note("# T\n\n!!! info\n\n    **Status:** Accepted\n").status == "accepted"
     assert note("# T\n\n%%\nStatus: rejected\n%%\n\nText.\n").status is None

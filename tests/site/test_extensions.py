@@ -126,6 +126,12 @@ def test_a_short_path_resolves_only_in_a_vault(folder):
     assert "plan.svg" in found["message"]
 
 
+def test_only_a_line_of_tags_gives_tags_and_not_at_format_1(folder):
+    assert fill(folder).notes()[QUEUE]["tags"] == ["queue", "ops/alerts"]
+    folder.write("kmgen.toml", "format = 1\n")
+    assert folder.notes()[QUEUE]["tags"] == []
+
+
 def test_what_an_editor_hides_is_nowhere_but_in_its_note(vault):
     def holding(word):
         return {path for path, data in vault.files().items() if word in data.lower()}
