@@ -40,8 +40,12 @@ _SHARD_CHARACTERS = 6_000
 _MAX_EXCERPTED = 24_000
 """How much of a note is kept for excerpts. All of it is indexed."""
 _MAX_TERM = 64
-_UNREAD = re.compile(r'(?s)<a class="headerlink".*?</a>|<pre class="kg-diagram.*?</pre>')
-_BREAK = re.compile(r"<(?:br|/(?:p|div|li|td|th|dt|dd|pre|summary|label|h\d))>")
+_UNREAD = re.compile(
+    r'(?s)<a class="headerlink".*?</a>|<pre class="kg-diagram.*?</pre>| <sup>broken link</sup>'
+)
+_BREAK = re.compile(r"<(?:br|/(?:p|div|li|td|th|dt|dd|pre|summary|h\d))>")
+# In an excerpt, a heading or an item with no full stop would run into the next.
+_OPEN_END = re.compile(r"<(?<![.:;!?\s]<)/(?:h\d|li)>")
 # What words alone would lose: `c++`, `--force`, `$home`, `=~`, and each joint of `a_b.c`.
 # The browser uses the same pattern.
 _SYMBOL = (
@@ -144,7 +148,7 @@ def _result(page: SearchPage, text: str, ids: Mapping[str, int]) -> dict[str, ob
         "title": note.label,
         "kind": note.kind,
         "status": note.status if "status" in facets else "",
-        "statusWord": facets.get("status", ""),
+        "statusWord": note.status_word or note.status,
         "collection": facets.get("collection", ""),
         "successors": [ids[path] for path in note.superseded_by if path in ids],
         "summary": note.summary,
@@ -154,7 +158,8 @@ def _result(page: SearchPage, text: str, ids: Mapping[str, int]) -> dict[str, ob
 
 
 def _text_of(markup: str) -> str:
-    text = re.sub(r"<[^<>]*>", "", _BREAK.sub(" ", _UNREAD.sub("", markup)))
+    markup = _OPEN_END.sub(" · ", _UNREAD.sub("", markup))
+    text = re.sub(r"<[^<>]*>", "", _BREAK.sub(" ", markup))
     return " ".join(html.unescape(text).split())
 
 

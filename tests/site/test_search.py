@@ -104,7 +104,14 @@ def test_recall_finds_every_kind_of_query(notes):
 
 def test_the_site_finds_every_kind_of_query(tab, notes, publish):
     tab.goto(publish(notes.root / "site"))
-    assert {query: find(tab, query)[0] for query in FIRST} == FIRST
+    script = """async (queries) => {
+        const { search } = await import(new URL("assets/kmgen/search/results.js", location));
+        const first = async (query) => (await (await search(query, {})).pages[0]())[0].note.title;
+        return Promise.all(queries.map(first));
+    }"""
+    found = [re.sub(r"^ADR-\d+: ", "", title) for title in tab.evaluate(script, list(FIRST))]
+    assert dict(zip(FIRST, found, strict=True)) == FIRST
+    assert find(tab, "adr-32")[0] == "Adopt a broker"
     status = tab.locator(".kg-hero .kg-results output")
     find(tab, "postgers")
     expect(status).to_contain_text("“postgres” instead of “postgers”")
@@ -132,7 +139,9 @@ def test_a_retired_record_comes_last_and_filters_stay_in_the_address(tab, notes,
     found = find(tab, "queue")
     assert found[0] == "Adopt a broker"
     assert found.index("Limits of ADR-32") < found.index("Queue jobs in Redis")
-    expect(tab.locator(".kg-result", has_text="in Redis")).to_contain_text("superseded")
+    expect(tab.locator(".kg-result", has_text="in Redis")).to_contain_text(
+        "superseded", ignore_case=True
+    )
     expect(tab.locator(".kg-successor")).to_have_text("Superseded by ADR-0032: Adopt a broker")
     tab.get_by_label("Filter by collection").select_option(label="Knowledge")
     assert titles(tab) == ["Pool exhaustion"]
@@ -156,6 +165,8 @@ def test_a_result_opens_at_its_passage(tab, notes, publish):
         tab.keyboard.press("Enter")
         expect(tab.locator("article mark")).to_have_text(marked)
         expect(tab.locator("article mark").first).to_be_in_viewport()
+        box = tab.locator("article mark").first.bounding_box()
+        assert box["width"] > box["height"]
 
 
 def test_an_open_tab_follows_a_new_deployment_or_says_that_it_failed(

@@ -2,7 +2,6 @@
 
 import { counted, element, siteRoot } from "./dom.js";
 
-const PAGE_SIZE = 8;
 const PAUSE_MS = 120;
 const FILTERS = ["kind", "status", "tag", "collection"];
 const [BEFORE, EXCERPT] = [40, 200];
@@ -58,10 +57,10 @@ export function mountSearch(box) {
       const answer = await (await engine()).search(query, chosen);
       const rows = await resultRows(answer, 0);
       if (mine !== turn) return;
-      [found, shown] = [answer, PAGE_SIZE];
+      [found, shown] = [answer, 1];
       showChoices(bar, answer.facets, filters);
       list.replaceChildren(...rows);
-      more.hidden = shown >= answer.results.length;
+      more.hidden = shown >= answer.pages.length;
       status.value = summary(answer, Object.keys(chosen).length);
       panel.ariaBusy = false;
     } catch {
@@ -78,11 +77,11 @@ export function mountSearch(box) {
 
   async function showMore() {
     const mine = turn;
-    const rows = await resultRows(found, (shown += PAGE_SIZE) - PAGE_SIZE);
+    const rows = await resultRows(found, shown++);
     if (mine !== turn) return;
     list.append(...rows);
     rows[0]?.focus();
-    more.hidden = shown >= found.results.length;
+    more.hidden = shown >= found.pages.length;
   }
 
   function close() {
@@ -128,10 +127,10 @@ export function mountSearch(box) {
   if (input.value && panel.hidden && document.activeElement === input) latest = search();
 }
 
-function summary({ results, corrections }, filters) {
-  if (!results.length) return filters ? "No note matches with these filters" : "No note matches";
+function summary({ count, corrections }, filters) {
+  if (!count) return filters ? "No note matches with these filters" : "No note matches";
   const changes = [...corrections].map(([word, meant]) => `“${meant}” instead of “${word}”`);
-  return counted(results.length, "result") + (changes.length ? `, for ${changes.join(" and ")}` : "");
+  return counted(count, "result") + (changes.length ? `, for ${changes.join(" and ")}` : "");
 }
 
 function showChoices(bar, facets, filters) {
@@ -149,8 +148,8 @@ function showChoices(bar, facets, filters) {
   }
 }
 
-async function resultRows(answer, start) {
-  const results = await Promise.all(answer.results.slice(start, start + PAGE_SIZE).map((load) => load()));
+async function resultRows(answer, page) {
+  const results = (await answer.pages[page]?.()) ?? [];
   return results.flatMap((result) => [resultRow(result, answer), ...result.successors.map(successorRow)]);
 }
 

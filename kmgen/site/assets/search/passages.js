@@ -36,10 +36,11 @@ export function bestPassage(matches) {
   return places;
 }
 
-const UNSEARCHED = "h1, svg, math, nav, .headerlink, .kg-diagram, .kg-tabs, .kg-facts, .kg-relations, .kg-banner";
+const UNSEARCHED = "h1, svg, math, nav, .headerlink, .kg-diagram, .kg-tabs, .kg-facts, .kg-relations, .kg-banner, .kg-missing > sup";
 
 /** Marks the passage of this page that has these texts, and brings it into view. */
-export function markPassage(texts) {
+export async function markPassage(texts) {
+  if (document.querySelector(".kg-tab")) await import("../tabs.js");
   const root = document.querySelector(".kg-note") ?? document.querySelector("article");
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const nodes = [];
@@ -60,7 +61,7 @@ export function markPassage(texts) {
       const range = new Range();
       range.setStart(node, from);
       range.setEnd(node, to);
-      range.surroundContents((first = Object.assign(document.createElement("mark"), { className: "kg-mark" })));
+      range.surroundContents((first = Object.assign(document.createElement("mark"), { className: "kg-passage" })));
       reveal(first);
     }
   }
@@ -68,7 +69,7 @@ export function markPassage(texts) {
   if (first && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
     first.scrollIntoView({ block: "center" });
     first.tabIndex = -1;
-    first.focus({ preventScroll: true });
+    if (!document.activeElement.matches("input")) first.focus({ preventScroll: true });
   }
 }
 
@@ -77,9 +78,5 @@ function reveal(element) {
   for (let each = element; each; each = each.parentElement) {
     if (each.matches("details")) each.open = true;
     if (each.matches(".kg-tab")) each.dispatchEvent(new Event("beforematch"));
-    if (each.matches(".tabbed-block")) {
-      const at = [...each.parentElement.children].indexOf(each);
-      each.closest(".tabbed-set").querySelectorAll(":scope > input")[at]?.click();
-    }
   }
 }

@@ -13,7 +13,7 @@ import { NEIGHBOURS, Ranking } from "./ranking.js";
 const READ = 16;
 const MAX_QUERY = 5000;
 const MAX_LITERAL = 500;
-const RETIRED = 0.5;
+const PAGE_SIZE = 8;
 // Any word is enough for a match, so notes that score far below the best are left out.
 const MIN_SHARE = 0.2;
 const [EXACT, NUMBERED, NAMED] = [1, 2, 3];
@@ -50,7 +50,7 @@ async function find(index, asked, filters) {
   const passes = (id) => allowed.every((postings) => postings.has(id));
   const ids = [...new Set([...own.keys(), ...ranking.scores.keys()])].filter(passes);
   const hits = ids.map((id) => ({ id, tier: own.has(id) ? NUMBERED : 0, score: ranking.scores.get(id) ?? 0 }));
-  hits.sort(byRank);
+  hits.sort((a, b) => byRank(a, b) || a.id - b.id);
   const exact = own.size ? undefined : exactPattern(query, ranking);
   const read = async (id) => reading(ranking, await index.note(id), exact);
   const collection = /^(\S+):./.exec(query)?.[1].toLowerCase();
@@ -64,29 +64,33 @@ async function find(index, asked, filters) {
   );
   const floor = MIN_SHARE * hits.reduce((best, hit) => Math.max(best, hit.score), 0);
   const kept = inForceFirst(index, hits.filter((hit) => hit.tier || own.size || hit.score >= floor), passes);
-  const results = kept.map((hit) => async () => {
+  const result = async (hit) => {
     const { note, matches } = await (hit.reading ?? read(hit.id));
     const successors = await Promise.all(note.successors.map((id) => index.note(id)));
     return { note, successors, places: own.has(hit.id) ? [] : bestPassage(matches) };
-  });
+  };
+  const pages = kept.map((page) => () => Promise.all(page.map(result)));
   const words = [...new Set([...ranking.stems.values()].map(({ key }) => key))];
-  return { results, words, corrections: ranking.corrections, facets: index.facets };
+  return { pages, count: kept.flat().length, words, corrections: ranking.corrections, facets: index.facets };
 }
 
 function byRank(a, b) {
-  return b.tier - a.tier || b.score - a.score || a.id - b.id;
+  return b.tier - a.tier || b.score - a.score;
 }
 
-/** A retired record counts for less, and the record that replaced it takes its place. */
+/** Cuts the hits into pages. A successor takes the place of a retired record, which ends its page. */
 function inForceFirst(index, hits, passes) {
   const all = hits.flatMap((hit) => {
     const successors = index.retired[hit.id]?.filter(passes);
     if (!successors) return hit;
     const heirs = successors.map((id) => ({ id, tier: Math.min(hit.tier, EXACT), score: hit.score }));
-    return [...heirs, { ...hit, score: hit.score * RETIRED }];
+    return [...heirs, hit];
   });
   const seen = new Set();
-  return all.sort(byRank).filter(({ id }) => !seen.has(id) && seen.add(id));
+  const distinct = all.sort(byRank).filter(({ id }) => !seen.has(id) && seen.add(id));
+  const inForce = (a, b) => b.tier - a.tier || (a.id in index.retired) - (b.id in index.retired);
+  const length = Math.ceil(distinct.length / PAGE_SIZE);
+  return Array.from({ length }, (_, at) => distinct.slice(at * PAGE_SIZE, (at + 1) * PAGE_SIZE).sort(inForce));
 }
 
 /** Code, quoted text and whole sentences count as exact when a note has them verbatim. */
