@@ -53,7 +53,6 @@ class Facets:
         catalog, graph = self._catalog, self._catalog.graph
         note = graph.notes[card.path]
         group = "retired" if card.retired else "in-force" if graph.in_force(note) else ""
-        # With one collection for each folder, the two facets would be the same.
         collection = catalog.folders.get(note.collection) if note.collection != catalog.root else ()
         found = {
             "status": [group, card.status, card.status_word.lower()],

@@ -91,6 +91,9 @@ def test_a_notes_markup_stays_text_everywhere(tab, url):
 def test_a_note_draws_its_diagram_images_and_neighbours(tab, url):
     tab.goto(url + QUEUE)
     expect(tab.locator(".kg-diagram svg")).to_contain_text("Producer")
+    tab.get_by_label("Enlarge the diagram").click()
+    expect(tab.locator("dialog svg")).to_contain_text("Producer")
+    tab.get_by_role("button", name="Close", exact=True).click()
     tab.get_by_alt_text("A sketch").scroll_into_view_if_needed()
     tab.wait_for_function("[...document.images].every(image => image.naturalWidth)")
     tab.get_by_label("Neighbours").get_by_role("link", name="Cap the retries").locator(

@@ -96,7 +96,7 @@ def test_back_returns_to_the_same_place_in_a_long_list(tab, url, place):
     link.scroll_into_view_if_needed()
     before = link.bounding_box()["y"]
     link.click()
-    tab.wait_for_url("**/ADR-*")
+    tab.wait_for_url("**/ADR-*/")
     tab.go_back()
     expect(link).to_be_in_viewport()
     assert link.bounding_box()["y"] == pytest.approx(before, abs=2)

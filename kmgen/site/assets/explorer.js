@@ -38,8 +38,8 @@ for (const link of links) {
 const byWeight = (a, b) => b.weight - a.weight;
 const otherEnd = (link, note) => (link.source === note ? link.target : link.source);
 const selected = () => notes.find((note) => note.path === asked().get("note"));
-const filters = new Filters(root.querySelector("form"), notes, (name) => {
-  remember({ ...filters.choices, ...(name ? {} : { hide: [] }) });
+const filters = new Filters(root.querySelector("form"), notes, () => {
+  remember(filters.choices);
   show();
 });
 const map = new GraphMap(root.querySelector(".kg-explorer__map"), choose);

@@ -14,7 +14,7 @@ export class Filters {
     this.inputs[0].after(...this.facets.map((facet) => this.menu(facet)));
     form.append(this.chips);
     this.load();
-    form.addEventListener("input", ({ target }) => target.name && changed(target.name));
+    form.addEventListener("input", ({ target }) => target.name && changed());
     form.addEventListener("submit", (event) => event.preventDefault());
     for (const menu of form.querySelectorAll("details")) dropDown(menu);
   }

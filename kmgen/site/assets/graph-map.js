@@ -16,6 +16,7 @@ const LINKS = {
 };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const FEW = 30;
+const HUBS = 8;
 const MOST_CAPTIONS = 150;
 
 export const markOf = ({ kind, status }) => ({ tone: TONES[status] ?? (kind === "folder" ? "adr" : kind), hollow: HOLLOW.includes(status) });
@@ -179,12 +180,14 @@ export class GraphMap {
       const boxes = sizes.flatMap(({ w, h, text }) => sides.map(([dx, dy]) => ({
         x: dx ? x + dx * (r + 3 + w / 2) - w / 2 : within(x - w / 2, w),
         y: y + dy * (r + 2 + h / 2) - h / 2,
-        side: ["right", "center", "left"][dx + 1], w, h, text, node,
+        // Right-aligned text would lose its ellipsis.
+        side: dx > 0 ? "left" : dx < 0 && h < 20 ? "right" : "center", w, h, text, node,
       })));
       const fits = (box) => box.x >= 0 && box.y >= 0 && box.x + box.w <= width && box.y + box.h <= height && !placed.some((other) => overlap(box, other));
       // In a crowd the most linked notes are named even so, or the middle would have no names.
-      const mayCover = isFirst(each) || (inView.length > 100 && index < 8);
-      const box = boxes.find((box) => fits(box) && (mayCover || !marks.some((other) => overlap(box, other))));
+      const mayCover = isFirst(each) || (inView.length > 100 && index < HUBS);
+      const avoided = isFirst(each) ? [] : mayCover ? marks.slice(0, HUBS) : marks;
+      const box = boxes.find((box) => fits(box) && !avoided.some((other) => overlap(box, other)));
       if (box && placed.push({ ...box, strong: mayCover }) > MOST_CAPTIONS) break;
     }
     this.placed = placed.slice(1);

@@ -3,7 +3,7 @@
 import { asked, keepPlace, remember } from "./address.js";
 import { matcher } from "./dom.js";
 import { Filters } from "./filters.js";
-import { numberFirst } from "./numbers.js";
+import { numberFirst, numberMatcher } from "./numbers.js";
 
 const PAGE_SIZE = 200;
 
@@ -30,7 +30,10 @@ export function mountList(list) {
     const matches = matcher(q);
     const inRange = ({ date }) => (!from || date >= from) && (!to || (date && date.slice(0, 10) <= to));
     const passing = filters.passing().filter(inRange);
-    const fitting = numberFirst(q, passing, (each) => each.code, (each) => matches(each.text));
+    // The timeline can't put a record first, so there a number shows that record alone.
+    const isNamed = numberMatcher(q);
+    const alone = !body && passing.some((each) => isNamed(each.code));
+    const fitting = numberFirst(q, passing, (each) => each.code, (each) => !alone && matches(each.text));
     const shown = new Set(fitting.slice(0, limit));
     for (const each of rows) each.row.hidden = !shown.has(each);
     body?.append(...[...shown].map((each) => each.row));
