@@ -81,7 +81,7 @@ function folded(shown, among) {
     const items = [...folders.values(), ...loose].sort(byWeight);
     const pairs = Map.groupBy(among.filter((l) => nodeOf(l.source) !== nodeOf(l.target)), (l) => `${nodeOf(l.source).title}\n${nodeOf(l.target).title}`);
     const strongest = [...pairs.values()].sort((a, b) => b.length - a.length).slice(0, 2 * items.length);
-    return { items, links: strongest.map(([l]) => ({ source: nodeOf(l.source), target: nodeOf(l.target), type: "mentions" })), says: ` in ${counted(groups.size, "folder")}. Select one to open it` };
+    return { items, links: strongest.map(([l]) => ({ source: nodeOf(l.source), target: nodeOf(l.target), type: "mentions" })), says: ` in ${counted(groups.size, "folder")}, with their main links. Select one to open it` };
   }
 }
 
