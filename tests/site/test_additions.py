@@ -62,6 +62,7 @@ def test_it_adds_to_the_records_and_leaves_the_rest(team):
     assert 'href="../0002-queue/">ADR-0002: Queue &lt;b&gt;<' in old
     assert "Linked from ADR-0001: Poll (superseded) is superseded by this record" in words(new)
     assert "ADR-0001: Poll superseded" in words(after.read("adr/decision-log/index.html"))
+    assert "&lt;h1" not in after.read("adr/decision-log/index.html")
     assert "mode: add" not in team.kmgen("init").out
     assert read_settings(team.graph().workspace)["plugins"] == ["kmgen"]
 

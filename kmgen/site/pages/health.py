@@ -19,6 +19,7 @@ _TITLES = {
     "broken-link": "Broken links",
     "broken-anchor": "Broken anchors",
     "duplicate-number": "Duplicate numbers",
+    "one-sided-supersede": "Superseded on one side only",
     "review-due": "Due for review",
     "drift": "Drifted",
     "dead-path": "Dead paths",
