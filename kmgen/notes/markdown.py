@@ -181,8 +181,9 @@ class _BodyReader:
     def _open(self, tag: Any, span: dict[str, int]) -> None:
         if type(tag) is str:
             if tag == "Paragraph" and self._depth == 1:
-                found = self._span(span)
-                self.body.paragraphs.extend([found] if self._is_top_level(found[0]) else [])
+                start, end = self._span(span)
+                if self._is_top_level(start):
+                    self.body.paragraphs.append((start, end))
             elif tag == "HtmlBlock":
                 self.body.html.append(self._span(span))
         elif "Heading" in tag:

@@ -114,15 +114,15 @@ def _math(translation: Translation, found: re.Match[str]) -> int:
     if width == 2:
         starts_line = translation.text[found.start() - 1 : found.start()] in "\n \t>"
         # `$$` also rates a price, and is the shell's process id.
-        is_math = re.search(r"[\\^_=+{]|\A\S(?:.*\S)?\Z|\A *\n[^|]*\Z", latex) and (
+        is_math = bool(re.search(r"[\\^_=+{]|\A\S(?:.*\S)?\Z|\A *\n[^|]*\Z", latex)) and (
             "\n\n" not in latex or (starts_line and latex.lstrip(" ")[0] in "\n\\")
         )
         latex = re.sub(r"\n[ \t>]*", "\n", latex) if re.search(r"\n *>[^\n]*\Z", latex) else latex
     elif masked.strip(_HIDDEN):
         is_price = re.match(r"[\d.,]++[kKMB]?(?:[ /-]++(?:[A-Za-z]{2}|\|)|[,.;)] )", latex)
-        is_math = None if is_price or _HIDDEN in masked else found
+        is_math = not is_price and _HIDDEN not in masked
     else:
-        is_math, latex = found, latex.strip("`")
+        is_math, latex = True, latex.strip("`")
     if not is_math or "%%" in masked or not re.search(r"[\w\\]", latex):
         return found.start() + width
     mark = Mark(DISPLAY_MATH if width == 2 else MATH, latex, source)
