@@ -41,6 +41,8 @@ def surface(project):
 
 def _takes_text(key):
     """Return whether a key that now takes a list still reads one string as a list of one."""
+    if key.name.startswith("sources."):
+        return False  # These can't be set alone, and no release has them.
     return parse_config(f'{key.name} = "a"'.encode()) == parse_config(
         f'{key.name} = ["a"]'.encode()
     )
