@@ -83,7 +83,7 @@ class _DriftMeter:
         touched = self._touched_since(old.head) if is_usable else None
         if touched is None or note.path in touched:
             base, date = self._last_changes.get(note.path, ("", ""))
-            if not base and note.path in self._in_shallow_head:
+            if not base and note.path in self._maybe_out_of_reach:
                 return _Measurement(self._head, note.digest, failed=True)
         elif any(map(Globs(note.globs).matches, touched)):
             base, date = old.base, old.date
@@ -106,10 +106,10 @@ class _DriftMeter:
         return {path: (c.id, c.date) for path, c in last_changes(self._workspace).items()}
 
     @cached_property
-    def _in_shallow_head(self) -> Container[str]:
-        """The committed notes of a shallow clone, whose last change may lie beyond its reach."""
-        is_shallow = refs.shallow_boundary(self._repo)
-        return self._workspace.stored(self._head).listing.versions if is_shallow else ()
+    def _maybe_out_of_reach(self) -> Container[str]:
+        """The committed notes of a shallow or partial clone, which may lack their last change."""
+        is_cut = refs.shallow_boundary(self._repo) or self._repo.fetched_packs
+        return self._workspace.stored(self._head).listing.versions if is_cut else ()
 
     def _percent(self, note: GoverningNote, base: str) -> int:
         """Return the share of lines rewritten; 0 if small, or if code was only moved or deleted."""

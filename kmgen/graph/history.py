@@ -10,7 +10,7 @@ from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
 from kmgen.git.authors import writers
 from kmgen.git.history import Commit
-from kmgen.git.repo import GitError, Repo
+from kmgen.git.repo import Repo
 from kmgen.git.revisions import Revision, markdown_revisions
 from kmgen.workspace.workspace import Workspace
 
@@ -34,12 +34,7 @@ def note_histories(workspace: Workspace) -> dict[str, NoteHistory]:
         return {}
     mailmap = read_if_present(workspace.absolute(".mailmap"))
     key = head, refs.default_tips(repo), refs.history_reach(repo), mailmap
-    try:
-        rows = workspace.cache("history", key).get(partial(_rows, repo, workspace.dirs))
-    except GitError:
-        if not repo.fetched_packs:
-            raise
-        return {}  # A clone made with `--filter=tree:0` has no history to read.
+    rows = workspace.cache("history", key).get(partial(_rows, repo, workspace.dirs))
     return {
         path: NoteHistory(landed and Commit(*landed), changed and Commit(*changed), *rest)
         for path, (landed, changed, *rest) in rows.items()
