@@ -120,7 +120,7 @@ export function mountSearch(box) {
     if (!box.contains(event.relatedTarget) && document.hasFocus()) close();
   });
   if (asked.get(name)) {
-    input.value = asked.get(name);
+    input.value ||= asked.get(name);
     input.focus({ preventScroll: true });
   }
   // Someone may have typed before this script arrived.
