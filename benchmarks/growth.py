@@ -54,6 +54,7 @@ def _one_page(section: str, *arguments: str) -> Case:
 
 
 def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
+    # kmgen: allow cites-retired a made-up record
     _write(repo, {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)})
     return ("check",)
 

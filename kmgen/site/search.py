@@ -210,7 +210,8 @@ def _merged(lists: "list[array[int]]") -> list[int]:
         for id_, weight in zip(pairs[::2], pairs[1::2], strict=True):
             known = weights.get(id_, 0)
             weights[id_] = known + weight - (known & weight & _LABEL)
-    flat, last = [], 0
+    flat: list[int] = []
+    last = 0
     for id_ in sorted(weights):
         flat += (id_ - last, weights[id_])
         last = id_
