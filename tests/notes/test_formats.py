@@ -9,6 +9,7 @@ from kmgen.core.edit import Edit, plan
 from kmgen.core.errors import UnsafeEditError
 from kmgen.github.extras import needed_extras
 from kmgen.notes.documents import read_document
+from kmgen.notes.markdown import plain_text
 from kmgen.notes.reader import read_note
 from tests.tokens import github_token
 
@@ -238,6 +239,12 @@ def test_a_file_that_cannot_be_converted_is_a_warning():
 def test_one_file_defines_nothing_for_the_next():
     read_document(RST, ".. role:: mine(strong)\n\n.. default-role:: literal\n")
     assert read_document(RST, ":mine:`a` `b`\n").text == "`a` *b*\n"
+
+
+def test_markdown_syntax_stays_text():
+    document = read_document(RST, "Use {#id}\n=========\n\n%%a%% [[b]] $c$ ^d\n")
+    assert document.headings[0].text == "Use {#id}"
+    assert plain_text(document.prose).endswith("%%a%% [[b]] $c$ ^d")
 
 
 def test_the_action_installs_only_what_the_notes_need(repo):

@@ -191,7 +191,7 @@ class _Writer:
 
     def _link_node(self, content: Any) -> str:
         (_, classes, _), words, (address, _) = content
-        inner = self.inline(words).removesuffix("^")  # It asks for a new window.
+        inner = self.inline(words).removesuffix("\\^")  # It asks for a new window.
         if "cross-reference" not in classes:
             if self._antora or ".html" in address:  # An address of the built site.
                 self.uncertain.add(address.partition("#")[0])

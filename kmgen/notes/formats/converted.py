@@ -9,7 +9,8 @@ from kmgen.core import paths
 from kmgen.core.config import TeamWords
 from kmgen.core.text import line_finder
 from kmgen.notes.document import Document
-from kmgen.notes.formats.writing import NOT_INCLUDED, ConversionError, Converted
+from kmgen.notes.formats.writing import NOT_INCLUDED, Converted
+from kmgen.notes.formats.writing import ConversionError as ConversionError
 from kmgen.notes.note import GUIDE, LABEL_PREFIX, NOTE, NUMBER, Link, Note
 
 _WORD = re.compile(r"[^\W_]+")

@@ -190,11 +190,7 @@ class _Writer:
 
     def _table_node(self, node: Any) -> str:
         rows = [
-            [
-                cell
-                for entry in row
-                for cell in (self.blocks(entry), *[""] * entry.get("morecols", 0))
-            ]
+            [cell for entry in row.children for cell in self._cells(entry)]
             for group in node.children
             for part in group.children
             if isinstance(part, nodes.thead | nodes.tbody)
@@ -202,6 +198,9 @@ class _Writer:
         ]
         titles = (self._write(each) for each in node.children if isinstance(each, nodes.title))
         return md.blocks([*titles, md.table(rows, has_head=any(node.findall(nodes.thead)))])
+
+    def _cells(self, entry: Any) -> list[str]:
+        return [self.blocks(entry), *[""] * entry.get("morecols", 0)]
 
     def _footnote_reference_node(self, node: Any) -> str:
         return f"[^{node['refid']}]" if "refid" in node else md.text(f"[{node.astext()}]")

@@ -12,7 +12,7 @@ from kmgen.notes.markdown import slug
 from kmgen.notes.note import LABEL_PREFIX
 
 # Inline syntax of Markdown's dialects, and whatever would start a block.
-_SPECIAL = re.compile(r"(?m)[$]|%(?=%)|=(?==)|^[#>+=-]|^[:!?](?=[:!?]{2})|!\Z")
+_SPECIAL = re.compile(r"(?m)[$^]|\{(?=[#:.])|%(?=%)|=(?==)|^[#>+=-]|^[:!?](?=[:!?]{2})|!\Z")
 # Brackets that make no link stay bare, as the dialects expect in `[option 1]` and `[superseded]`.
 _BRACKETS = re.compile(r"(?<!\\\[)\\\[(\w[^\[\]\\]+)\\\](?![(:]|\\[\[\]])")
 NOT_INCLUDED = "<p><em>Not included here:</em> "
