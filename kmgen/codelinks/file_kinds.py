@@ -1,5 +1,7 @@
 """Classify files by path, to tell the team's own code from everything else."""
 
+import re
+
 from kmgen.core import paths
 from kmgen.workspace.workspace import Workspace
 
@@ -35,6 +37,10 @@ _MANIFESTS = _words(
     .pre-commit-config.yaml .tool-versions .nvmrc license version"""
 )
 _MANIFEST_EXTENSIONS = _words("csproj fsproj vbproj sln props gradle gemspec cabal pbxproj podspec")
+_TEST_FOLDERS = _words(
+    "test tests __tests__ spec e2e testdata fixtures __fixtures__ __mocks__ __snapshots__"
+)
+_TEST_NAME = r"^test_|^conftest\.|[._-](?:tests?|spec)\.|[a-z0-9](?:Tests?|IT)\."
 
 
 def _split(path: str) -> tuple[list[str], str, str]:
@@ -76,3 +82,9 @@ def is_source_file(path: str) -> bool:
     )
     is_kmgen_workflow = name.startswith(("kmgen.", "kmgen-")) and paths.is_within(path, ".github")
     return is_own_code(path) and not is_manifest and not is_kmgen_workflow
+
+
+def is_test_file(path: str) -> bool:
+    """Return whether a file is a test or a test's data, by the conventions of common languages."""
+    folders, _, _ = _split(path)
+    return not _TEST_FOLDERS.isdisjoint(folders) or bool(re.search(_TEST_NAME, paths.name_of(path)))
