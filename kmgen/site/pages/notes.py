@@ -15,6 +15,7 @@ from kmgen.site.pages.lineage import lineage_of
 from kmgen.site.pages.page import Page, PageRenderer, without_addresses
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.rendering.targets import key_of
+from kmgen.site.sources import host_for
 from kmgen.site.routes import Route
 
 _MAX_NEIGHBOURS = 8
@@ -73,15 +74,22 @@ def _note(
         backlinks=_backlinks(renderer, view, incoming),
         landed=landed,
         changed=changed if changed != landed else None,
-        edit_url=renderer.host.edit(card.path)
-        if renderer.host and history.on_default_branch
-        else "",
+        edit_url=_edit_url(renderer, card.path),
         lineage=lineage_of(catalog, card.path),
         adjacent=adjacent,
     )
     linked = [*(edge.target for edge in outgoing), *(edge.source for edge in incoming)]
     aside = _aside(renderer, card.path, card.route, _cards(renderer, linked))
     return Page(card.route, card.label, content, body.markdown, card.summary, aside, card.folder)
+
+
+def _edit_url(renderer: PageRenderer, path: str) -> str:
+    catalog, host = renderer.catalog, renderer.host
+    if catalog.graph.workspace.source_of(path):
+        host, path = host_for(catalog.graph, path)
+    elif not catalog.history(path).on_default_branch:
+        return ""
+    return host.edit(path) if host else ""
 
 
 def _guide(renderer: PageRenderer, guide: Note, route: Route) -> Page:
