@@ -15,8 +15,8 @@ from kmgen.site.pages.lineage import lineage_of
 from kmgen.site.pages.page import Page, PageRenderer, without_addresses
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.rendering.targets import key_of
-from kmgen.site.sources import host_for
 from kmgen.site.routes import Route
+from kmgen.site.sources import host_for
 
 _MAX_NEIGHBOURS = 8
 _MAX_CAPTION = 14
