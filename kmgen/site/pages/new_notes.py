@@ -11,6 +11,7 @@ from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.note import TEMPLATE
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import KIND_NAMES
+from kmgen.site.sources import without_sources
 
 KINDS = ("adr", "lesson")
 _TITLE = "Short title"
@@ -28,6 +29,7 @@ class NewLink(NamedTuple):
 
 class NewNotes:
     def __init__(self, graph: Graph, host: Host | None) -> None:
+        graph = without_sources(graph)
         self._host, ignored = host, graph.snapshot.listing.ignored
         # A new note imitates the latest one or a template, so private ones are taken away first.
         self._private = [

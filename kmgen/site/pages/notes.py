@@ -153,4 +153,4 @@ def layout_neighbours(neighbours: list[Card]) -> list[Point]:
 
 
 def _caption(card: Card) -> str:
-    return truncate(card.code or card.title, _MAX_CAPTION)
+    return truncate(card.code.rpartition(":")[2] or card.title, _MAX_CAPTION)
