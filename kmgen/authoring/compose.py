@@ -39,6 +39,8 @@ class Draft(NamedTuple):
     """A folder to put it in, such as the inbox, in place of its kind's."""
     stem: str | None = None
     """A file name to give it, in place of one made from the title."""
+    template: str | None = None
+    """The name of a team's or a built-in template, in place of its kind's."""
 
 
 def compose(
@@ -59,7 +61,7 @@ def compose(
             graph, folder, style.example.prefix if style.example else "", on_branches()
         )
     stem = draft.stem or style.stem(title, date, number)
-    template = templating.template_for(graph, draft.kind, folder, style.example)
+    template = template_of(graph, draft, folder)
     heading = title
     if number is not None:
         digits = stem[slice(*names.read_name(stem).digits)]
@@ -90,6 +92,13 @@ def compose(
     return path, data
 
 
+def template_of(graph: Graph, draft: Draft, folder: str) -> str:
+    if draft.template is not None:
+        return templating.named_template(graph, draft.template, folder)
+    example = placement.style_for(graph, draft.kind, folder).example
+    return templating.template_for(graph, draft.kind, folder, example)
+
+
 def _category(draft: Draft, folder: str) -> str:
     """Return the category that the folder's name gives the note, if any."""
     name = paths.name_of(folder)
@@ -106,10 +115,11 @@ def _merged(basic: Mapping[str, Value], more: Mapping[str, Value]) -> dict[str, 
 
 def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Value]:
     fields: dict[str, Value] = {}
-    if read_note(path, data, graph.workspace.collection_of(path).dir).kind != draft.kind:
+    note = read_note(path, data, graph.workspace.collection_of(path).dir)
+    if note.kind != draft.kind:
         fields["kind"] = draft.kind
     if tags := list(dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in draft.tags)))):
-        fields["tags"] = tags
+        fields["tags"] = list(dict.fromkeys([*note.tags, *tags])) if draft.template else tags
     if draft.governs is not None:
         fields["governs"] = list(draft.governs)
     return fields | dict(draft.fields)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from kmgen.authoring.outline import outline
 from kmgen.authoring.statuses import set_status
 from kmgen.core import paths
+from kmgen.core.errors import KmgenError
 from kmgen.core.text import Splice, decode, text_or_empty
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup, titles
@@ -27,6 +28,11 @@ from kmgen.notes.links import rewriter
 from kmgen.notes.markdown import Heading
 from kmgen.notes.note import TEMPLATE, Note
 
+BUILT_IN = {
+    **{kind: kind for kind in ("lesson", "adr", "concept", "session")},
+    "postmortem": "lesson",
+}
+"""The names of kmgen's own templates, each with the kind of note that it is for."""
 # These describe the template itself, or are stamped when the note is committed.
 _NOT_COPIED = """git email author updated lastupdated commit asofcommit branch navorder number id
     draft""".split()  # noqa: SIM905
@@ -44,6 +50,36 @@ def built_in(name: str) -> str:
         return file.read()
 
 
+def team_templates(graph: Graph, folder: str) -> dict[str, str]:
+    """Map the names of the team's templates to their paths. The folder's own collection wins."""
+    root = graph.workspace.collection_of(folder).dir
+    found: dict[str, str] = {}
+    for note in sorted(graph.documents.values(), key=lambda n: (n.collection != root, len(n.path))):
+        name = paths.stem_of(note.path).lower()
+        if note.role == TEMPLATE and name != "readme":
+            found.setdefault(name, note.path)
+    return found
+
+
+def named_template(graph: Graph, name: str, folder: str) -> str:
+    """Return the team's template of that name, or else the built-in one."""
+    own, key = team_templates(graph, folder), paths.name_of(name).lower().removesuffix(".md")
+    if key in own:
+        if not (text := _text_of(graph, own[key])).strip():
+            shown = graph.workspace.display_path(own[key])
+            raise KmgenError(
+                f"{shown} is empty or is not text. Write the template's sections in it."
+            )
+        return text
+    if key not in BUILT_IN:
+        file = graph.workspace.collection_of(folder).path(f"templates/{key}.md")
+        raise KmgenError(
+            f"There is no template '{name}'. Use one of {', '.join(sorted({*own, *BUILT_IN}))}, "
+            f"or create {graph.workspace.display_path(file)}."
+        )
+    return built_in(key)
+
+
 def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> str:
     """Return the folder's template, else an outline of its latest ADR, else the built-in one."""
     root = graph.workspace.collection_of(folder).dir
@@ -55,7 +91,7 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
     own = [note.path for note in found if note.collection == root]
     # Another collection's template is only for one that has no record to follow yet.
     fitting = own if own or example else [note.path for note in found]
-    fitting.sort(key=lambda path: (paths.folder_of(path) != folder, len(path), path))
+    fitting.sort(key=lambda p: (paths.folder_of(p) != folder, paths.stem_of(p) != kind, len(p), p))
     for path in fitting:
         if (text := _text_of(graph, path)) and text.strip():
             return text

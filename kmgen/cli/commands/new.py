@@ -32,6 +32,11 @@ from kmgen.workspace.workspace import Workspace
 @click.option("--link", "links", metavar="NOTE", multiple=True, help="Link to a note. Repeatable.")
 @click.option("--governs", metavar="GLOB", multiple=True, help="Code it applies to. Repeatable.")
 @click.option(
+    "--template",
+    metavar="NAME",
+    help="Start from templates/NAME.md, or from the built-in `postmortem`.",
+)
+@click.option(
     "--body",
     type=click.File("rb"),
     metavar="FILE",
@@ -46,6 +51,7 @@ def command(
     tags: tuple[str, ...],
     links: tuple[str, ...],
     governs: tuple[str, ...],
+    template: str | None,
     body: BinaryIO | None,
 ) -> None:
     """Create a note from a template and print its path.
@@ -57,10 +63,11 @@ def command(
     Examples:
       kmgen new adr "Use a queue" --governs "src/queue/**"
       kmgen new lesson "Cap the retries" --category queue --link ADR-1
+      kmgen new lesson "The queue stalled" --template postmortem
     """
 
     globs = tuple(as_glob(workspace, each) for each in governs)
-    draft = Draft(kind, title, category, tags, links, globs or None)
+    draft = Draft(kind, title, category, tags, links, globs or None, template=template)
     if body:
         piped = not os.path.isfile(getattr(body, "name", ""))
         draft = tidy_answer(draft._replace(body=_read_body(body)), workspace, hint, piped=piped)
