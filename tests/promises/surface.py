@@ -40,8 +40,6 @@ def surface(project):
 
 
 def _takes_text(key):
-    if key.name.startswith("sources."):
-        return False  # It is not valid without its table's `url`.
     """Return whether a key that now takes a list still reads one string as a list of one."""
     if key.name.startswith("sources."):
         return False  # These can't be set alone, and no release has them.
