@@ -20,7 +20,7 @@ RECORDS = {
         "applies_to: api",
         "## Context\n\n![Dark](dark.svg) ![Light](light.svg)\n\n## Decision\n\nWe will.",
     ),
-    4: ("Accepted", "amends: [ADR-3]", "Unlike ADR-5."),
+    4: ("Accepted", "amends: [ADR-3]", "Unlike ADR-5.\n\n```sh\none\n```\n\n```sh\ntwo\n```"),
     5: ("Proposed", "applies_to: web", "See ADR-32."),
     6: ("Parked", "", ""),
 }
@@ -177,6 +177,13 @@ def test_a_decision_on_a_dark_phone(tab, url):
     tab.keyboard.press("Escape")
     expect(opener).to_be_focused()
     expect(opener.locator("img")).to_be_visible()
+
+
+def test_each_copy_button_has_its_own_code_and_is_no_landmark(tab, url):
+    tab.goto(url + "adr/ADR-004-choice/")
+    buttons = tab.locator("nav[role=none] [data-clipboard-target]")
+    expect(buttons).to_have_count(2)
+    expect(tab.locator(buttons.last.get_attribute("data-clipboard-target"))).to_have_text("two")
 
 
 @pytest.mark.parametrize("width", [320, 1200])

@@ -56,3 +56,11 @@ export function mountScrollers() {
   });
   for (const each of document.querySelectorAll(".md-typeset :is(pre, pre > code, table, .md-typeset__scrollwrap)")) sizing.observe(each);
 }
+
+/** The theme puts each copy button in a `nav`, which a screen reader would list as a landmark. */
+export function hideCodeLandmarks() {
+  const hide = () => document.querySelectorAll("nav.md-code__nav:not([role])").forEach((nav) => (nav.role = "none"));
+  const changes = new MutationObserver(hide);
+  for (const block of document.querySelectorAll("pre")) changes.observe(block, { childList: true });
+  hide();
+}

@@ -1,12 +1,13 @@
 // Runs on every page, and loads the rest only where it is needed.
 
-import { mountContents, mountMenu, mountScrollers } from "./navigation.js";
+import { hideCodeLandmarks, mountContents, mountMenu, mountScrollers } from "./navigation.js";
 import { mountSearch } from "./search.js";
 
 document.querySelectorAll(".kg-search").forEach(mountSearch);
 mountMenu();
 mountContents();
 mountScrollers();
+hideCodeLandmarks();
 
 const list = document.querySelector(".kg-list");
 if (list) import("./list.js").then(({ mountList }) => mountList(list));
