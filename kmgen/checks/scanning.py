@@ -42,12 +42,12 @@ def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) 
     if not wanted:
         return []
     versions, cache = snapshot.listing.versions, workspace.cache("scans", workspace.config.patterns)
-    known: dict[object, list[tuple[Any, ...]]] = cache.rows
+    known: dict[tuple[str, bool, bool], list[tuple[Any, ...]]] = cache.rows
     # Markdown must be text, while the same bytes under another name are scanned as they are.
     keys = {p: (versions[p], paths.is_markdown(p), is_binary(p)) for p in wanted if p in versions}
     rows = {path: known[key] for path, key in keys.items() if key in known}
     findings = []
-    new: dict[object, list[tuple[Any, ...]]] = {}
+    new: dict[tuple[str, bool, bool], list[tuple[Any, ...]]] = {}
     for path, data in snapshot.read([path for path in wanted if path not in rows]):
         if is_binary(path) and not is_text(data):
             if path in keys and (isinstance(data, bytes) or data == TOO_LARGE):
