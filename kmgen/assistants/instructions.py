@@ -69,6 +69,29 @@ _SKILLS = {
         '`kmgen new concept "NAME" --governs GLOB --body -`.',
         "Join them with `kmgen link NOTE NOTE --as depends-on`, then run `kmgen check`.",
     ),
+    "write-handoff": (
+        "Write a handoff. Use when another person or assistant will take over the work.",
+        "Run `kmgen brief` for the notes on the unfinished change, and `kmgen list` for the "
+        "decisions that are still proposed.",
+        "Write the sections `## Summary`, `## Current State`, `## Open Questions` and "
+        "`## Next Steps`, for a reader who saw none of this. Say what was not tested.",
+        'Pipe them to `kmgen new session "Handoff: TOPIC" --body -`. Add `--link NOTE` for each '
+        "note to read first.",
+    ),
+    "distil-lessons": (
+        "Distil lessons into concept notes. Use when several lessons share a cause or a pattern.",
+        'Run `kmgen list` or `kmgen recall "TOPIC"`, and read the lessons with `kmgen show NOTE`.',
+        "Find what two or more of them have in common. If a concept covers it, add to that one.",
+        'Otherwise pipe the rule and when it applies to `kmgen new concept "NAME" --body -`, with '
+        "`--link NOTE` for each lesson. Claim only what they show, and leave them as they are.",
+    ),
+    "link-issue": (
+        "Link a note to an issue. Use when asked to tie a lesson or a decision to a ticket.",
+        'Find the note with `kmgen recall "TITLE"`. Ask for the issue if you were not given it.',
+        "Add `issue: 42` to its front matter, with no `#`. For another repository or tracker, give "
+        "the URL. For several issues, give a list.",
+        "Run `kmgen check`. Comment on the issue itself only if the user asks.",
+    ),
 }
 
 # Today's phrases with those of release 0.1, so that `setup --remove` recognises its files.
@@ -106,13 +129,13 @@ def instructions(workspace: Workspace, *files: str, default: str = "") -> list[B
     return [Block(name, LAYOUT, instruction_lines(workspace), name == chosen) for name in names]
 
 
-def skills(folder: str = ".agents/skills") -> list[WholeFile]:
+def skills(folder: str = ".agents/skills", prefix: str = "kmgen-") -> list[WholeFile]:
     files = []
     for name, (description, *steps) in _SKILLS.items():
-        front_matter = f"---\nname: kmgen-{name}\ndescription: {scalar(description)}\n---\n\n"
+        front_matter = f"---\nname: {prefix}{name}\ndescription: {scalar(description)}\n---\n\n"
         body = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
         text = earlier = front_matter + body
         for new, old in _EARLIER_WORDING.items():
             earlier = earlier.replace(new, old)
-        files.append(WholeFile(f"{folder}/kmgen-{name}/SKILL.md", text, (earlier,)))
+        files.append(WholeFile(f"{folder}/{prefix}{name}/SKILL.md", text, (earlier,)))
     return files
