@@ -28,8 +28,12 @@ dir_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
-def note_argument(name: str, metavar: str = "NOTE") -> Callable[[Handler], Handler]:
-    return click.argument(name, metavar=metavar, shell_complete=_complete_note_names)
+def note_argument(
+    name: str, metavar: str = "NOTE", *, required: bool = True
+) -> Callable[[Handler], Handler]:
+    return click.argument(
+        name, metavar=metavar, required=required, shell_complete=_complete_note_names
+    )
 
 
 def _complete_note_names(context: click.Context, _: click.Parameter, typed: str) -> list[str]:

@@ -50,7 +50,7 @@ class CodeTree:
         """Map globs to the files that each covers, in the order of their first files.
 
         A folder or a name pattern replaces several files if they are half of what it matches, or
-        four fifths if it is wide.
+        four fifths if it is wide or has them only in subfolders.
         """
         wanted = list(dict.fromkeys(files))
         groups: dict[str, tuple[list[str], list[str]]] = {}
@@ -91,7 +91,8 @@ class CodeTree:
         if len(own) < (2 if glob.endswith("**") else _MIN_FILES_FOR_SUFFIX) or not matched:
             return False
         share = sum(not is_test_file(file) for file in own) / len(matched)
-        return share >= (0.8 if self.is_wide(len(matched)) else 0.5)
+        is_outer = glob.endswith("**") and all(glob != folder_glob(paths.folder_of(f)) for f in own)
+        return share >= (0.8 if is_outer or self.is_wide(len(matched)) else 0.5)
 
 
 def _role_suffix(path: str) -> str:

@@ -1,73 +1,174 @@
-"""Suggest globs for a note's `governs`."""
+"""Suggest globs for notes' `governs`, from their words, the files they name, and citations."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
+from kmgen.codelinks.code_words import CodeIndex, Progress, as_query, count_terms, read_terms
+from kmgen.codelinks.file_globs import CodeTree, folders_above
 from kmgen.codelinks.file_history import MAX_RELATED_FILES
 from kmgen.codelinks.file_kinds import in_notes_folder, is_source_file
-from kmgen.codelinks.glob_parts import for_path
-from kmgen.codelinks.inferred import infer, mentions_in
+from kmgen.codelinks.glob_choice import DATA_SUFFIXES, Evidence, Suggestion, choose_globs
+from kmgen.codelinks.named_files import FileFinder, names_in_notes
 from kmgen.codelinks.stated import CITES, code_map
 from kmgen.core import paths
-from kmgen.core.globs import Globs
-from kmgen.git import refs
+from kmgen.core.globs import Exclusions, Globs
+from kmgen.core.text import text_or_empty
 from kmgen.git.change import Change
+from kmgen.git.code_files import vendored_or_generated
 from kmgen.graph.graph import Graph
-from kmgen.notes.note import Note
+from kmgen.notes.blocks import find_blocks
+from kmgen.notes.note import PATH, Note
 from kmgen.workspace.collection import PERSONAL, PROJECT
 from kmgen.workspace.workspace import Workspace
 
-_MAX_SUGGESTIONS = 5
+_MAX_SAMPLED_NOTES = 400
+_MAX_FILES_UNASKED = 2000
+_MAX_NOTES_PER_CHANGE = 2
+_MAX_CITED_NOTES = 20  # A file that cites more is a list of records.
 
 
-class Suggestion(NamedTuple):
-    glob: str
-    reason: str
+def notes_without_governs(graph: Graph) -> list[Note]:
+    """Return the notes in force that could govern code, and don't say which."""
+    unstated = (note for note in graph.shared.values() if note.governs is None)
+    return [note for note in unstated if note.kind != "session" and graph.in_force(note)]
 
 
-def globs_for_uncommitted_change(workspace: Workspace) -> list[str]:
+def suggest_globs(
+    graph: Graph, notes: Sequence[Note], progress: Progress = lambda *_: None
+) -> dict[str, list[Suggestion]]:
+    """Return the globs for each note that has any. Both notes and globs are best first."""
+    if graph.workspace.home.name == PERSONAL:
+        return {}
+    graph.workspace.require_repo("Suggesting globs")
+    return _Suggester(graph).suggest(notes, _citing_files(graph), progress) if notes else {}
+
+
+def globs_for_new_note(workspace: Workspace, path: str) -> list[Suggestion]:
+    """Return globs for a note that was just made. A large repository is not read for it."""
     if workspace.repo is None or workspace.home.name != PROJECT:
         return []
-    files = _changed_code(workspace, Change.uncommitted(workspace.repo))
-    return list(_as_globs(files, workspace.work_tree().all_paths)) if files else []
-
-
-def globs_for_note(graph: Graph, note: Note) -> list[Suggestion]:
-    """Return suggestions, best first, leaving out code that the note already governs."""
-    if graph.workspace.home.name == PERSONAL:
+    graph = Graph.load(workspace)
+    if path not in graph.notes:
         return []
-    workspace, repo = graph.workspace, graph.workspace.require_repo("Suggesting globs")
-    cites = (link for link in code_map(graph) if link.note == note.path and link.reason == CITES)
-    reasons = {link.code: f"{link.code} cites it" for link in cites}
-    inferred = infer(workspace, mentions_in(graph, [note.path]), refs.commit_of(repo))
-    for link in sorted(inferred, key=lambda each: (-each.signals, each.file)):
-        reasons.setdefault(link.file, f"it {link.how} {link.file}")
-    change = Change.uncommitted(repo)
-    for file in _changed_code(workspace, change) if note.path in change.added else ():
-        reasons.setdefault(file, f"{file} is in the uncommitted change")
-    governed, present = Globs(note.governs or ()), graph.snapshot.all_paths
-    files = [file for file in reasons if file in present and not governed.matches(file)]
-    return [Suggestion(glob, reasons[file]) for glob, file in _as_globs(files, present).items()]
+    suggester = _Suggester(graph, is_new=True)
+    found = suggester.suggest([graph.notes[path]], {}, lambda *_: None)
+    globs = found.get(path, [])
+    return [each for each in globs if each.is_stated] or globs
 
 
-def _changed_code(workspace: Workspace, change: Change) -> list[str]:
-    """Return the changed source files, or none if the change is too large to have one subject."""
-    written = change.differences[0].written
-    outside = (path for path in written if not in_notes_folder(workspace, path))
-    files = sorted(path for path in outside if is_source_file(path) and not path.endswith("/"))
-    return files if len(files) <= MAX_RELATED_FILES else []
+class _Suggester:
+    def __init__(self, graph: Graph, *, is_new: bool = False) -> None:
+        self._graph, self._workspace, self._is_new = graph, graph.workspace, is_new
+        self._repo = self._workspace.require_repo("Suggesting globs")
+        self._code = own_code(graph)
+        self._tree = CodeTree(self._code)
+        self._finder = FileFinder({path: path for path in self._code})
+        self._folders = defaultdict(list)
+        for folder in {folder for path in self._tree.files for folder in folders_above(path)}:
+            self._folders[paths.name_of(folder)].append(folder)
+
+    def suggest(
+        self, notes: Sequence[Note], citing: dict[str, set[str]], progress: Progress
+    ) -> dict[str, list[Suggestion]]:
+        graph = self._graph
+        texts = self._texts([note.path for note in notes])
+        names = names_in_notes(graph, texts)
+        named = {note.path: self._named_files(note, names[note.path]) for note in notes}
+        titles = {note.path: f"{note.title} {paths.stem_of(note.path)}" for note in notes}
+        index = self._index([f"{titles[path]} {text}" for path, text in texts.items()], progress)
+        added, changed = self._uncommitted()
+        found = {}
+        for done, note in enumerate(notes):
+            progress("Matching notes", done, len(notes))
+            path, governed = note.path, Globs(note.governs or ())
+            query = as_query(titles[path], texts[path])
+            stated = named[path] | citing.get(path, set())
+            matches = [
+                match
+                for match in index.search(query, stated)
+                if (match.file in stated or not match.file.endswith(DATA_SUFFIXES))
+                and not governed.matches(match.file)
+            ]
+            evidence = Evidence(
+                note.title,
+                query,
+                matches,
+                self._ungoverned(citing.get(path, set()), governed),
+                self._ungoverned(named[path], governed),
+                self._named_folders(texts[path]),
+                self._ungoverned(changed if self._is_new or path in added else set(), governed),
+            )
+            if globs := choose_globs(evidence, self._tree):
+                # `governs` sets where a note's rules block commits, which a person must decide.
+                found[path] = [each._replace(sure=each.sure and not note.rules) for each in globs]
+        order = sorted(found, key=lambda path: (not found[path][0].sure, -found[path][0].score))
+        return {path: found[path] for path in order}
+
+    def _ungoverned(self, files: set[str], governed: Globs) -> set[str]:
+        return {file for file in files & self._code if not governed.matches(file)}
+
+    def _index(self, texts: list[str], progress: Progress) -> CodeIndex:
+        if self._is_new and len(self._tree.files) > _MAX_FILES_UNASKED:
+            return CodeIndex({}, (), ())
+        wanted = {term for text in texts for term in count_terms(text)}
+        every = sorted(self._graph.shared)
+        sample = self._texts(every[:: len(every) // _MAX_SAMPLED_NOTES + 1])
+        terms = read_terms(self._workspace, self._tree.files, progress)
+        return CodeIndex(terms, wanted, sample.values())
+
+    def _texts(self, wanted: list[str]) -> dict[str, str]:
+        """Return each note's text without generated blocks, which quote other notes."""
+        texts = dict.fromkeys(wanted, "")
+        for path, data in self._graph.snapshot.contents(wanted).items():
+            text = text_or_empty(data)
+            for block in reversed(find_blocks(text)[0]):
+                text = text[: block.start] + text[block.end :]
+            texts[path] = text
+        return texts
+
+    def _named_files(self, note: Note, names: list[str]) -> set[str]:
+        linked = {link.place for link in note.links if link.form == PATH}
+        return linked.union(filter(None, map(self._finder.find, names))) & self._code
+
+    def _named_folders(self, text: str) -> set[str]:
+        named = set()
+        for written in set(re.findall(r"`(?:\./)?([\w.@-]+[/.][\w./@-]*?)[/*]*`", text)):
+            # A package, as in `shop.domain`, names a folder too.
+            name = written.rstrip("/") if "/" in written else written.replace(".", "/")
+            same_name = self._folders.get(paths.name_of(name), ())
+            found = [folder for folder in same_name if f"/{folder}".endswith(f"/{name}")]
+            named.update(found if len(found) == 1 else ())
+        return named
+
+    def _uncommitted(self) -> tuple[set[str], set[str]]:
+        """Return the notes added and the code changed, unless the change has many subjects."""
+        change = Change.uncommitted(self._repo)
+        added = self._graph.notes.keys() & change.added
+        changed = self._code.intersection(change.differences[0].written)
+        return (
+            added if len(added) <= _MAX_NOTES_PER_CHANGE else set(),
+            changed if len(changed) <= MAX_RELATED_FILES else set(),
+        )
 
 
-def _as_globs(files: list[str], present: Collection[str]) -> dict[str, str]:
-    """Map each glob to its first file. A folder replaces its files if half of them are listed."""
-    whole = set()
-    for folder in {paths.folder_of(file) for file in files} - {""}:
-        start = f"{folder}/"
-        chosen = sum(file.startswith(start) for file in files)
-        if chosen > 1 and 2 * chosen >= sum(path.startswith(start) for path in present):
-            whole.add(folder)
-    globs: dict[str, str] = {}
-    for file in files:
-        above = min((each for each in whole if paths.is_within(file, each)), default=None)
-        globs.setdefault(for_path(f"{above}/") + "**" if above else for_path(file), file)
-    return dict(list(globs.items())[:_MAX_SUGGESTIONS])
+def own_code(graph: Graph) -> set[str]:
+    """Return the source files and tests that a note could govern."""
+    workspace, excluded = graph.workspace, Exclusions(graph.config.exclude)
+    files = {
+        path
+        for path in graph.snapshot.all_paths
+        if is_source_file(path) and not path.endswith("/")
+        if not (in_notes_folder(workspace, path) or excluded.matches(path))
+    }
+    return files - vendored_or_generated(workspace.repo, files) if workspace.repo else files
+
+
+def _citing_files(graph: Graph) -> dict[str, set[str]]:
+    links = [link for link in code_map(graph) if link.reason == CITES]
+    cited = Counter(link.code for link in links)
+    citing = defaultdict(set)
+    for link in links:
+        if cited[link.code] <= _MAX_CITED_NOTES:
+            citing[link.note].add(link.code)
+    return citing

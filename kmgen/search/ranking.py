@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from kmgen.core.stemming import STOP_WORDS
 from kmgen.search.corpus import Corpus, Key, Scores
-from kmgen.search.words import STOP_WORDS, fold, record_number, subwords, synonyms, words_of
+from kmgen.search.words import fold, record_number, subwords, synonyms, words_of
 
 _MAX_WORDS = 40
 _MAX_WORDS_COUNTED = 2000

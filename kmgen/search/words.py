@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from kmgen.core.stemming import STOP_WORDS
+
 # Chinese, Japanese, Korean and Thai, where spaces don't set words apart.
 _UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"
@@ -15,15 +17,6 @@ _PLAIN_LETTERS = str.maketrans(
 _ADR_NUMBER = r"\badr[-_ ]?#?0*(\d{1,6})(?![\da-z])"
 # As site/assets/numbers.js reads it.
 _NUMBER_QUERY = r"(?:adr|dr|decision|record)?[-\s_.:]*(?:no\.? ?)?#?(\d{1,8})[.:]?"
-_ENGLISH = """
-    a about after again all also am an and any are as at be because been before being but by can
-    cant could did didnt do does doesnt doing dont for from had has have having he her here him
-    his how i if in into is isnt it its just let may me might my need no not of on onto or our
-    please she should so some such than that the their them then there these they this those to
-    too us very want was wasnt we were what when where whether which while who why will with
-    wont would you your
-"""
-STOP_WORDS = frozenset(_ENGLISH.split())
 _MAX_PREAMBLE_LINES, _MIN_PROSE_WORDS = 50, 7
 _TABLE = """
     delete remove drop erase; create make generate; show display print view list see;

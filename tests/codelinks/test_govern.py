@@ -1,11 +1,8 @@
 """`kmgen govern` and `kmgen new --governs`."""
 
-import os
-import subprocess
-
 import pytest
 
-from tests.codelinks.notes import WORKER, adr, code, lesson, reasons
+from tests.codelinks.notes import WORKER, adr, code
 
 
 @pytest.fixture
@@ -70,22 +67,6 @@ def test_without_a_terminal_suggestions_change_nothing(repo):
     assert [line.split()[0] for line in result.out.splitlines()] == ["src/web/a.py", "src/queue/**"]
     assert "cites it" in result.out and "kmgen govern ADR-1 src/web/a.py" in result.err
     assert repo.files() == before
-
-
-@pytest.mark.parametrize(
-    ("answers", "expected"), [("y\n", (WORKER,)), ("n\ny\n", ()), ("n\nn\n", None)]
-)
-def test_at_a_terminal_each_is_confirmed(repo, answers, expected):
-    pty = pytest.importorskip("pty")
-    note = lesson(repo, "naps", body=f"See {WORKER}.")
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, answers.encode())
-    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
-    subprocess.run(["kmgen", "govern", "naps"], cwd=repo.root, check=True, timeout=120, **streams)
-    os.close(keyboard)
-    os.close(terminal)
-    assert governs(repo, note) == expected
-    assert bool(reasons(repo, WORKER)) == (expected != ())
 
 
 def test_new_writes_globs_or_suggests_them_from_the_change(repo):

@@ -10,7 +10,7 @@ from kmgen.authoring.create import create_note
 from kmgen.authoring.governing import as_glob
 from kmgen.cli.options import workspace_options
 from kmgen.cli.output import hint, say, warn
-from kmgen.codelinks.suggest import globs_for_uncommitted_change
+from kmgen.codelinks.suggest import globs_for_new_note
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
 from kmgen.core.text import NotTextError, decode
@@ -78,14 +78,10 @@ def command(
     say(workspace.display_path(path))
     for other in similar:
         hint(f"A similar note exists: {workspace.display_path(other)}")
-    if (
-        not globs
-        and kind in ("adr", "lesson")
-        and (found := globs_for_uncommitted_change(workspace))
-    ):
-        hint(
-            f"If it applies to the code you changed, run: kmgen govern {shlex.join([path, *found])}"
-        )
+    if not globs and kind in ("adr", "lesson") and (found := globs_for_new_note(workspace, path)):
+        code = "the code you changed" if found[0].is_stated else "this code"
+        arguments = shlex.join([path, *(each.glob for each in found)])
+        hint(f"If it applies to {code}, run: kmgen govern {arguments}")
 
 
 def _read_body(file: BinaryIO) -> str:

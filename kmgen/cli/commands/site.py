@@ -3,20 +3,16 @@
 import contextlib
 import os
 import signal
-import sys
-from collections.abc import Iterator
 
 import click
 
 from kmgen.cli.options import project_options
 from kmgen.cli.output import hint, say, warn
+from kmgen.cli.progress import show_progress
 from kmgen.core.errors import KmgenError
-from kmgen.core.terminal import pluralize, supports_color
+from kmgen.core.terminal import pluralize
 from kmgen.site.compose import SHALLOW, Site
-from kmgen.site.progress import Progress
 from kmgen.workspace.workspace import Workspace
-
-_MIN_ITEMS_TO_LOG = 200
 
 
 @click.command("build")
@@ -89,29 +85,6 @@ def serve_command(workspace: Workspace, port: int) -> None:
             else:
                 print_problems(site, previous)
                 hint("Reloaded.")
-
-
-@contextlib.contextmanager
-def show_progress() -> Iterator[Progress]:
-    """Show a progress bar on a terminal. Otherwise, log each step of a long build."""
-    if not supports_color(sys.stderr):
-        reported = set()
-
-        def log_step(step: str, done: int, total: int) -> None:
-            if total >= _MIN_ITEMS_TO_LOG and step not in reported:
-                reported.add(step)
-                hint(f"{step} ({total:,})")
-
-        yield log_step
-        return
-    from rich.console import Console
-    from rich.progress import Progress as Bars
-
-    with Bars(console=Console(stderr=True), transient=True) as bars:
-        task = bars.add_task("Reading notes", total=None)
-        yield lambda step, done, total: bars.update(
-            task, description=step, completed=done, total=total
-        )
 
 
 def print_problems(site: Site, previous: Site | None = None) -> None:
