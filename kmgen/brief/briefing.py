@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from kmgen.brief import candidates, warnings
 from kmgen.brief.candidates import INFERRED, STATED, Candidate, rank
 from kmgen.brief.catalog import BriefCatalog
-from kmgen.brief.render import Brief, BriefNote, BriefWarning, fit
+from kmgen.brief.changes import exceptions, note_changes
+from kmgen.brief.render import CHANGES, Brief, BriefChange, BriefNote, BriefWarning, fit
 from kmgen.brief.subject import Subject
 from kmgen.brief.warnings import CODE_GRAPH, CodeGraphError
+from kmgen.codelinks.enforcement.rules import NoteRule
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
@@ -84,13 +86,24 @@ class _BriefBuilder:
             self._unknown.append(
                 f"Invalid front matter may hide what is governed by {names}. Run `kmgen check`."
             )
-        return self._finish(ranked, warned)
+        return self._finish(ranked, warned, self._changes(governing))
+
+    def _changes(self, governing: list[Candidate]) -> list[BriefChange]:
+        subject = self._subject
+        if not (subject.is_change and self._in_project):
+            return []
+        found = note_changes(subject, self._code, self._unknown)
+        found += exceptions(subject, self._code, self._rules(governing))
+        return sorted(found, key=lambda each: (CHANGES.index(each.change), each.is_minor))
+
+    def _rules(self, governing: list[Candidate]) -> list[NoteRule]:
+        return [rule for each in governing for rule in self._catalog.fields(each.note.path).rules]
 
     def _warnings(
         self, governing: list[Candidate], cited: list[Candidate], ranked: list[Candidate]
     ) -> list[BriefWarning]:
         subject, catalog = self._subject, self._catalog
-        rules = [rule for each in governing for rule in catalog.fields(each.note.path).rules]
+        rules = self._rules(governing)
         found = list(warnings.contradictions(subject, self._code, rules, self._unknown))
         # A citation counts as `governs` only for a note that has none.
         only_cited = [each for each in cited if catalog.fields(each.note.path).governs is None]
@@ -110,12 +123,15 @@ class _BriefBuilder:
             found += warnings.drifting(catalog, subject, in_force)
         return found
 
-    def _finish(self, ranked: list[Candidate], warned: list[BriefWarning]) -> Brief:
+    def _finish(
+        self, ranked: list[Candidate], warned: list[BriefWarning], changes: list[BriefChange]
+    ) -> Brief:
         shown, mask = self._workspace.display_path, self._mask
         notes = tuple(map(self._as_note, ranked))
         warned = [w._replace(note=shown(w.note), message=mask(w.message)) for w in warned]
         unknown = tuple(map(mask, self._unknown))
-        return fit(Brief(notes, tuple(warned), {}, unknown, self._budget))
+        masked = tuple(each._replace(detail=mask(each.detail)) for each in changes)
+        return fit(Brief(notes, tuple(warned), {}, unknown, self._budget, masked))
 
     def _as_note(self, candidate: Candidate) -> BriefNote:
         note, possible = candidate.note, candidate.source == INFERRED

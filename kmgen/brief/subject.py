@@ -22,13 +22,16 @@ class Subject:
         """Resolve the files. With `since`, the given paths filter the change."""
         self.workspace, self._since = workspace, since
         places = [self._resolve(path) for path in given]
+        self.places = places
+        self.touched: set[str] = set()
+        """For a change, its paths under `places`, notes included."""
         folders = {
             place for place, path in zip(places, given, strict=True) if path.endswith(("/", os.sep))
         }
         self.is_change = bool(since) or not (places or about)
         if self.is_change:
             workspace.require_repo("--since" if since else "A brief with no PATH")
-            files = {
+            files = self.touched = {
                 path.rstrip("/")
                 for path in (self.change.touched if self.change else ())
                 if not places or any(paths.is_within(path, place) for place in places)

@@ -90,16 +90,19 @@ def contradictions(
     """Warn of the rules that the change breaks. Those that can't be checked go into `unknown`."""
     if not (rules and subject.may_add_lines and (change := subject.change)):
         return
-    from kmgen.codelinks.enforcement.changes import find_violations
-    from kmgen.codelinks.enforcement.findings import explain
+    from kmgen.codelinks.enforcement import changes, findings
 
-    violations, skipped = find_violations(subject.workspace, snapshot, change, rules, subject.files)
+    violations, skipped = changes.find_violations(
+        subject.workspace, snapshot, change, rules, subject.files
+    )
     for rule, reasons in skipped.items():
         name = f"A `{rule.entry.kind}` in {rule.note}"
         unknown += [f"{name} was not checked: {why}." for why in reasons]
     groups: dict[tuple[str, str], list[tuple[str, int]]] = {}
     for each in violations:
-        groups.setdefault((each.rule.note, explain(each)), []).append((each.path, each.hit.line))
+        groups.setdefault((each.rule.note, findings.explain(each)), []).append(
+            (each.path, each.hit.line)
+        )
     for (note, explanation), own in groups.items():
         places = join_some([f"{path}:{line}" for path, line in dict.fromkeys(own)])
         files = tuple(dict.fromkeys(path for path, _ in own))

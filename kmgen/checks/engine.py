@@ -12,7 +12,7 @@ from kmgen.git.change import Change, Difference
 from kmgen.graph.graph import Graph
 
 SCAN_RULES = ("secret", "personal-data", "unreadable-file", "private-file", "unchecked")
-CHANGE_RULES = ("forbidden-code", "violated-decision", "edited-decision")
+CHANGE_RULES = ("forbidden-code", "violated-decision", "edited-decision", "weakened-decision")
 """These rules check the change itself, so all their findings are new."""
 _MAINTENANCE_RULES = (
     "stale-index",

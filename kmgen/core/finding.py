@@ -29,6 +29,7 @@ RULES = {
     "stale-index": WARNING,
     "stale-generated": WARNING,
     "edited-decision": WARNING,
+    "weakened-decision": WARNING,
     "cites-retired": WARNING,
     "dead-path": WARNING,
     "review-due": WARNING,

@@ -15,11 +15,16 @@ from kmgen.github.comment import keep_comment
 from kmgen.github.job import Job
 from kmgen.github.summary import Writer
 from kmgen.graph.graph import Graph
+from kmgen.sources.fetch import fetch_earlier
+from kmgen.workspace.earlier import SETTINGS, workspace_before
 from kmgen.workspace.workspace import Workspace
 
 
 def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> int:
     change = proposed_change(job, repo, head)
+    if change and not SETTINGS.isdisjoint(change.touched):
+        # To tell whether a source's rules were weakened, its old commit is needed too.
+        fetch_earlier(workspace_before(workspace, change, 0))
     findings = _findings(Graph.load(workspace), change)
     print(formats.as_annotations(findings), end="", flush=True)
     writer = Writer(

@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from kmgen.brief.render import Brief, BriefNote
+from kmgen.brief.render import Brief, BriefChange, BriefNote
 from kmgen.checks.report import tally
 from kmgen.core.finding import ERROR, Finding
-from kmgen.core.terminal import plain, pluralize
+from kmgen.core.terminal import join_some, plain, pluralize
 from kmgen.notes import markup
 from kmgen.sensitive.scanner import Patterns, mask
 
@@ -60,7 +60,35 @@ def of_findings(findings: Sequence[Finding], writer: Writer, *, only_new: bool) 
 
 
 def of_brief(brief: Brief, writer: Writer) -> list[str]:
-    """Format the brief. Return no lines if no note applies."""
+    """Format the brief. Return no lines if no note changes or applies."""
+    changes, notes = _changes(brief.changes, writer), _notes(brief, writer)
+    return [*changes, *([""] if changes and notes else []), *notes]
+
+
+def _changes(changes: Sequence[BriefChange], writer: Writer) -> list[str]:
+    if not changes:
+        return []
+    lines = ["### What this change decides", ""]
+    for each in changes:
+        if not each.is_minor:
+            mark = {"weakened": "**Weakened:** ", "exception": "**Exception:** "}.get(
+                each.change, ""
+            )
+            lines.append(f"- {mark}{_name(each, writer)}: {writer.text(each.detail)}")
+            lines += [f"  - {writer.text(each.summary)}"] if each.summary else []
+    if minor := [_name(each, writer) for each in changes if each.is_minor]:
+        is_all = len(minor) == len(changes)
+        lines[0] = "### Notes that this change edits" if is_all else lines[0]
+        lines.append(f"- {'Edited' if is_all else 'Also edited'}: {join_some(minor, 5)}")
+    return lines
+
+
+def _name(change: BriefChange, writer: Writer) -> str:
+    label = change.label or change.path + (f":{change.line}" if change.line > 1 else "")
+    return writer.text(label) if change.is_gone else writer.link(label, change.path, change.line)
+
+
+def _notes(brief: Brief, writer: Writer) -> list[str]:
     if not (brief.notes or brief.warnings):
         return []
     lines = ["### Notes that apply to this change", ""]

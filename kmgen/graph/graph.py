@@ -6,6 +6,7 @@ from typing import Any
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
+from kmgen.git.change import Change
 from kmgen.git.snapshot import Overlay, Snapshot
 from kmgen.graph.folder_context import resolve_ambiguities
 from kmgen.graph.resolver import UNDECIDED, NameIndex, Resolver, Target
@@ -15,6 +16,7 @@ from kmgen.graph.succession import Edge as Edge
 from kmgen.graph.succession import Succession
 from kmgen.graph.view import NoteView
 from kmgen.notes.note import IMAGE, NOTE, RETIRED, Link, Note
+from kmgen.workspace.earlier import workspace_before
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
@@ -78,8 +80,27 @@ class Graph:
 
     def at(self, commit: str) -> "Graph":
         """Return the graph at a commit, read with the current config."""
-        snapshot = self.workspace.stored(commit)
-        return Graph(self.workspace, snapshot, self._store, self._store.documents(snapshot))
+        if commit not in self._at:
+            snapshot = self.workspace.stored(commit)
+            documents = self._store.documents(snapshot)
+            self._at[commit] = Graph(self.workspace, snapshot, self._store, documents)
+        return self._at[commit]
+
+    @cached_property
+    def _at(self) -> dict[str, "Graph"]:
+        return {}
+
+    def before(self, change: Change) -> list["Graph"]:
+        """Return the graph at each parent of a change, read with the config of that commit."""
+        graphs = []
+        for index, commit in enumerate(change.parents):
+            workspace = workspace_before(self.workspace, change, index)
+            if workspace == self.workspace:
+                graphs.append(self.at(commit))
+            else:
+                store, snapshot = self._store.for_workspace(workspace), workspace.stored(commit)
+                graphs.append(Graph(workspace, snapshot, store, store.documents(snapshot)))
+        return graphs
 
     def after(self, changes: Mapping[str, Content]) -> "Graph":
         """Return the graph as it would be with these files written or, for None, deleted."""

@@ -16,8 +16,6 @@ class SourceNotes(NamedTuple):
     """The blob id of each fetched file."""
     keys: dict[str, str]
     """The path that each `PREFIX:NUMBER` means. It is empty if the number is ambiguous."""
-    repos: dict[str, tuple[str, ...]]
-    """The `repos` of each note that has any."""
     urls: dict[str, tuple[tuple[str, int], ...]]
     """The web addresses of records in each note, which may be those of another source."""
     branch: str

@@ -5,14 +5,12 @@ from typing import Any
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import text_or_empty
 from kmgen.git.content import stand_in
 from kmgen.graph.folder_context import resolve_ambiguities
 from kmgen.graph.graph import SourceAwareResolver
 from kmgen.graph.resolver import NameIndex
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.web_addresses import urls_in
-from kmgen.notes.document import Document
 from kmgen.notes.note import NOTE, Link, Note
 from kmgen.notes.reader import read_note, unreadable_note
 from kmgen.sensitive.scanner import Patterns
@@ -64,7 +62,6 @@ def read_source(source: Source, patterns: Patterns) -> tuple[Any, ...]:
         list(map(moved, notes.values())),
         {here(path): blob for path, blob in manifest.files.items()},
         {key: path and here(path) for key, path in _number_keys(sequences).items()},
-        {here(path): repos for path in notes if (repos := _repos(texts[path]))},
         {here(path): urls for path in notes if (urls := urls_in(texts[path]))},
         manifest.branch,
     )
@@ -93,10 +90,3 @@ def _number_keys(sequences: Sequences) -> dict[str, str]:
             found = sequences.near("", prefix, number)
             keys[f"{prefix}:{number}"] = found[0].path if len(found) == 1 else ""
     return keys
-
-
-def _repos(data: bytes) -> tuple[str, ...]:
-    node = (
-        Document(text_or_empty(data)).front_matter.root.get("repos") if b"repos" in data else None
-    )
-    return tuple(item.text for item in node.items if item.text) if node else ()

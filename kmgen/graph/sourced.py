@@ -67,8 +67,8 @@ class SourcedGraph(Graph):
         folders = {note.collection.partition(":")[2] for note in loaded.notes.values()}
         self._folders |= {f"{owner}{folder}/".casefold() for folder in folders}
         for path, note in loaded.notes.items():
-            applies = any(map(self._is_called, loaded.repos.get(path, ())))
-            if note.governs and path in loaded.repos and not applies:
+            applies = any(map(self._is_called, note.repos))
+            if note.governs and note.repos and not applies:
                 self.meant_for_others.append(path)
             note = note._replace(draft=True) if path in withheld else note
             self.documents[path] = note if applies else _without_rules(note)

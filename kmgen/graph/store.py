@@ -29,14 +29,26 @@ def why_skipped(note: Note) -> str | None:
     return None
 
 
+def _settings(workspace: Workspace) -> object:
+    config = workspace.config
+    return config.patterns, config.exclude, config.words
+
+
 class NoteStore:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, name: str = "notes") -> None:
         self._workspace, self._members = workspace, Membership(workspace)
-        config = workspace.config
-        self._cache = workspace.cache("notes", (config.patterns, config.exclude, config.words))
+        self._cache = workspace.cache(name, _settings(workspace))
         self._in_use: set[str] = set()
         self._encrypted: set[str] = set()
         self._with_ident: set[str] = set()
+
+    def for_workspace(self, other: Workspace) -> "NoteStore":
+        """Return a store for an earlier config, which leaves this one's cache as it is."""
+        is_alike = (other.dirs, _settings(other)) == (
+            self._workspace.dirs,
+            _settings(self._workspace),
+        )
+        return self if is_alike else NoteStore(other, "earlier-notes")
 
     def documents(self, snapshot: Snapshot) -> dict[str, Note]:
         """Return every Markdown document in the snapshot, in order of path."""

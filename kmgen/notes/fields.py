@@ -31,6 +31,7 @@ class FrontMatterFields:
             "stamped": bool((git := self._root.get("git")) and git.value),
             "governs": governs,
             "governs_line": governs_line,
+            "repos": _texts(self._root.get("repos")),
             "touch_budget": self._globs("touch_budget"),
             "rules": self._forbid() + self._enforce(),
             "acceptance": self._prose("acceptance"),
@@ -57,6 +58,8 @@ class FrontMatterFields:
     def _check_types(self) -> None:
         for key in ("status", "date", "created"):
             node = self._root.get(key)
+            if key == "date" and node and node.get("created", "updated"):
+                continue  # Material for MkDocs keeps several dates under this key.
             # Obsidian keeps a choice from a list as a list of one.
             if node and (isinstance(node.value, dict) or len(node.items) > 1):
                 self._report(key, node, "a single value. Keep one.")
@@ -160,6 +163,10 @@ class FrontMatterFields:
             self._report("memory", node, "pinned or archived.")
             return ""
         return node.text.lower() if node else ""
+
+
+def _texts(node: FieldNode | None) -> tuple[str, ...]:
+    return tuple(item.text for item in node.items if item.text) if node else ()
 
 
 def _foreign_globs(item: FieldNode) -> list[str]:

@@ -129,6 +129,8 @@ class Note(NamedTuple):
     governs: tuple[str, ...] | None = None
     """None when not stated; empty when the note says that it governs nothing."""
     governs_line: int = 0
+    repos: tuple[str, ...] = ()
+    """The other repositories in which its `governs` and rules apply."""
     touch_budget: tuple[str, ...] | None = None
     acceptance: str = ""
     contract: str = ""

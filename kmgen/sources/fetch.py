@@ -1,5 +1,6 @@
 """`kmgen fetch`: get every source at its pin, in parallel, and write kmgen.lock."""
 
+import contextlib
 import os
 import shutil
 import tempfile
@@ -38,12 +39,8 @@ Progress = Callable[[Fetched, int, int], None]
 def fetch(workspace: Workspace, progress: Progress, *, update: bool = False) -> list[Fetched]:
     """Fetch the sources and pin them. One that fails keeps its old pin, and stops no other."""
     repo = workspace.require_repo("`kmgen fetch`")
-    cache, file = pins.cache_folder(repo), workspace.absolute(LOCK_FILE)
-    os.makedirs(cache, exist_ok=True)
-    with locked(os.path.join(cache, "lock")):
-        scratch = os.path.join(cache, "scratch")
-        shutil.rmtree(scratch, ignore_errors=True)  # A fetch that was killed leaves it.
-        os.makedirs(scratch, exist_ok=True)
+    file = workspace.absolute(LOCK_FILE)
+    with _scratch_folder(repo) as scratch:
         before = read_if_present(file)
         lock = pins.Lock(before)
         fetcher = _Fetcher(repo, lock, scratch, update)
@@ -53,6 +50,28 @@ def fetch(workspace: Workspace, progress: Progress, *, update: bool = False) -> 
         if after != (before or b"").replace(b"\r\n", b"\n") and not (is_empty and before is None):
             write_atomically(file, after)
     return sorted(results, key=lambda each: each.source.name)
+
+
+def fetch_earlier(workspace: Workspace) -> None:
+    """Fetch the missing pins of an earlier commit's workspace. One that fails stays unfetched."""
+    if missing := [each for each in workspace.sources() if each.commit and not each.manifest]:
+        repo = workspace.require_repo("`kmgen fetch`")
+        with _scratch_folder(repo) as scratch:
+            fetcher = _Fetcher(repo, pins.Lock(workspace.staged_lock), scratch, update=False)
+            for each in missing:
+                fetcher.fetch(each.settings)
+
+
+@contextlib.contextmanager
+def _scratch_folder(repo: Repo) -> Iterator[str]:
+    """Lock the cache, and yield an empty folder in it."""
+    cache = pins.cache_folder(repo)
+    os.makedirs(cache, exist_ok=True)
+    with locked(os.path.join(cache, "lock")):
+        scratch = os.path.join(cache, "scratch")
+        shutil.rmtree(scratch, ignore_errors=True)  # A fetch that was killed leaves it.
+        os.makedirs(scratch, exist_ok=True)
+        yield scratch
 
 
 def _lines(result: Fetched, lock: pins.Lock) -> list[str]:

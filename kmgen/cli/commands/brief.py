@@ -49,7 +49,7 @@ def command(
         print_json(render.as_json(result))
         return
     parts = [render.as_text(result)]
-    if not (result.notes or result.warnings or result.left_out):
+    if not (result.changes or result.notes or result.warnings or result.left_out):
         subject = "this plan" if about else "these files" if paths else "this change"
         parts.insert(0, f"No notes apply to {subject}.")
         for path in paths:

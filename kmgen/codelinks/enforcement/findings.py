@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from kmgen.codelinks.enforcement import scan
 from kmgen.codelinks.enforcement.changes import find_violations
+from kmgen.codelinks.enforcement.exceptions import new_exceptions
 from kmgen.codelinks.enforcement.problems import find_problems
 from kmgen.codelinks.enforcement.rules import NoteRule, files_by_rule, matches_any, stated_rules
 from kmgen.codelinks.enforcement.scan import WHOLE_FILE, Skipped, Violation
@@ -32,6 +33,8 @@ def change_findings(
         place = (each.path, each.hit.line)
         subject = each.hit.value or entry.kind
         findings.append(finding(entry.reported_as, *place, message, subject, as_warning=as_warning))
+    for path, line, _, detail in new_exceptions(workspace, snapshot, change, rules):
+        findings.append(finding("weakened-decision", path, line, detail, detail))
     return list(dict.fromkeys(findings))
 
 

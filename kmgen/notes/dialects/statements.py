@@ -71,7 +71,7 @@ def _front_matter_keys(document: Document, top: int) -> Iterator[Statement]:
         for key, node in table.value.items() if table and isinstance(table.value, dict) else ():
             field = LABELS.get(fold(uncamel(key)))
             for item in node.items if field else ():
-                inner = item.get("name") or item
+                inner = item.get("created" if field == "date" else "name") or item
                 if field and inner.text:
                     at = document.text.find(inner.text, max(inner.start, 0), max(inner.end, 0))
                     yield Statement(

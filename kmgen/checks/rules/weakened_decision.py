@@ -1,0 +1,47 @@
+"""A change removes or narrows a rule for the code, or adds an exception to one.
+
+It is reported when an `enforce` or `forbid` entry is removed, loosened or made a warning; when its
+`in`, or its note's `governs` or `repos`, is narrowed; when its note is retired, deleted, excluded,
+or made a draft or private; and when `kmgen.toml` turns the rules off. The rule runs in a commit and
+with `--since`.
+
+Nothing is reported if another note in force, such as a successor, has the rule, or for a rename, a
+reformat, a wider glob or one that follows moved code. kmgen can't tell which of two patterns
+matches more, so it reports any edit of one, except for added alternatives.
+
+## Example
+
+`governs: ["src/**"]` becomes `governs: ["src/api/**"]` in an accepted ADR with `enforce` rules.
+
+## Fix
+
+If a successor should carry on the rule, copy it there. If the change is intended, commit anyway:
+this is a warning, so that reviewers see it.
+"""
+
+from collections.abc import Iterator
+
+from kmgen.checks.context import CheckContext
+from kmgen.codelinks.enforcement.rules import rules_in_force
+from kmgen.core import paths
+from kmgen.core.finding import Finding, finding
+from kmgen.workspace.earlier import SETTINGS
+
+_RULE = "weakened-decision"
+
+
+def check(context: CheckContext) -> Iterator[Finding]:
+    yield from (each for each in context.enforced if each.rule == _RULE)
+    graph, change = context.graph, context.change
+    if not (change and change.parents):
+        return
+    altered = change.touched - change.added
+    if SETTINGS.isdisjoint(change.touched) and not any(map(paths.is_document, altered)):
+        return
+    parents = graph.before(change)
+    if any(map(rules_in_force, parents)):
+        from kmgen.codelinks.enforcement.weakening import weakenings
+
+        for path, line, label, detail in weakenings(graph, change, parents):
+            message = f"This weakens {label}. {detail}" if label else detail
+            yield finding(_RULE, path, line, message, detail)
