@@ -7,9 +7,14 @@ from kmgen.git.repo import Repo, as_bytes, as_text
 
 _BOT = re.compile(
     r"(?i)\[bot\]|[-_ ]bot(?: <|@)|^github[- ]actions|<actions?@github\.com|^copilot <"
-    r"|<noreply@anthropic\.com|<cursoragent@"
+    r"|<noreply@anthropic\.com|<cursoragent@|^(?:dependabot|renovate|greenkeeper|mergify)\b"
 )
 _PERSON = r"[ \t]*([^<>\n]+<[^<>\n]*>)"
+
+
+def is_bot(person: str) -> bool:
+    """Return whether `Name <address>` is a bot's."""
+    return bool(_BOT.search(person))
 
 
 def writers(repo: Repo, commits: Iterable[str]) -> dict[str, list[str]]:
@@ -33,8 +38,8 @@ def _people(author: str, message: str) -> list[str]:
         if len(squashed) > 1:
             return []
         author = next(iter(squashed), author)
-    if not _BOT.search(author):
+    if not is_bot(author):
         # Co-authors are not added: a squash lists everyone whose review suggestion was taken.
         return [author]
     credited = re.findall(rf"(?mi)^co-authored-by:{_PERSON}", message)
-    return [person for person in credited if not _BOT.search(person)]
+    return [person for person in credited if not is_bot(person)]

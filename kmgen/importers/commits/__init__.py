@@ -1,0 +1,1 @@
+"""Notes from commit messages: `new --from` and `mine`."""
