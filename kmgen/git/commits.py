@@ -73,9 +73,9 @@ def changed_files(repo: Repo, ids: Sequence[str]) -> dict[str, list[FileChange]]
     return found
 
 
-def patch(repo: Repo, ids: Sequence[str], files: Sequence[str]) -> str:
-    """Return what the commits did to these files."""
-    query = ("--format=", "-p", "-M", "--src-prefix=a/", "--dst-prefix=b/", *_DIFF, "--", *files)
+def patch(repo: Repo, ids: Sequence[str], path: str) -> str:
+    """Return what the commits did to a file."""
+    query = ("--format=", "-p", "--src-prefix=a/", "--dst-prefix=b/", *_DIFF, "--", path)
     found = (_if_present(repo, query, request) for request in _requests(ids))
     return b"".join(found).decode(errors="replace")
 

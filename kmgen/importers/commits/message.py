@@ -29,9 +29,9 @@ _TRAILER = re.compile(
     r"|author|date|reviewers?|subscribers|differential revision|piperorigin-revid|changelog"
     r"|entire-checkpoint|release-note): "
     r"|\(cherry picked from |See merge request |\W*Generated (?:with|by) \[|[-=_*]{3,}$"
-    r"|(?:[-*] )?\[[ x]\] |# Conflicts:|#\t|Squashed commit of the following|commit [0-9a-f]{40}"
+    r"|# Conflicts:|#\t|Squashed commit of the following|commit [0-9a-f]{40}"
 )
-_ISSUE = r"(?:[\w./-]*[#!]\d+|https?://\S+|[A-Z][A-Z0-9]+-\d+)"
+_ISSUE = r"(?:[\w./-]*[#!](?:\d+|X+)|https?://\S+|[A-Z][A-Z0-9]+-\d+)"
 _REFERENCE_LINE = re.compile(
     r"(?i:(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|references|see(?: also)?|related(?: to)?"
     rf"|issues?|bug|link|jira|pr|part of):? +)(?:{_ISSUE}(?:[,.]? +(?:and )?|[,.]?$))+$"
@@ -39,6 +39,12 @@ _REFERENCE_LINE = re.compile(
 )
 # The rest of such a message repeats another one.
 _QUOTES_ORIGINAL = re.compile(r"(?m)^Original (?:change's description|commit message):")
+_NOT_REAL = rf"{re.escape(REDACTED)}|#X+$"
+# The parts of a pull request's form that explain nothing.
+_CHECKBOX = re.compile(r"\s*(?:[-*] )?\[[ xX]\] ")
+_FORM_HEADING = re.compile(
+    r"(?i)#+ (?:test plan|testing|(?:\w+ )?checklist|commit message|changelog|screenshots?)\b"
+)
 _LIST_ITEM = r"(?:[-*+•]|\d{1,2}[.)]) +"
 _BLOCK = re.compile(r"(?ms)^ {0,3}(```|~~~)[^\n]*\n(.*?)(?:^ {0,3}\1[^\n]*|\Z)")
 
@@ -77,7 +83,7 @@ class Message(NamedTuple):
         closing = (line for line in text.split("\n") if _REFERENCE_LINE.match(line))
         keys = re.findall(rf"(?<!\S){_ISSUE}(?<![.,])", " ".join(closing))
         found = [self.pull_request, *_REFERENCE.findall(text), *keys]
-        return [each for each in dict.fromkeys(found) if each and REDACTED not in each]
+        return [each for each in dict.fromkeys(found) if each and not re.search(_NOT_REAL, each)]
 
 
 def masked(text: str, patterns: Patterns) -> str:
@@ -103,13 +109,28 @@ def parse(text: str) -> Message:
     if re.match(r"[a-z]+ ", title):
         title = title[0].upper() + title[1:]
     body = _QUOTES_ORIGINAL.split(body)[0]
-    paragraphs = list(_paragraphs(body))
+    paragraphs = _without_form(list(_paragraphs(body)))
     steps = {p for p in paragraphs if re.fullmatch(r"\* .*", p.text) and not p.is_code}
     is_squash = bool(pull_request) or len(steps) > 1
     # A squash lists its commits' subjects. The short ones, such as "* lint", explain nothing.
     noise = {p for p in steps if is_squash and _is_only_a_subject(p.text, title)}
     kept = [each for each in dict.fromkeys(paragraphs) if each not in noise]
     return Message(subject, title, type_, scope, kept, len(steps), pull_request, body)
+
+
+def _without_form(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Drop checklists, the sentence that introduces one, and sections such as "Test plan"."""
+    kept: list[Paragraph] = []
+    in_form = False
+    for each in paragraphs:
+        if not each.is_code and re.match(r"#+ ", each.text):
+            in_form = bool(_FORM_HEADING.match(each.text))
+        if not each.is_code and _CHECKBOX.match(each.text):
+            if kept and re.search(r"(?i)checklist|check(?:ed)? (?:off|all|the)", kept[-1].text):
+                kept.pop()
+        elif not in_form:
+            kept.append(each)
+    return kept
 
 
 def _is_only_a_subject(step: str, title: str) -> bool:

@@ -36,7 +36,6 @@ class Candidate(NamedTuple):
 
 class Mined(NamedTuple):
     candidates: list[Candidate]
-    read: int
     covered: int
     """How many better candidates were left out, because a note covers them."""
 
@@ -88,7 +87,7 @@ def mine(
                 title = parse(masked(commit.message, graph.config.patterns)).title
                 found.append(Candidate(commit.id, commit.date, title, reason))
         seen |= said
-    return Mined(found, len(ids), covered)
+    return Mined(found, covered)
 
 
 def _weight(graph: Graph, changes: Sequence[FileChange] | None) -> float:

@@ -60,7 +60,7 @@ _ROUTINE = _any(
     (?:update|upgrade) (?:all )?(?:deps|dependencies), ^(?:release|version|prepare) v?\d\S*,
     ^wip, ^fixup, ^squash"""
 )
-_MINOR_TYPES = ("doc", "docs", "style", "test", "tests", "chore", "ci", "build", "deps")
+_MINOR_TYPES = ("test", "tests", "chore", "ci", "build", "deps")
 
 
 class Signal(NamedTuple):
@@ -74,9 +74,10 @@ def is_revert(message: Message) -> bool:
 
 def is_routine(message: Message) -> bool:
     """Return whether it is a bump, a typo or the like. Taking one back is not routine."""
-    return not message.title or bool(
-        _ROUTINE.search(message.subject[:200].lower()) and not is_revert(message)
+    is_minor = message.type in ("doc", "docs", "style") or _ROUTINE.search(
+        message.subject[:200].lower()
     )
+    return not message.title or bool(is_minor and not is_revert(message))
 
 
 def is_fix(message: Message) -> bool:
