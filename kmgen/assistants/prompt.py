@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from kmgen.authoring import placement, templating
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import NotTextError, count_tokens, decode, truncate
+from kmgen.core.text import NotTextError, count_tokens, decode, truncate_to_tokens
 from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.memory.block import memory_text
@@ -30,6 +30,7 @@ _ASKS_FOR_A_NOTE = (
     r"(?:(?P<lesson>lesson)|(?P<adr>adr|decision))\b"
 )
 _MIN_NOTE_TOKENS = 80
+_MAX_OUTLINE_TOKENS = 500
 
 
 def conventions() -> str:
@@ -65,6 +66,11 @@ def build_prompt(workspace: Workspace, question: str, budget: int) -> str:
     known = [heading + memory] if memory and _cost(heading + memory) <= available else []
     # Small models pay most attention to the end of a prompt.
     return "\n\n".join([_CONVENTIONS, *known, *notes, *outlines, *ending])
+
+
+def lesson_request(graph: Graph) -> tuple[str, str]:
+    """Return the conventions, and the outline of this project's lessons."""
+    return _CONVENTIONS, "".join(_outlines(graph, _MAX_OUTLINE_TOKENS, "lesson"))
 
 
 def _cost(section: str) -> int:
@@ -133,10 +139,8 @@ def _quoted(graph: Graph, note: Note, available: int) -> str:
     if _cost(whole := f"{head}{body}\n</note>") <= available:
         return whole
     tail = "\n</note>"
-    size = (available - _cost(f"{head}…{tail}")) * 3
-    # The budget is in bytes, and `truncate` counts characters.
-    limit = len(body.encode(errors="replace")[: max(size, 0)].decode(errors="ignore"))
-    return f"{head}{truncate(body, limit)}{tail}" if size > 60 else ""
+    left = available - _cost(head + tail)
+    return f"{head}{truncate_to_tokens(body, left)}{tail}" if left > 21 else ""
 
 
 def _body(document: Document) -> str:

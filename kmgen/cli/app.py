@@ -25,6 +25,7 @@ SECTIONS = {
     },
     "Write": {
         "new": "Create a note from a template and print its path.",
+        "mine": "List the commits that deserve a note, best first.",
         "link": "Link the first note to the second.",
         "mark": "Set a decision's status.",
         "supersede": "Mark one record as superseded by another, in both files.",

@@ -152,3 +152,11 @@ def truncate(text: str, limit: int) -> str:
 def count_tokens(text: str) -> int:
     """Count three bytes as a token. English averages four; paths and CJK text about three."""
     return -(-len(text.encode("utf-8", "replace")) // 3)
+
+
+def truncate_to_tokens(text: str, tokens: int) -> str:
+    """Cut text so that, with its ellipsis, it counts as at most `tokens`."""
+    if count_tokens(text) <= tokens:
+        return text
+    fitting = text.encode(errors="replace")[: max(tokens - 1, 0) * 3].decode(errors="ignore")
+    return truncate(text, len(fitting))

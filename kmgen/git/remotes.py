@@ -63,6 +63,11 @@ class Host(NamedTuple):
     def pull_request(self, number: int) -> str:
         return self._address(_PRODUCTS[self.product].pull_request, str(number))
 
+    def issue(self, number: int) -> str:
+        return self._address(
+            "-/issues/{}" if self.product == "gitlab" else "issues/{}", str(number)
+        )
+
     def _address(self, pattern: str, value: str) -> str:
         return f"{self.url}/{pattern.format(quote(value, errors='surrogateescape'))}"
 

@@ -134,7 +134,9 @@ def _without_form(paragraphs: list[Paragraph]) -> list[Paragraph]:
 
 
 def _is_only_a_subject(step: str, title: str) -> bool:
-    return len(step.split()) <= _MIN_WORDS_IN_A_STEP or step.lower().endswith(title.lower())
+    if _PREFIX.match(step[2:]) or step.lower().endswith(title.lower()):
+        return True
+    return len(step.split()) <= _MIN_WORDS_IN_A_STEP
 
 
 def _paragraphs(body: str) -> Iterator[Paragraph]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kmgen.importers.commits.message import Message
 
 _MAX_CHARACTERS = 4000
-_MIN_WORDS, _MIN_WORDS_IN_A_REVERT = 8, 4
+_MIN_WORDS, _MIN_WORDS_IN_A_REVERT, _MIN_WORDS_IF_TIDYING = 8, 4, 25
 _FULL_WORDS, _LONG_WORDS = 90, 350
 
 
@@ -20,7 +20,7 @@ _CAUSE = _any(
     r"""because, root cause, caus(?:ed|es|ing), (?:can|could|would|may|will|might) cause, due to,
     turn(?:s|ed) out, (?:problem|issue|bug|reason|culprit) (?:here )?(?:was|is), le(?:ads?|d) to,
     leading to, result(?:s|ed|ing)? in, as a result, (?:which|this|that) (?:meant|means),
-    (?:happen|occur)(?:s|r?ed)? (?:when|if), assum(?:ed|ption), otherwise, end(?:s|ed) up,
+    (?:happen|occur)(?:s|r?ed)? (?:when|if), assum(?:e[sd]?|ption), otherwise, end(?:s|ed) up,
     (?<=, )so(?! that), since (?:the|it|we|they|this|there|an?), therefore, weil, ursache,
     parce que, porque, потому что""",
     "때문|원인|因为|由于|导致|原因|ため",
@@ -53,13 +53,17 @@ _FIX = _any(
     "수정|修复|修正",
 )
 _AGAIN = _any("again, really, actually, properly, for real, still, follow-?up, (?:second|2nd) try")
-_REVERT = re.compile(r"(?:[\w/-]+: |\[[^\]]*\] )?(?:partial(?:ly)? )?(?:revert|roll ?back|back out)")
+_REVERT = re.compile(
+    r"(?:[\w/-]+: |\[[^\]]*\] )?(?:partial(?:ly)? )?(?:revert|roll ?back|back out)"
+)
 _ROUTINE = _any(
-    r"""typos?, spelling, grammar, bump(?:s|ed|ing)?, changelog, readme, lint(?:er|ing)?, gofmt,
-    rubocop, whitespace, formatting, (?:up(?:date|grade)|release)\b.{0,60}\bv?\d+\.\d+[\w.]*,
+    r"""typos?, spelling, grammar, bump(?:s|ed|ing)?,
+    (?:up(?:date|grade)|release)\b.{0,60}\bv?\d+\.\d+[\w.]*,
     (?:update|upgrade) (?:all )?(?:deps|dependencies), ^(?:release|version|prepare) v?\d\S*,
     ^wip, ^fixup, ^squash"""
 )
+# These may also be what the product does, so a real explanation outweighs them.
+_TIDYING = _any("changelog, readme, lint(?:er|ing)?, gofmt, rubocop, whitespace, formatting")
 _MINOR_TYPES = ("test", "tests", "chore", "ci", "build", "deps")
 
 
@@ -74,8 +78,11 @@ def is_revert(message: Message) -> bool:
 
 def is_routine(message: Message) -> bool:
     """Return whether it is a bump, a typo or the like. Taking one back is not routine."""
-    is_minor = message.type in ("doc", "docs", "style") or _ROUTINE.search(
-        message.subject[:200].lower()
+    subject = message.subject[:200].lower()
+    is_minor = (
+        message.type in ("doc", "docs", "style")
+        or _ROUTINE.search(subject)
+        or (_TIDYING.search(subject) and len(message.explanation.split()) < _MIN_WORDS_IF_TIDYING)
     )
     return not message.title or bool(is_minor and not is_revert(message))
 
