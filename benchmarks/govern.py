@@ -16,11 +16,11 @@ from kmgen.codelinks.citations import find_citations
 from kmgen.codelinks.file_globs import CodeTree
 from kmgen.codelinks.file_kinds import in_notes_folder, is_own_code
 from kmgen.codelinks.stated import CITES, code_map
+from kmgen.codelinks.written_globs import in_files_field
 from kmgen.core import paths
 from kmgen.core.globs import Globs
 from kmgen.core.text import text_or_empty
 from kmgen.graph.graph import Graph
-from kmgen.notes.front_matter import read_front_matter
 from kmgen.workspace.choose import choose_workspace
 
 COMMENT = re.compile(rb"\s*(?://|/\*|\*|#|--\s|<!--|\{/\*)")
@@ -85,22 +85,12 @@ def team_links(graph: Graph, code: set[str]) -> dict[str, tuple[set[str], set[st
     for path, note in graph.shared.items():
         citing = {link.code for link in links if link.note == path and link.reason == CITES}
         folders = {paths.folder_of(file) for file in citing}
-        governed = set(filter(Globs(note.governs or _files_field(graph, path)).matches, code))
+        globs = note.governs or in_files_field(text_or_empty(graph.snapshot.content(path)))
+        governed = set(filter(Globs(globs).matches, code))
         near = governed | {file for file in code if paths.folder_of(file) in folders}
         if near and graph.in_force(note):
             truth[path] = (governed | citing, near)
     return truth
-
-
-def _files_field(graph: Graph, path: str) -> list[str]:
-    """Return the globs of archgate's `files`, with one level of braces expanded."""
-    fields = read_front_matter(text_or_empty(graph.snapshot.content(path))).fields
-    node = fields.get("files") if fields else None
-    globs = []
-    for item in node.value if node and isinstance(node.value, list) else ():
-        start, choices, end = [*re.split(r"[{}]", str(item.value), maxsplit=2), "", ""][:3]
-        globs += [start + choice + end for choice in choices.split(",")]
-    return globs
 
 
 def remove_links(graph: Graph, repo: Path) -> None:

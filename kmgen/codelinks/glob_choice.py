@@ -12,9 +12,10 @@ from kmgen.core.terminal import pluralize
 
 DATA_SUFFIXES = (".json", ".html", ".xml", ".po")
 """Such files often hold prose, so their words alone are no evidence."""
+STATED = 2
+"""The lowest score of a suggestion that is not a guess."""
 
 _MAX_GLOBS, _MAX_GUESSES = 5, 3
-_STATED = 2
 _MIN_SCORE = 0.1
 _SURE_SCORE = 0.2
 _SURE_LEAD = 1.75
@@ -28,6 +29,10 @@ _PROCESS_TITLE = (
     r"|code (?:reviews?|of conduct)|meetings?|stand-?ups?|retrospectives?|on-?call|hiring"
     r"|(?:branching|git) (?:model|strategy|flow)|trunk-based|pair programming|ways? of working)\b"
 )
+# A script, a tool's settings or a migration carries out a decision that is about other code.
+_TOOLING = (
+    r"(?:^|/)(?:scripts?|tools|hack|lint|migrations?)/|^\.[^/]*$|^[^/]*\.(?:ya?ml|toml|json)$"
+)
 
 
 class Suggestion(NamedTuple):
@@ -39,8 +44,8 @@ class Suggestion(NamedTuple):
 
     @property
     def is_stated(self) -> bool:
-        """Whether the code cites the note or changed with it."""
-        return self.score >= _STATED
+        """Whether it comes from a field, a citation or the change at hand, and not from words."""
+        return self.score >= STATED
 
 
 class Evidence(NamedTuple):
@@ -68,7 +73,8 @@ def choose_globs(evidence: Evidence, tree: CodeTree) -> list[Suggestion]:
         if not is_inside:
             best, more = by_file[own[0]], len(own) - 1
             reason = best.reason + (f"; {pluralize(more, 'more file')} like it" if more else "")
-            found.append(best._replace(glob=glob, reason=reason))
+            sure = best.sure and not re.search(_TOOLING, best.glob)
+            found.append(Suggestion(glob, reason, best.score, sure))
     return [each for n, each in enumerate(found[:_MAX_GLOBS]) if each.is_stated or n < _MAX_GUESSES]
 
 
@@ -81,10 +87,14 @@ def _likely_files(evidence: Evidence) -> Iterator[Suggestion]:
     for file in citing:
         # Alone, a number may be another project's, or cited in passing.
         agrees = file in evidence.named or file in first
-        yield Suggestion(file, f"{file} cites it", _STATED + agrees + scores.get(file, 0), agrees)
+        yield Suggestion(
+            file, f"{paths.name_of(file)} cites it", STATED + agrees + scores.get(file, 0), agrees
+        )
     for file in evidence.changed - citing:
         yield Suggestion(
-            file, f"{file} is in the uncommitted change", _STATED + scores.get(file, 0)
+            file,
+            f"{paths.name_of(file)} is in the uncommitted change",
+            STATED + scores.get(file, 0),
         )
     if not re.search(_PROCESS_TITLE, evidence.title):
         guesses = list(_guesses(evidence))
@@ -101,14 +111,15 @@ def _guesses(evidence: Evidence) -> Iterator[Suggestion]:
     # Any text shares some words with code. One about code also shares names with it.
     is_about_code = any(m.title_terms or len(_identifiers(query, m)) > 1 for m in matches[:3])
     for match in matches:
+        name = paths.name_of(match.file)
         score = match.score + _NEIGHBOUR_WEIGHT * _neighbours_score(match, matches)
         if match.file in evidence.named:
             score = max(score * _NAMED_BOOST, _MIN_SCORE)
-            yield Suggestion(match.file, f"it names {match.file}", score, _is_sure(evidence, match))
+            yield Suggestion(match.file, f"it names {name}", score, _is_sure(evidence, match))
         elif is_about_code and match.score >= _MIN_SCORE:
-            yield Suggestion(match.file, f"{match.file} has {_shared_words(query, match)}", score)
+            yield Suggestion(match.file, f"{name} has {_shared_words(query, match)}", score)
     for file in evidence.named - {match.file for match in matches}:
-        yield Suggestion(file, f"it names {file}", _MIN_SCORE)
+        yield Suggestion(file, f"it names {paths.name_of(file)}", _MIN_SCORE)
 
 
 def _neighbours_score(match: Match, matches: list[Match]) -> float:

@@ -4,11 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from kmgen.codelinks import written_globs
 from kmgen.codelinks.code_words import CodeIndex, Progress, as_query, count_terms, read_terms
 from kmgen.codelinks.file_globs import CodeTree, folders_above
 from kmgen.codelinks.file_history import MAX_RELATED_FILES
 from kmgen.codelinks.file_kinds import in_notes_folder, is_source_file
-from kmgen.codelinks.glob_choice import DATA_SUFFIXES, Evidence, Suggestion, choose_globs
+from kmgen.codelinks.glob_choice import DATA_SUFFIXES, STATED, Evidence, Suggestion, choose_globs
 from kmgen.codelinks.named_files import FileFinder, names_in_notes
 from kmgen.codelinks.stated import CITES, code_map
 from kmgen.core import paths
@@ -87,8 +88,8 @@ class _Suggester:
             matches = [
                 match
                 for match in index.search(query, stated)
-                if (match.file in stated or not match.file.endswith(DATA_SUFFIXES))
-                and not governed.matches(match.file)
+                if match.file in stated or self._may_match_by_words(note, match.file)
+                if not governed.matches(match.file)
             ]
             evidence = Evidence(
                 note.title,
@@ -99,11 +100,32 @@ class _Suggester:
                 self._named_folders(texts[path]),
                 self._ungoverned(changed if self._is_new or path in added else set(), governed),
             )
-            if globs := choose_globs(evidence, self._tree):
+            globs = self._with_written(note, texts[path], choose_globs(evidence, self._tree))
+            if globs:
                 # `governs` sets where a note's rules block commits, which a person must decide.
                 found[path] = [each._replace(sure=each.sure and not note.rules) for each in globs]
         order = sorted(found, key=lambda path: (not found[path][0].sure, -found[path][0].score))
         return {path: found[path] for path in order}
+
+    def _may_match_by_words(self, note: Note, file: str) -> bool:
+        """Rule out data, and other packages if the note's own has a folder of records."""
+        package = re.sub(r"(?:^|/)(?:docs?(?:/.*)?|[^/]*)$", "", note.collection, count=1)
+        is_own = len(self._workspace.dirs) == 1 or not self._tree.below(package)
+        return (is_own or paths.is_within(file, package)) and not file.endswith(DATA_SUFFIXES)
+
+    def _with_written(self, note: Note, text: str, found: list[Suggestion]) -> list[Suggestion]:
+        """Add the author's own globs, which are reason enough for a wide one."""
+        listed = written_globs.in_files_field(text) if note.governs is None else []
+        if listed and any(map(Globs(listed).matches, self._code)):
+            return [Suggestion(glob, "its `files` field has it", STATED, True) for glob in listed]
+        for glob in written_globs.in_code_spans(text):
+            files = set(filter(Globs([glob]).matches, self._code))
+            if self._ungoverned(files, Globs([*(note.governs or ()), *(s.glob for s in found)])):
+                # The note may be a convention for all of that code, with one file as an example.
+                is_wide = self._tree.is_wide(len(files))
+                found = [each._replace(sure=each.sure and not is_wide) for each in found]
+                return [*found, Suggestion(glob, "its text has this glob", 0)]
+        return found
 
     def _ungoverned(self, files: set[str], governed: Globs) -> set[str]:
         return {file for file in files & self._code if not governed.matches(file)}

@@ -60,7 +60,7 @@ def test_each_kind_of_evidence_gives_a_glob_and_nothing_is_written(repo):
     ]
     assert suggested(repo, "ADR-2") == {WORDS: found[WORDS]}
     result = repo.kmgen("govern", "--all")
-    assert f"{WORKER}  (sure: it names {WORKER})" in result.out
+    assert f"{WORKER}  (sure: it names worker.py)" in result.out
     assert "has its words `invoice`, `taxRate`, `invoice_total`" in result.out
     assert "4 of 5 notes" in result.err and repo.files() == before
 
@@ -94,6 +94,31 @@ def test_a_folder_that_the_title_names_is_suggested_unless_it_is_wide(repo):
         repo.write(f"src/ledger/x{number}.py", "".join(f"u{number}v{n}\n" for n in range(99)))
     (globs,) = suggested(repo, "ADR-8").values()
     assert sorted(globs) == [f"src/ledger/{name}.py" for name in ("post", "sum", "undo")]
+
+
+def test_the_authors_own_globs_are_offered(repo):
+    listed = adr(repo, 8, "Type all code", "See worker.py.", files=["src/{web,queue}/**", "!*.js"])
+    quoted = adr(repo, 9, "Add headers", "Each of `src/**/*.py` has one, unlike `lib/*.c`.")
+    repo.commit()
+    found = suggested(repo, "--all")
+    assert found[listed] == ["src/web/**", "src/queue/**", "!*.js"]
+    assert found[quoted] == ["src/**/*.py"]
+
+
+def test_a_script_that_carries_out_a_decision_is_not_sure(repo):
+    repo.write("scripts/add_headers.py", "# ADR-8\nspdx_header = 1\n")
+    note = adr(repo, 8, "Add headers", "scripts/add_headers.py writes the `spdx_header`.")
+    repo.commit()
+    assert suggested(repo, "ADR-8") == {note: ["scripts/add_headers.py"]}
+    assert suggested(repo, "ADR-8", "--yes") == {}
+
+
+def test_a_packages_record_matches_only_its_own_code(repo):
+    repo.write("shop/invoice.py", "def invoice(): pass\n")
+    note = repo.write("shop/docs/adr/0001-round.md", repo.read(WORDS))
+    repo.commit()
+    found = suggested(repo, "--all", "--dir", "knowledge", "--dir", "shop/docs/adr")
+    assert found[note] == ["shop/invoice.py"] and found[WORDS][0] == "src/billing/invoice.py"
 
 
 def test_new_suggests_from_the_words(repo):
