@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from kmgen.brief import candidates, warnings
 from kmgen.brief.candidates import INFERRED, STATED, Candidate, rank
 from kmgen.brief.catalog import BriefCatalog
-from kmgen.brief.changes import exceptions, note_changes
 from kmgen.brief.render import CHANGES, Brief, BriefChange, BriefNote, BriefWarning, fit
 from kmgen.brief.subject import Subject
 from kmgen.brief.warnings import CODE_GRAPH, CodeGraphError
-from kmgen.codelinks.enforcement.rules import NoteRule
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError
@@ -59,6 +57,7 @@ class _BriefBuilder:
         tree = workspace.work_tree()
         self._code = tree if self._in_project else subject.workspace.work_tree()
         self._catalog = BriefCatalog(workspace, tree)
+        self._changes: list[BriefChange] = []
         self._unknown = [each.message for each in unfetched_sources(workspace)]
 
     def build(self, about: str | None, stated_only: bool) -> Brief:
@@ -86,25 +85,28 @@ class _BriefBuilder:
             self._unknown.append(
                 f"Invalid front matter may hide what is governed by {names}. Run `kmgen check`."
             )
-        return self._finish(ranked, warned, self._changes(governing))
+        if self._in_project and subject.touches_notes:
+            from kmgen.brief.changes import note_changes  # This loads the notes, and the parser.
 
-    def _changes(self, governing: list[Candidate]) -> list[BriefChange]:
-        subject = self._subject
-        if not (subject.is_change and self._in_project):
+            self._changes += note_changes(subject, self._code, self._unknown)
+        return self._finish(ranked, warned)
+
+    def _check_rules(self, governing: list[Candidate]) -> list[BriefWarning]:
+        """Return the rules that are broken, and note the exceptions as changes."""
+        subject, fields = self._subject, self._catalog.fields
+        own = [rule for each in governing for rule in fields(each.note.path).rules]
+        if not (own and subject.may_add_lines):
             return []
-        found = note_changes(subject, self._code, self._unknown)
-        found += exceptions(subject, self._code, self._rules(governing))
-        return sorted(found, key=lambda each: (CHANGES.index(each.change), each.is_minor))
+        from kmgen.brief import rules  # Only a change to governed code needs the engine.
 
-    def _rules(self, governing: list[Candidate]) -> list[NoteRule]:
-        return [rule for each in governing for rule in self._catalog.fields(each.note.path).rules]
+        self._changes += rules.exceptions(subject, self._code, own)
+        return list(rules.contradictions(subject, self._code, own, self._unknown))
 
     def _warnings(
         self, governing: list[Candidate], cited: list[Candidate], ranked: list[Candidate]
     ) -> list[BriefWarning]:
         subject, catalog = self._subject, self._catalog
-        rules = self._rules(governing)
-        found = list(warnings.contradictions(subject, self._code, rules, self._unknown))
+        found = self._check_rules(governing)
         # A citation counts as `governs` only for a note that has none.
         only_cited = [each for each in cited if catalog.fields(each.note.path).governs is None]
         found += warnings.outside_budget(catalog, subject, governing + only_cited)
@@ -123,13 +125,14 @@ class _BriefBuilder:
             found += warnings.drifting(catalog, subject, in_force)
         return found
 
-    def _finish(
-        self, ranked: list[Candidate], warned: list[BriefWarning], changes: list[BriefChange]
-    ) -> Brief:
+    def _finish(self, ranked: list[Candidate], warned: list[BriefWarning]) -> Brief:
         shown, mask = self._workspace.display_path, self._mask
         notes = tuple(map(self._as_note, ranked))
         warned = [w._replace(note=shown(w.note), message=mask(w.message)) for w in warned]
         unknown = tuple(map(mask, self._unknown))
+        changes = sorted(
+            self._changes, key=lambda each: (CHANGES.index(each.change), each.is_minor)
+        )
         masked = tuple(each._replace(detail=mask(each.detail)) for each in changes)
         return fit(Brief(notes, tuple(warned), {}, unknown, self._budget, masked))
 
@@ -150,7 +153,14 @@ class _BriefBuilder:
             fields.acceptance,
             fields.contract,
             tuple(self._mask(r.entry.summary) for r in fields.rules if r.entry.kind != FORBID),
+            "; ".join(
+                [candidate.short_reason or candidate.reason, *note.remarks(self._short_name)]
+            ),
         )
+
+    def _short_name(self, path: str) -> str:
+        view = self._catalog.view(path)
+        return view.code or view.title
 
     def _mask(self, text: str) -> str:
         from kmgen.sensitive.scanner import mask  # Most briefs have no warning to mask.

@@ -9,6 +9,7 @@ from kmgen.brief.subject import Subject
 from kmgen.codelinks.citations import find_citations, may_cite
 from kmgen.codelinks.glob_parts import fixed_names
 from kmgen.codelinks.inferred import Mentions, infer, mentions_in
+from kmgen.core.paths import name_of
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.code_files import contents_at
@@ -33,6 +34,8 @@ class Candidate(NamedTuple):
     """Comparable only between candidates from the same source."""
     files: tuple[str, ...]
     reason: str
+    short_reason: str = ""
+    """Set if `reason` may be long."""
 
 
 def governing(catalog: BriefCatalog, subject: Subject) -> Iterator[Candidate]:
@@ -55,7 +58,8 @@ def cited(catalog: BriefCatalog, subject: Subject, snapshot: Snapshot) -> Iterat
     for path, lines in places.items():
         files = tuple(sorted(lines))
         reason = f"is cited in {join_some([f'{file}:{lines[file]}' for file in files])}"
-        yield Candidate(catalog.view(path), STATED, _CITED, files, reason)
+        short = f"cited in {join_some([f'{name_of(file)}:{lines[file]}' for file in files], 1)}"
+        yield Candidate(catalog.view(path), STATED, _CITED, files, reason, short)
 
 
 def _versions(subject: Subject, snapshot: Snapshot) -> Iterator[tuple[str, bytes]]:
@@ -115,12 +119,13 @@ def _current(catalog: BriefCatalog, candidate: Candidate) -> Iterator[Candidate]
             yield candidate._replace(
                 note=catalog.view(path),
                 reason=f"replaces {candidate.note.label}, which {candidate.reason}",
+                short_reason=f"replaces {candidate.note.code or candidate.note.title}",
                 closeness=candidate.closeness - 0.5,
             )
 
 
 def _sort_key(catalog: BriefCatalog, candidate: Candidate) -> tuple[float, ...]:
-    note, source, closeness, files, _ = candidate
+    note, source, closeness, files, *_ = candidate
     kind = _KINDS.index(note.kind)
     if source == INFERRED:
         return True, -closeness, kind

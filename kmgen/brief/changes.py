@@ -1,32 +1,33 @@
 """What a change decides: the notes that it adds, retires, edits or weakens."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from kmgen.brief.render import BriefChange
 from kmgen.brief.subject import Subject
-from kmgen.codelinks.enforcement.rules import NoteRule
 from kmgen.codelinks.enforcement.weakening import weakenings
 from kmgen.core import paths
 from kmgen.core.terminal import join_some, pluralize
+from kmgen.core.text import text_or_empty, truncate
 from kmgen.git.change import Change, Difference
 from kmgen.git.snapshot import Snapshot
-from kmgen.graph.derived import load_graph
+from kmgen.graph.graph import Graph
 from kmgen.graph.store import why_skipped
+from kmgen.graph.view import NoteView
 from kmgen.notes.code_rule import CodeRule
+from kmgen.notes.document import Document
+from kmgen.notes.markdown import blank_out
 from kmgen.notes.note import Note
-from kmgen.workspace.earlier import SETTINGS
+from kmgen.sensitive.scanner import mask
 
-if TYPE_CHECKING:
-    from kmgen.graph.graph import Graph
+_HEADING_LENGTH = 80
 
 
 def note_changes(subject: Subject, snapshot: Snapshot, unknown: list[str]) -> list[BriefChange]:
     """Return what the subject's change does to the notes. Drafts and sessions are left out."""
     change = subject.change
-    if not (change and any(paths.is_document(p) or p in SETTINGS for p in subject.touched)):
+    if change is None:
         return []
-    graph = load_graph(subject.workspace, snapshot)
+    graph = Graph.load(subject.workspace, snapshot)
     parents = graph.before(change)
     found = list(_compare(parents[0] if parents else None, graph, change.differences[0]))
     if parents:
@@ -34,21 +35,8 @@ def note_changes(subject: Subject, snapshot: Snapshot, unknown: list[str]) -> li
     return [each for each in found if each.path in subject.touched or not subject.places]
 
 
-def exceptions(subject: Subject, snapshot: Snapshot, rules: list[NoteRule]) -> list[BriefChange]:
-    """Return the exceptions to these rules that the subject's change adds."""
-    if not (rules and subject.change):
-        return []
-    from kmgen.codelinks.enforcement.exceptions import new_exceptions
-
-    return [
-        BriefChange(each.path, "exception", "", each.detail, line=each.line)
-        for each in new_exceptions(subject.workspace, snapshot, subject.change, rules)
-        if each.path in subject.touched
-    ]
-
-
 def _weakened(
-    graph: "Graph", change: Change, parent: "Graph", unknown: list[str]
+    graph: Graph, change: Change, parent: Graph, unknown: list[str]
 ) -> Iterator[BriefChange]:
     for path, line, label, detail in weakenings(graph, change, [parent]):
         yield BriefChange(
@@ -63,9 +51,7 @@ def _weakened(
             )
 
 
-def _compare(
-    before: "Graph | None", after: "Graph", difference: Difference
-) -> Iterator[BriefChange]:
+def _compare(before: Graph | None, after: Graph, difference: Difference) -> Iterator[BriefChange]:
     old = _listed(before) if before else {}
     new = {path: note for path, note in _listed(after).items() if path in difference.written}
     gone = {old[path].label: path for path in sorted(difference.deleted) if path in old}
@@ -87,7 +73,7 @@ def _compare(
             yield BriefChange(path, "removed", old[path].label, detail, is_gone=True)
 
 
-def _listed(graph: "Graph") -> dict[str, Note]:
+def _listed(graph: Graph) -> dict[str, Note]:
     return {path: note for path, note in graph.shared.items() if note.kind != "session"}
 
 
@@ -95,7 +81,7 @@ def _moved_in(note: Note, was: str) -> BriefChange:
     return BriefChange(note.path, "edited", note.label, f"Moved from {was}.", is_minor=True)
 
 
-def _added(graph: "Graph", note: Note) -> BriefChange:
+def _added(graph: Graph, note: Note) -> BriefChange:
     view = graph.view(note)
     parts = [f"New {'decision' if view.kind == 'adr' else view.kind}", view.status_word]
     parts += [*_relations(graph, note), pluralize(len(note.rules), "rule") if note.rules else ""]
@@ -103,50 +89,93 @@ def _added(graph: "Graph", note: Note) -> BriefChange:
     return BriefChange(note.path, "added", view.label, f"{detail}.", view.summary)
 
 
-def _relations(graph: "Graph", note: Note) -> list[str]:
+def _relations(graph: Graph, note: Note) -> list[str]:
     view = graph.view(note)
-    would = "would supersede" if view.status == "proposed" else "supersedes"
-    related = {would: view.supersedes, "amends": view.amends, "superseded by": view.superseded_by}
-    return [
-        f"{verb} {join_some(names)}"
-        for verb, others in related.items()
-        if (names := [graph.short_name(path) for path in others if path in graph.shared])
-    ]
+    is_proposed = view.status == "proposed"
+    verbs = ("would supersede", "would amend") if is_proposed else ("supersedes", "amends")
+    related = zip(verbs, (view.supersedes, view.amends), strict=True)
+    return [f"{verb} {names}" for verb, others in related if (names := _names(graph, others))]
 
 
-def _edits(before: "Graph", old: Note, after: "Graph", note: Note) -> Iterator[BriefChange]:
+def _names(graph: Graph, notes: tuple[str, ...]) -> str:
+    return join_some([graph.short_name(path) for path in notes if path in graph.shared])
+
+
+def _edits(before: Graph, old: Note, after: Graph, note: Note) -> Iterator[BriefChange]:
     then, now = before.view(old), after.view(note)
-    is_redecided = old.decision_digest not in (0, note.decision_digest)
-    has_new_status = then.status != now.status or (
-        now.status == "other" and then.status_word != now.status_word
-    )
-    if has_new_status:
-        relations = _relations(after, note)
-        is_said = now.superseded_by and any(each.startswith("superseded") for each in relations)
-        state = ", ".join(relations if is_said else [now.status_word or "no status", *relations])
-        detail = f"Now {state} (was {then.status_word or 'not stated'})."
-        yield BriefChange(
-            note.path, "status", now.label, detail, now.summary if now.in_force else ""
-        )
-    parts = []
-    if is_redecided and not (has_new_status and not then.in_force):
-        parts.append("its decision was edited")
-    if old.title != note.title:
-        parts.append(f"its title was “{then.title}”")
-    if added := [each.demand() for each in note.rules if _is_new(each, old)]:
-        parts.append(f"it gains {join_some([f'“{each}”' for each in added])}")
+    has_new_status = then.status_word.casefold() != now.status_word.casefold()
+    takes_effect = now.in_force and not then.in_force
+    major = [_new_status(after, note, then)] if has_new_status else []
+    if old.decision_digest not in (0, note.decision_digest) and not takes_effect:
+        major.append("its decision was edited")
+    if now.title not in then.title:
+        major.append(f"its title was “{then.title}”")
+    if added := [f"“{each.demand()}”" for each in note.rules if _is_new(each, old)]:
+        major.append(f"it gains {join_some(added)}")
     if set(old.governs or ()) != set(note.governs or ()):
-        parts.append(f"it now governs {join_some(note.governs or ()) or 'nothing'}")
-    is_minor = not parts
+        major.append(f"it now governs {join_some(note.governs or ()) or 'nothing'}")
+    minor = []
     if old.path != note.path:
-        parts.append(f"moved from {old.path}")
-    if parts or (old.digest != note.digest and not has_new_status):
-        detail = "; ".join(parts) or "edited"
-        summary = now.summary if now.summary != then.summary and not has_new_status else ""
-        detail = f"{detail[0].upper()}{detail[1:]}."
+        is_renumbered = then.code and then.code != now.code
+        minor.append(f"renumbered from {then.code}" if is_renumbered else f"moved from {old.path}")
+    if not (major or minor) and old.digest != note.digest:
+        minor.append(_edited_sections(before, old, after, note))
+    if detail := "; ".join(major + minor):
+        is_news = takes_effect or (major and now.summary != then.summary and not now.retired)
         yield BriefChange(
-            note.path, "edited", now.label, detail, summary, is_minor=is_minor and not summary
+            note.path,
+            "status" if has_new_status else "edited",
+            now.label,
+            f"{detail[0].upper()}{detail[1:]}.",
+            now.summary if is_news else "",
+            is_minor=not major,
         )
+
+
+def _new_status(graph: Graph, note: Note, then: NoteView) -> str:
+    now = graph.view(note)
+    state = now.status_word or "without a status"
+    if successors := _names(graph, now.superseded_by):
+        state = f"superseded by {successors}"
+    relations = [] if now.retired else _relations(graph, note)
+    return ", ".join([f"now {state} (was {then.status_word or 'not stated'})", *relations])
+
+
+def _edited_sections(before: Graph, old: Note, after: Graph, note: Note) -> str:
+    if paths.other_format(note.path):
+        return "edited"
+    then, now = _sections(before, old), _sections(after, note)
+    groups = {
+        "adds": [name for name in now if name not in then],
+        "edits": [name for name in now if then.get(name, now[name]) != now[name]],
+        "removes": [name for name in then if name not in now],
+    }
+    parts = [
+        f"{verb} {join_some(list(map(_section_name, names)), 2)}"
+        for verb, names in groups.items()
+        if names
+    ]
+    return "; ".join(parts) or "edits its metadata or layout"
+
+
+def _section_name(heading: str) -> str:
+    return f"“{truncate(heading, _HEADING_LENGTH)}”" if heading else "its opening"
+
+
+def _sections(graph: Graph, note: Note) -> dict[str, list[str]]:
+    """Map each main heading to the words under it."""
+    document = Document(text_or_empty(graph.snapshot.content(note.path)))
+    sections: dict[str, list[str]] = {}
+    text, words = blank_out(document.text, [(b.start, b.end) for b in document.blocks]), []
+    for heading, (start, end) in document.sections:
+        if heading.level <= 2:
+            is_title = not sections and heading.level == 1
+            name = "" if is_title else mask(heading.text, graph.config.patterns)
+            words = sections.setdefault(name, [])
+        else:
+            words += heading.text.split()
+        words += text[start:end].split()
+    return sections
 
 
 def _is_new(rule: CodeRule, old: Note) -> bool:

@@ -30,6 +30,8 @@ class BriefNote(NamedTuple):
     contract: str
     rules: tuple[str, ...] = ()
     """Its `enforce` entries, in words."""
+    short_reason: str = ""
+    """The reason for a pull request's comment, with numbers and file names in place of paths."""
 
 
 class BriefWarning(NamedTuple):
@@ -87,7 +89,8 @@ def _change_as_json(change: BriefChange) -> dict[str, str]:
 def _note_as_json(note: BriefNote) -> dict[str, Any]:
     always = ("path", "title", "kind", "status", "reason")
     fields = note._asdict().items()
-    return {key: value for key, value in fields if key in always or (value and key != "label")}
+    never = ("label", "short_reason")
+    return {key: value for key, value in fields if key in always or (value and key not in never)}
 
 
 def as_text(brief: Brief) -> str:

@@ -11,6 +11,7 @@ from kmgen.git import refs
 from kmgen.git.change import Change
 from kmgen.git.status import status_of
 from kmgen.git.worktree import WorkTree
+from kmgen.workspace.earlier import SETTINGS
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 
@@ -56,6 +57,11 @@ class Subject:
     @cached_property
     def head(self) -> str | None:
         return refs.commit_of(self.workspace.repo) if self.workspace.repo else None
+
+    @property
+    def touches_notes(self) -> bool:
+        """Whether the change may have altered a note, or the settings that apply to it."""
+        return any(paths.is_document(path) or path in SETTINGS for path in self.touched)
 
     @property
     def may_add_lines(self) -> bool:

@@ -10,13 +10,11 @@ from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.render import BriefWarning
 from kmgen.brief.subject import Subject
 from kmgen.codelinks.drift import GoverningNote, drifted
-from kmgen.codelinks.enforcement.rules import NoteRule
 from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.core import paths
 from kmgen.core.globs import Globs
 from kmgen.core.terminal import join_some
 from kmgen.core.text import decode
-from kmgen.git.snapshot import Snapshot
 from kmgen.workspace.workspace import Workspace
 
 CONTRADICTS = "contradicts-decision"
@@ -30,7 +28,7 @@ def outside_budget(
     catalog: BriefCatalog, subject: Subject, candidates: Iterable[Candidate]
 ) -> Iterator[BriefWarning]:
     """Warn of files outside a note's `touch_budget`."""
-    for note, _, _, files, _ in candidates:
+    for note, _, _, files, *_ in candidates:
         fields = catalog.fields(note.path)
         if note.in_force and fields.touch_budget is not None:
             allowed = fields.touch_budget or fields.governs or files
@@ -48,7 +46,7 @@ def outside_budget(
 def many_dependents(subject: Subject, ranked: Sequence[Candidate]) -> Iterator[BriefWarning]:
     """Warn once for each widely used file, naming the first note that governs it."""
     dependents = widely_used(subject.workspace) if ranked else {}
-    for note, _, _, files, _ in ranked:
+    for note, _, _, files, *_ in ranked:
         for file in files:
             if found := dependents.pop(file, None):
                 message = (
@@ -60,7 +58,7 @@ def many_dependents(subject: Subject, ranked: Sequence[Candidate]) -> Iterator[B
 
 def retired(candidates: Iterable[Candidate]) -> Iterator[BriefWarning]:
     """Warn of notes that are deprecated, or superseded with no current successor."""
-    for note, _, _, files, reason in candidates:
+    for note, _, _, files, reason, _ in candidates:
         orphaned = note.retired and not note.current and note.status != "rejected"
         if note.status == "deprecated" or orphaned:
             state = "deprecated" if note.status == "deprecated" else "superseded"
@@ -78,35 +76,10 @@ def drifting(
     fields = {note.path: catalog.fields(note.path) for note, *_ in candidates}
     notes = (GoverningNote(path, each.governs or (), each.digest) for path, each in fields.items())
     drifts = drifted(subject.workspace, subject.head, notes)
-    for note, _, _, files, _ in candidates:
+    for note, _, _, files, *_ in candidates:
         if note.path in drifts:
             message = f"{note.label} may no longer be true: {drifts[note.path]}"
             yield BriefWarning(_RETIRED_OR_DRIFTING, files, note.path, message)
-
-
-def contradictions(
-    subject: Subject, snapshot: Snapshot, rules: Sequence[NoteRule], unknown: list[str]
-) -> Iterator[BriefWarning]:
-    """Warn of the rules that the change breaks. Those that can't be checked go into `unknown`."""
-    if not (rules and subject.may_add_lines and (change := subject.change)):
-        return
-    from kmgen.codelinks.enforcement import changes, findings
-
-    violations, skipped = changes.find_violations(
-        subject.workspace, snapshot, change, rules, subject.files
-    )
-    for rule, reasons in skipped.items():
-        name = f"A `{rule.entry.kind}` in {rule.note}"
-        unknown += [f"{name} was not checked: {why}." for why in reasons]
-    groups: dict[tuple[str, str], list[tuple[str, int]]] = {}
-    for each in violations:
-        groups.setdefault((each.rule.note, findings.explain(each)), []).append(
-            (each.path, each.hit.line)
-        )
-    for (note, explanation), own in groups.items():
-        places = join_some([f"{path}:{line}" for path, line in dict.fromkeys(own)])
-        files = tuple(dict.fromkeys(path for path, _ in own))
-        yield BriefWarning(CONTRADICTS, files, note, f"{places}: {explanation}")
 
 
 class CodeGraphError(ValueError):

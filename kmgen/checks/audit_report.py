@@ -6,8 +6,15 @@ from kmgen.codelinks.enforcement.audit import RuleAudit
 from kmgen.codelinks.enforcement.findings import explain, unchecked_findings
 from kmgen.core.finding import Finding, finding
 from kmgen.core.terminal import pluralize
+from kmgen.core.text import truncate
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
+
+_EXCERPT_LENGTH = 160
+_ADVICE = (
+    "Before you accept a rule, read what it found. If any of that code keeps the decision, "
+    "narrow the rule, or it will refuse good commits."
+)
 
 
 def as_findings(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[Finding]:
@@ -36,6 +43,8 @@ def as_lines(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[str]:
     violations = pluralize(sum(len(each.violations) for each in audits), "violation")
     exceptions = pluralize(sum(len(each.exceptions) for each in audits), "exception")
     lines.append(f"Audited {pluralize(len(audits), 'rule')}: {violations}, {exceptions}.")
+    if any(each.violations and not each.in_force for each in audits):
+        lines.append(_ADVICE)
     return mask("\n".join(lines), workspace.config.patterns, secrets_only=True).split("\n")
 
 
@@ -51,6 +60,9 @@ def _rule_lines(workspace: Workspace, audit: RuleAudit) -> Iterator[str]:
     for each in audit.violations:
         remark = ": its exception needs a reason" if each.lacks_reason else ""
         yield f"    {shown(each.path)}:{each.hit.line}{remark}"
+        if excerpt := audit.excerpts.get(each):
+            masked = mask(excerpt, workspace.config.patterns, secrets_only=True)
+            yield f"      {truncate(' '.join(masked.split()), _EXCERPT_LENGTH)}"
     for each, comment in audit.exceptions:
         yield f"    {shown(each.path)}:{each.hit.line}: exception: {comment.reason or 'no reason'}"
     yield from (f"    Not checked: {why}." for why in audit.unchecked)

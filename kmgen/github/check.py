@@ -19,6 +19,9 @@ from kmgen.sources.fetch import fetch_earlier
 from kmgen.workspace.earlier import SETTINGS, workspace_before
 from kmgen.workspace.workspace import Workspace
 
+_BUDGET = 8000
+"""Tokens. The comment folds all but its first notes away, so it has room for more."""
+
 
 def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> int:
     change = proposed_change(job, repo, head)
@@ -34,7 +37,7 @@ def check(job: Job, workspace: Workspace, repo: Repo, head: str, sarif: str) -> 
     if sarif:
         write_atomically(os.path.abspath(sarif), formats.as_sarif(findings).encode())
     if change:
-        found = brief(workspace, since=change.parents[0], stated_only=True)
+        found = brief(workspace, since=change.parents[0], budget=_BUDGET, stated_only=True)
         lines = summary.of_brief(found, writer)
         job.summarise([*lines, *(f"\nNote: {writer.text(each)}" for each in found.unknown)])
         if job.event_name == "pull_request":

@@ -1,5 +1,6 @@
 """Find the violations and exceptions that the code already has."""
 
+import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ class RuleAudit(NamedTuple):
     exceptions: list[tuple[Violation, AllowComment]]
     unchecked: list[str]
     """Why some of its files, or all, were not checked."""
+    excerpts: dict[Violation, str]
+    """For a rule that is being tried, the code of each violation. It is not masked."""
 
     @property
     def is_on_changes(self) -> bool:
@@ -36,21 +39,22 @@ class RuleAudit(NamedTuple):
         return self.rule.entry.kind in (FROZEN, MUST_ALSO_CHANGE)
 
 
-def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAudit]:
-    """Run rules on every file of the graph's snapshot.
+def rules_to_audit(graph: Graph) -> list[NoteRule]:
+    """Return the rules in force, and those of records that may yet be accepted."""
+    graph = with_sources(graph)
+    undecided = [
+        rule
+        for note in graph.notes.values()
+        if note.rules and graph.view(note).status not in RETIRED
+        for rule in stated_rules(note)
+    ]
+    return list(dict.fromkeys([*rules_in_force(graph), *undecided]))
 
-    By default these are the rules in force, and those of records that may yet be accepted.
-    """
+
+def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAudit]:
+    """Run rules on every file of the graph's snapshot: by default, `rules_to_audit`."""
     workspace, snapshot, in_force = graph.workspace, graph.snapshot, rules_in_force(graph)
-    if rules is None:
-        graph = with_sources(graph)
-        undecided = [
-            rule
-            for note in graph.notes.values()
-            if note.rules and graph.view(note).status not in RETIRED
-            for rule in stated_rules(note)
-        ]
-        rules = dict.fromkeys([*in_force, *undecided])
+    rules = rules_to_audit(graph) if rules is None else rules
     rules = [rule for rule in rules if workspace.config.rules.get(rule.entry.reported_as) != "off"]
     files = files_by_rule(workspace, rules, snapshot.all_paths if rules else ())
     skipped, texts = Skipped(), Texts(snapshot)
@@ -64,11 +68,16 @@ def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAud
     found = list({(each.rule, each.path, *each.hit[:3]): each for each in found}.values())
     standing, excepted = scan.apply_exceptions(found, scan.comments_in(found, texts))
     audits = {
-        rule: RuleAudit(rule, rule in in_force, len(own), [], [], skipped.reasons.get(rule, []))
+        rule: RuleAudit(rule, rule in in_force, len(own), [], [], skipped.reasons.get(rule, []), {})
         for rule, own in files.items()
     }
+    lines = functools.lru_cache(1)(lambda path: texts[path].split("\n"))
     for each in standing:
         audits[each.rule].violations.append(each)
+        if not audits[each.rule].in_force:
+            audits[each.rule].excerpts[each] = "\n".join(
+                lines(each.path)[each.hit.line - 1 : each.hit.last_line]
+            )
     for each, comment in excepted:
         audits[each.rule].exceptions.append((each, comment))
     return list(audits.values())

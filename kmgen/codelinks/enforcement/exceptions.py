@@ -52,8 +52,11 @@ def new_exceptions(
     by_file: dict[str, list[AllowComment]] = {}
     for path, comment in sorted(new):
         by_file.setdefault(path, []).append(comment)
+    encrypted = snapshot.filters.encrypted(wanted)
     excepted = {
-        NewException(each.path, comment.line, each.rule, _detail(each, comment)): None
+        NewException(
+            each.path, comment.line, each.rule, _detail(each, comment, each.path in encrypted)
+        ): None
         for each, comment in scan.apply_exceptions(found, by_file)[1]
     }
     return sorted(excepted, key=lambda each: each[:2])
@@ -65,9 +68,10 @@ def _would_break(rule: NoteRule, path: str, change: Change) -> bool:
     return rule.entry.kind == FROZEN and path not in change.added
 
 
-def _detail(violation: scan.Violation, comment: AllowComment) -> str:
+def _detail(violation: scan.Violation, comment: AllowComment, is_encrypted: bool) -> str:
     rule, value = violation.rule, violation.hit.value
     reason = f"Reason: {comment.reason}" if comment.reason else "It gives no reason."
+    reason = "Its file is encrypted." if is_encrypted else reason
     demand = rule.entry.demand((value,) if value else None)
     return f"New exception to “{demand}” ({rule.label}). {reason}"
 

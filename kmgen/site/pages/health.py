@@ -10,6 +10,7 @@ from kmgen.core.finding import ERROR, RULES, Finding
 from kmgen.notes import markup
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card, SiteCatalog
+from kmgen.site.pages import audit
 from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.sources import without_sources
 
@@ -58,8 +59,12 @@ def health_page(renderer: PageRenderer) -> Page:
         for each in group.findings
     ]
     crumbs, withheld = renderer.crumbs(catalog.root), len(found) - len(lines)
-    content = renderer.render("health", route, crumbs=crumbs, groups=groups, withheld=withheld)
-    return Page(route, "Health", content, "# Health\n\n" + "".join(lines), menu="health")
+    audits = audit.decision_audits(renderer)
+    content = renderer.render(
+        "health", route, crumbs=crumbs, groups=groups, withheld=withheld, audits=audits
+    )
+    markdown = "# Health\n\n" + "".join(lines) + audit.as_markdown(audits)
+    return Page(route, "Health", content, markdown, menu="health")
 
 
 def _publishable(catalog: SiteCatalog, found: list[Finding]) -> Iterator[Finding]:

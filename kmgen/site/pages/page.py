@@ -83,12 +83,12 @@ class PageRenderer:
         rebuild_cache: RebuildCache,
     ) -> None:
         self.catalog, self.bodies, self.host = catalog, bodies, host
-        self._rebuild_cache = rebuild_cache
+        self.rebuild_cache = rebuild_cache
         self.events = CommitEvents(catalog.graph.workspace.repo, host, rebuild_cache)
 
     def render(self, template: str, route: Route, **values: object) -> str:
         """Render a template. All text is escaped unless the template marks it safe."""
-        return self._rebuild_cache.get(
+        return self.rebuild_cache.get(
             (template, route),
             values,
             lambda: templates().get_template(f"{template}.html").render(values, up=route.up),
