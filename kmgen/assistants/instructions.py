@@ -48,6 +48,20 @@ _SKILLS = {
         "Run `kmgen brief PATH`, or `kmgen brief` alone for the uncommitted change.",
         "Keep to the notes in force, and tell the user of each warning.",
     ),
+    "draft-rules": (
+        "Turn a decision into rules that kmgen enforces. Use when asked to enforce an ADR.",
+        "Read it with `kmgen show NOTE`. If it has no `governs`, run `kmgen govern NOTE GLOB`.",
+        "For each thing that it requires of the code, add an entry to the list `enforce` in its "
+        "front matter, such as `{no_import: shop.infra, message: Go through a port}`. The kinds "
+        "are `no_import` (a module), `no_code` (an ast-grep pattern, with an `example` that it "
+        "matches), `no_text` and `must_contain` (a regex), `must_be_named` and `must_also_change` "
+        "(globs), and `frozen: true`. `in: [GLOB]` narrows one. Leave out what needs judgement.",
+        "Run `kmgen check --audit`, and read the code of each violation. If it keeps the decision, "
+        "narrow the rule and run it again. Give `severity: warning` to a rule that only guesses, "
+        "as a list of words does.",
+        "Show the user the rules, the violations that remain, and what you left out. Never remove "
+        "or loosen an existing rule unasked.",
+    ),
     "maintain": (
         "Tidy the knowledge base. Use when asked to check or clean up the notes.",
         "Run `kmgen sync`, then `kmgen check --fix`.",

@@ -92,7 +92,7 @@ class _Weakener:
             touched = self._difference.written | self._difference.gone
             place, line = CONFIG_FILE if CONFIG_FILE in touched else LOCK_FILE, 1
         own = [rule for rule in self._rules if note and rule.note == note.path]
-        if own and note and not has_all_names(note.repos, old.repos):
+        if own and note and place == note.path and not has_all_names(note.repos, old.repos):
             then, now = (", ".join(each.repos) or "none" for each in (old, note))
             yield Weakening(place, line, old.label, f"Its `repos` went from {then} to {now}.")
         heirs = [note.path, *with_sources(self._after).view(note).current] if note else []
