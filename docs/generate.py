@@ -1,4 +1,4 @@
-"""Writes the parts of the manual that come from the code. Run it with `make docs`."""
+"""Writes the parts of the manual and the plugin that come from the code. Run `make docs`."""
 
 import json
 import re
@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from docs.plugin import plugin_files
 from kmgen.checks.engine import rule_module
 from kmgen.cli.app import app
 from kmgen.core.config import Config
@@ -39,7 +40,7 @@ def generated_files() -> dict[Path, str]:
     for rule, severity in RULES.items():
         text = f"# {rule}\n\n{MARK}Default severity: {severity}.\n\n{rule_module(rule).__doc__}"
         files[ROOT / f"docs/rules/{rule}.md"] = text
-    return files
+    return files | {ROOT / path: text for path, text in plugin_files().items()}
 
 
 def _root_context() -> click.Context:
@@ -119,5 +120,5 @@ def _config_schema() -> str:
 
 if __name__ == "__main__":
     for file, content in generated_files().items():
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(content, "utf-8", newline="\n")

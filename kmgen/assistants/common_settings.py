@@ -17,6 +17,7 @@ from kmgen.workspace.workspace import Workspace
 
 SERVER = {"command": "kmgen", "args": ["mcp"]}
 HOOK_SECONDS = 10
+_SESSION_END_SECONDS = 3  # The most that Codex allows.
 
 
 def server(path: str, **more: Any) -> JsonEntry:
@@ -59,6 +60,12 @@ def app_settings_folder() -> str:
     if sys.platform == "darwin":
         return os.path.expanduser("~/Library/Application Support")
     return os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+
+
+def capture_hook(path: str, platform: str) -> JsonEntry:
+    trigger = f"capture {platform}"
+    handler = {"type": "command", "command": hook_command(trigger), "timeout": _SESSION_END_SECONDS}
+    return hook(path, ("hooks", "SessionEnd"), trigger, {"hooks": [handler]})
 
 
 def hook_command(trigger: str) -> str:

@@ -1,4 +1,4 @@
-"""`kmgen assistant-hook start|prompt|edit|stop`, with the assistant's event as JSON on stdin.
+"""`kmgen assistant-hook MOMENT`, with the assistant's event as JSON on stdin.
 
 It prints one JSON reply or nothing, and exits 0 whatever happens: any other code can block a
 prompt or a tool.
@@ -22,9 +22,16 @@ _MIN_WORDS = 3
 def main(arguments: list[str]) -> int:
     try:
         # cmd.exe passes the `; exit 0` of the configured command along as arguments.
-        trigger = arguments[0].rstrip(";") if arguments else ""
-        if trigger in EVENTS and not sys.stdin.isatty():
-            _respond(trigger, HookInput(dict(json.loads(sys.stdin.buffer.read().strip() or "{}"))))
+        trigger, platform, *_ = (each.rstrip(";") for each in [*arguments, "", ""])
+        if trigger not in (*EVENTS, "capture") or sys.stdin.isatty():
+            return 0
+        hook_input = HookInput(dict(json.loads(sys.stdin.buffer.read().strip() or "{}")))
+        if trigger == "capture":
+            from kmgen.assistants import capture
+
+            capture.start_import(platform, hook_input)
+        else:
+            _respond(trigger, hook_input)
     except (Exception, KeyboardInterrupt) as error:
         if os.environ.get("KMGEN_DEBUG"):
             print(f"kmgen assistant-hook: {error!r}", file=sys.stderr)

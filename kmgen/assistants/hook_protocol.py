@@ -35,7 +35,7 @@ class HookInput(NamedTuple):
     def folder(self) -> str:
         roots = self.fields.get("workspace_roots")
         root = str(roots[0]) if roots and isinstance(roots, list) else ""
-        return next(filter(os.path.isdir, (self.text("cwd"), root)), ".")
+        return next(filter(os.path.isdir, map(_native, (self.text("cwd"), root))), ".")
 
     @property
     def files(self) -> list[str]:
@@ -43,11 +43,17 @@ class HookInput(NamedTuple):
         given = self.fields.get("tool_input", self.fields.get("toolArgs"))
         if isinstance(given, str) and given.startswith("{"):
             given = json.loads(given)
-        return [os.path.join(self.folder, path) for path in dict.fromkeys(_paths_in(given))]
+        paths = dict.fromkeys(map(_native, _paths_in(given)))
+        return [os.path.join(self.folder, path) for path in paths]
 
     @property
     def _from_cursor(self) -> bool:
         return "cursor_version" in self.fields or "conversation_id" in self.fields
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the caller is neither Claude Code nor Codex, though it runs their hooks."""
+        return self._from_cursor or "timestamp" in self.fields or "DEVIN_PROJECT_DIR" in os.environ
 
     def accepts_reply(self, trigger: str) -> bool:
         """Return whether the caller uses the reply. A note is sent only once, so this matters."""
@@ -67,6 +73,11 @@ class HookInput(NamedTuple):
             return {"additional_context": text}
         nested = {"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}}
         return {**nested, "additionalContext": text} if is_copilot else nested
+
+
+def _native(path: str) -> str:
+    """Turn `/c:/shop`, as Cursor sends it on Windows, into `c:/shop`."""
+    return re.sub(r"^/(?=[A-Za-z]:[/\\])", "", path)
 
 
 def _paths_in(value: Any) -> Iterator[str]:

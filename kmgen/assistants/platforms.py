@@ -1,5 +1,7 @@
 """The assistants that `kmgen setup` supports, and what it adds for each."""
 
+import glob
+import json
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -9,6 +11,7 @@ from kmgen.assistants.common_settings import (
     HOOK_SECONDS,
     SERVER,
     app_settings_folder,
+    capture_hook,
     flat_hooks,
     grouped_hooks,
     personal_server,
@@ -25,6 +28,14 @@ from kmgen.workspace.workspace import Workspace
 
 PERSONAL = ("claude-desktop", "lm-studio")
 """Platforms with only user-level settings. Nothing is written into the project."""
+
+PROJECT_HOOKS = {
+    "claude-code": grouped_hooks(".claude/settings.json", "Edit|Write|MultiEdit|NotebookEdit"),
+    "codex": grouped_hooks(".codex/hooks.json", "apply_patch|Edit|Write"),
+}
+"""The hooks of the platforms that the plugin also serves."""
+CAPTURE_HOOKS = {name: capture_hook(hooks[0].path, name) for name, hooks in PROJECT_HOOKS.items()}
+_CLOUD_SERVER = {"type": "local", **SERVER, "tools": ["*"]}
 
 
 class Platform(NamedTuple):
@@ -52,7 +63,7 @@ def _claude_code(workspace: Workspace) -> list[Addition]:
         *_claude_instructions(workspace),
         server(".mcp.json"),
         *skills(".claude/skills"),
-        *grouped_hooks(".claude/settings.json", "Edit|Write|MultiEdit|NotebookEdit"),
+        *PROJECT_HOOKS["claude-code"],
     ]
 
 
@@ -75,8 +86,22 @@ def _claude_instructions(workspace: Workspace) -> list[Block]:
 
 def _claude_desktop(workspace: Workspace) -> list[Addition]:
     """Claude Desktop's chat reads nothing from a repo, so it gets the MCP server alone."""
-    path = os.path.join(app_settings_folder(), "Claude", "claude_desktop_config.json")
-    return [personal_server(workspace, path)]
+    files = [os.path.join(each, "claude_desktop_config.json") for each in _claude_desktop_folders()]
+    # A new file in the package would hide an existing one outside it.
+    chosen = next(filter(os.path.isfile, files), files[0])
+    unread = (personal_server(workspace, path) for path in files if path != chosen)
+    return [
+        personal_server(workspace, chosen),
+        *(each._replace(wanted=False) for each in unread if os.path.isfile(each.path)),
+    ]
+
+
+def _claude_desktop_folders() -> list[str]:
+    """Return the folders in the order of reading. Windows gives the MSIX build one of its own."""
+    local = os.environ.get("LOCALAPPDATA")
+    pattern = os.path.join("Packages", "Claude_*", "LocalCache", "Roaming", "Claude")
+    packaged = glob.glob(os.path.join(glob.escape(local), pattern)) if local else []
+    return [*sorted(packaged), os.path.join(app_settings_folder(), "Claude")]
 
 
 def _codex(workspace: Workspace) -> list[Addition]:
@@ -85,7 +110,7 @@ def _codex(workspace: Workspace) -> list[Addition]:
         *instructions(workspace, "AGENTS.override.md", "AGENTS.md", default="AGENTS.md"),
         TomlTable(".codex/config.toml", "mcp_servers", "kmgen", SERVER),
         *skills(),
-        *grouped_hooks(".codex/hooks.json", "apply_patch|Edit|Write"),
+        *PROJECT_HOOKS["codex"],
     ]
 
 
@@ -101,11 +126,17 @@ def _continue(workspace: Workspace) -> list[Addition]:
 def _copilot(workspace: Workspace) -> list[Addition]:
     """GitHub Copilot: in VS Code, in its CLI and as the cloud agent."""
     # Claude Code's names for events are the ones that VS Code and the CLI both accept.
+    path, events = ".github/hooks/kmgen.json", {**EVENTS, "edit": "PostToolUse"}
+    # Context is documented only after a tool, where the matcher sees Copilot's own tool names.
+    tools = "Read|Edit|Write|view|create|edit|str_replace_editor|apply_patch"
+    # Release 0.1's hook would use up a note that is sent only once.
+    (earlier,) = flat_hooks(path, {"edit": "PreToolUse"}, "Read|Edit|Write")
     return [
         *instructions(workspace, ".github/copilot-instructions.md"),
         server(".mcp.json"),
         *skills(),
-        *flat_hooks(".github/hooks/kmgen.json", EVENTS, "Read|Edit|Write"),
+        *flat_hooks(path, events, tools),
+        earlier._replace(wanted=False),
     ]
 
 
@@ -202,7 +233,7 @@ PLATFORMS = {
     ),
     "claude-desktop": Platform(
         _claude_desktop,
-        (os.path.join(app_settings_folder(), "Claude/"),),
+        [f"{folder}/" for folder in _claude_desktop_folders()],
         "Quit Claude Desktop and open it again.",
     ),
     "codex": Platform(
@@ -216,7 +247,9 @@ PLATFORMS = {
     "copilot": Platform(
         _copilot,
         ("copilot", "code", "~/.copilot/"),
-        "Reload VS Code or restart `copilot`, and trust the folder and the kmgen server.",
+        "Reload VS Code or restart `copilot`, and trust the folder and the kmgen server.\n"
+        "For the cloud agent, paste this into the MCP configuration in the repository's settings, "
+        f"under Copilot:\n{json.dumps({'mcpServers': {'kmgen': _CLOUD_SERVER}})}",
     ),
     "cursor": Platform(
         _cursor,

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from kmgen.assistants.platforms import PERSONAL, PLATFORMS
+from kmgen.assistants.platforms import CAPTURE_HOOKS, PERSONAL, PLATFORMS
 from kmgen.assistants.settings import originals
 from kmgen.assistants.settings.additions import Addition, Block, WholeFile
 from kmgen.core.cache import user_cache_folder
@@ -47,16 +47,17 @@ def is_detected(workspace: Workspace, name: str) -> bool:
     )
 
 
-def preview(workspace: Workspace, name: str) -> dict[str, Content]:
+def preview(workspace: Workspace, name: str, more: Sequence[Addition] = ()) -> dict[str, Content]:
     """Return each file as if it were new, so that the user's settings are never printed."""
-    files = _by_file(workspace, _additions(workspace, name))
+    files = _by_file(workspace, [*_additions(workspace, name), *more])
     edits = [Edit(path, addition.add) for path in files for addition in files[path]]
     if name in FORMATS and workspace.repo:
         edits += rule_edits_for(Graph.load(workspace), [FORMATS[name]])
     return plan(edits, {})
 
 
-def set_up(workspace: Workspace, name: str) -> SetupResult:
+def set_up(workspace: Workspace, name: str, more: Sequence[Addition] = ()) -> SetupResult:
+    """Add the platform's own settings, and `more`."""
     # In the home folder, the project's settings files would be the user's global ones.
     has_notes = os.path.isdir(workspace.absolute(workspace.home.dir))
     if places.is_home_or_root(workspace.root) and not (name in PERSONAL and has_notes):
@@ -67,7 +68,7 @@ def set_up(workspace: Workspace, name: str) -> SetupResult:
             f'Put `dir = "{missing[0] or "."}"` in {CONFIG_FILE} first.'
         )
     with writer.writing(workspace):
-        files = _by_file(workspace, _additions(workspace, name))
+        files = _by_file(workspace, [*_additions(workspace, name), *more])
         edits = [Edit(path, addition.add) for path in files for addition in files[path]]
         before, after = _prepare(workspace, name, edits)
         _write(workspace, name, before, after)
@@ -83,7 +84,17 @@ def set_up(workspace: Workspace, name: str) -> SetupResult:
     return SetupResult(before, after, warnings)
 
 
-def remove_setup(workspace: Workspace, name: str) -> SetupResult:
+def remove_capture(workspace: Workspace, name: str) -> SetupResult:
+    with writer.writing(workspace):
+        files = _by_file(workspace, [CAPTURE_HOOKS[name]])
+        edits = [Edit(path, partial(_without, ours)) for path, ours in files.items()]
+        before, after = _prepare(workspace, name, edits)
+        _write(workspace, name, before, after)
+    return SetupResult(before, after, _left_over(files, before | after))
+
+
+def remove_setup(workspace: Workspace, name: str, more: Sequence[Addition] = ()) -> SetupResult:
+    """Remove the platform's own settings, and `more`."""
     with writer.writing(workspace):
         others = (each for each in configured_platforms(workspace) if each != name)
         needed = _by_file(
@@ -93,7 +104,9 @@ def remove_setup(workspace: Workspace, name: str) -> SetupResult:
             path: [
                 addition for addition in additions if not _is_needed(addition, needed.get(path, []))
             ]
-            for path, additions in _by_file(workspace, _additions(workspace, name)).items()
+            for path, additions in _by_file(
+                workspace, [*_additions(workspace, name), *more]
+            ).items()
         }
         edits = [Edit(path, partial(_without, ours)) for path, ours in files.items() if ours]
         if name in FORMATS and workspace.repo:
@@ -104,13 +117,15 @@ def remove_setup(workspace: Workspace, name: str) -> SetupResult:
         _write(workspace, name, before, after)
         for path, data in stripped.items():
             originals.forget(backups, path, data)
-    left = before | after
-    warnings = [
+    return SetupResult(before, after, _left_over(files, before | after))
+
+
+def _left_over(files: ByFile, left: dict[str, Content]) -> list[str]:
+    return [
         f"{path} still has a kmgen entry, because it was edited. Delete it by hand."
         for path, additions in files.items()
         if (data := left.get(path)) and any(addition.is_in(data) for addition in additions)
     ]
-    return SetupResult(before, after, warnings)
 
 
 def _additions(workspace: Workspace, name: str) -> list[Addition]:
@@ -145,7 +160,7 @@ def _is_configured(workspace: Workspace, name: str) -> bool:
         return os.path.isfile(workspace.absolute(workspace.home.path(marker(name))))
     try:
         additions = PLATFORMS[name].additions(workspace)
-        return all(addition.is_in(read_if_present(addition.path) or b"") for addition in additions)
+        return any(addition.is_in(read_if_present(addition.path) or b"") for addition in additions)
     except (UnsafeEditError, OSError):
         return False
 
@@ -205,6 +220,11 @@ def _write_rules(
         warnings.append(
             f"Git can't track {form.folder}/, so no path-scoped rules were written. They need a "
             "repository in which that folder is neither ignored nor a symlink."
+        )
+    if form.matches_urls and workspace.config.format == 1:
+        warnings.append(
+            f"At format 1, {name} misses rules whose globs start with a folder. "
+            "`kmgen sync --upgrade` fixes that."
         )
     edits = rule_file_edits(graph) if workspace.rebuilds_here() else ()
     before, after = writer.prepare(workspace, edits, warnings.append)

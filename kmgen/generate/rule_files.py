@@ -47,7 +47,7 @@ def rule_edits_for(graph: Graph, formats: list[RuleFormat]) -> Iterator[Edit]:
             path = f"{rule_format.folder}/{name}{rule_format.suffix}"
             if note.path in graph.notes:
                 lines = [link_line(graph.view(note), rule_format.folder), *lines]
-            inner = LAYOUT.render(lines)
+            inner, globs = LAYOUT.render(lines), rule_format.adapted(globs, graph.config.format)
             if existing.pop(path, None) != _whole_file(rule_format, globs, inner):
                 yield _update_edit(path, rule_format, globs, inner, provenance)
         for path in existing:

@@ -18,10 +18,19 @@ class RuleFormat(NamedTuple):
     """What follows the key's colon."""
     fixed: str = ""
     """Other front matter lines."""
+    matches_urls: bool = False
+    """Whether globs are matched against whole `file:///` URLs, not paths from the root."""
 
     @property
     def witness(self) -> str:
         return f"{self.folder}/{_SENTINEL}"
+
+    def adapted(self, globs: list[str], format_number: int) -> list[str]:
+        if not self.matches_urls or format_number == 1:
+            return globs
+        return list(
+            dict.fromkeys(each if each.startswith("**") else f"**/{each}" for each in globs)
+        )
 
     def globs_entry(self, globs: list[str]) -> str:
         return f"{self.key}:{self.value(globs)}\n"
@@ -42,7 +51,7 @@ def _listed(globs: list[str]) -> str:
 FORMATS = {
     "aider": RuleFormat(".agents/kmgen-rules", ".md"),
     "claude-code": RuleFormat(".claude/rules", ".md", "paths", _listed),
-    "continue": RuleFormat(".continue/rules", ".md", "globs", _listed),
+    "continue": RuleFormat(".continue/rules", ".md", "globs", _listed, matches_urls=True),
     "copilot": RuleFormat(".github/instructions", ".instructions.md", "applyTo", _quoted),
     "cursor": RuleFormat(".cursor/rules", ".mdc", "globs", fixed="alwaysApply: false\n"),
     "jetbrains": RuleFormat(

@@ -60,13 +60,13 @@ def find_source(workspace: Workspace, spec: str | None) -> Source:
     if spec.startswith("file:"):
         url, _, ref = spec.partition("@")
         return _reachable(url, ref or None)
-    if source := _remote(spec):
+    if source := parse_remote(spec):
         return source
     # Don't echo the value, because it may contain a password.
     raise KmgenError(f"--source is neither a git URL nor a folder. Write it as {EXAMPLE}.")
 
 
-def _remote(spec: str) -> Source | None:
+def parse_remote(spec: str) -> Source | None:
     if scp := _SCP_LIKE.match(spec):
         spec = f"ssh://{scp[1]}/{spec[scp.end() :]}"
     found = _REMOTE.fullmatch(spec)
@@ -105,7 +105,7 @@ def _reachable(url: str, commit: str | None) -> Source:
             url = url2pathname(urlsplit(url).path)
         if os.path.isabs(url):
             url, commit = _upstream_of_clone(url, commit)
-    source = _remote(f"{url}@{commit}") if commit else None
+    source = parse_remote(f"{url}@{commit}") if commit else None
     if source is None:
         raise UnreachableError("it was not installed from a git URL")
     host = urlsplit(source.url).hostname or ""

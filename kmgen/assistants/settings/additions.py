@@ -84,6 +84,8 @@ class JsonEntry(NamedTuple):
     """For an item of the list at `keys`: the text that identifies it."""
     blank: str = "{}\n"
     """The initial content of a new file."""
+    wanted: bool = True
+    """False for an entry that an earlier run may have written here, and this one removes."""
 
     def is_in(self, data: bytes) -> bool:
         text = editable_text(data).content
@@ -91,6 +93,8 @@ class JsonEntry(NamedTuple):
         return found is not None and self.identifier in json.dumps(found)
 
     def add(self, old: Content) -> Content:
+        if not self.wanted:
+            return old and self.remove(old)
         if old is None or not editable_text(old).content.strip():
             old = self.blank.encode()
         if self.is_in(old):
