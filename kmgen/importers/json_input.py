@@ -1,12 +1,18 @@
 """Read other tools' JSON, in which any value may be missing or of the wrong type."""
 
 import json
+import sys
 from collections.abc import Iterator
 from typing import Any
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import NotTextError, decode
 from kmgen.importers.report import Report
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 Record = dict[str, Any]
 _DISTINCTIVE_KEYS = {"knowledge-graph": "gist", "kg-workflow": "summary"}
@@ -65,17 +71,24 @@ def record(value: object) -> Record:
 def read_lines(path: str, report: Report) -> Iterator[tuple[int, Record]]:
     """Yield the line number and the object of each line in a JSON Lines file."""
     bad = []
-    with open(path, "rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                loaded = json.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
-            except (ValueError, RecursionError):
-                loaded = None
-            if isinstance(loaded, dict):
-                yield number, loaded
-            # A last line with no end is still being written, unless it is the whole file.
-            elif line.strip() and (line.endswith(b"\n") or number == 1):
-                bad.append(number)
+    for number, line in enumerate(_raw_lines(path, report), 1):
+        try:
+            loaded = json.loads(line.decode("utf-8", "replace").lstrip("\ufeff"))
+        except (ValueError, RecursionError):
+            loaded = None
+        if isinstance(loaded, dict):
+            yield number, loaded
+        # A last line with no end is still being written, unless it is the whole file.
+        elif line.strip() and (line.endswith(b"\n") or number == 1):
+            bad.append(number)
     if bad:
         more = f", nor are {len(bad) - 1:,} later lines" if len(bad) > 1 else ""
         report.skipped.append(f"{path}:{bad[0]} is not one JSON object in UTF-8{more}.")
+
+
+def _raw_lines(path: str, report: Report) -> Iterator[bytes]:
+    try:
+        with zstd.open(path) if path.endswith(".zst") else open(path, "rb") as file:
+            yield from file
+    except (zstd.ZstdError, EOFError) as error:
+        report.skipped.append(f"{path} can't be decompressed: {error}.")

@@ -12,6 +12,7 @@ from kmgen.workspace.workspace import Workspace
 
 Reader = Callable[[str, Report], Iterator[Message]]
 """Streams a session's messages; none when it is another repo's."""
+_SUFFIX = r"\.jsonl(?:\.zst)?$"  # Codex compresses its older sessions.
 _CLAUDE_INJECTED = ("<system-reminder>", "<local-command-", "<command-", "<task-notification>")
 _CODEX_INJECTED = (
     "# AGENTS.md instructions",
@@ -25,7 +26,8 @@ _CODEX_INJECTED = (
 def session_files(place: str) -> list[str]:
     if os.path.isfile(place):
         return [place]
-    return glob.glob(os.path.join(glob.escape(place), "**", "*.jsonl"), recursive=True)
+    found = glob.glob(os.path.join(glob.escape(place), "**", "*.jsonl*"), recursive=True)
+    return [file for file in found if re.search(_SUFFIX, file)]
 
 
 def project_roots(workspace: Workspace) -> list[str]:
@@ -57,7 +59,7 @@ def import_sessions(
     """Import the files under a lock of their own, since the writer's lock would stall commits."""
     with workspace.lock("import-lock"):
         report, known = Report(workspace), last_parts(workspace)
-        sources = {f: f"{origin}:{os.path.basename(f).removesuffix('.jsonl')}" for f in files}
+        sources = {f: f"{origin}:{re.sub(_SUFFIX, '', os.path.basename(f))}" for f in files}
         seen: set[str] = set()
         # Known sessions first, then the oldest: a repeated message stays where it first appeared.
         in_order = sorted(sources, key=lambda f: (sources[f] not in known, _modified(f), f))

@@ -15,13 +15,14 @@ from mcp.server import Server, ServerRequestContext
 from pydantic import BaseModel
 
 import kmgen
-from kmgen.core.errors import did_you_mean
+from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.mcp import questions, replies
 from kmgen.mcp.call import State, ToolCall
-from kmgen.mcp.graphs import SkippedError
+from kmgen.mcp.graphs import SkippedError, served_workspace
 from kmgen.mcp.parameters import schema_of
 from kmgen.mcp.questions import InputRequiredError, is_interactive
 from kmgen.mcp.tools import READING, WRITING
+from kmgen.workspace.project import require_notes_folder
 
 _INSTRUCTIONS = (
     "The team's decisions and lessons, as Markdown notes. Call kg_brief before changing code, "
@@ -56,10 +57,19 @@ def build_server(state: State) -> Server[Any]:
     return Server(
         "kmgen",
         version=kmgen.__version__,
-        instructions=_INSTRUCTIONS,
+        instructions=_INSTRUCTIONS if _has_notes(state) else None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def _has_notes(state: State) -> bool:
+    """Return whether there are notes to point to. The plugin starts a server in every project."""
+    try:
+        require_notes_folder(served_workspace(state.dir_option, state.cwd))
+    except (KmgenError, OSError):
+        return False
+    return True
 
 
 async def _run(

@@ -8,6 +8,8 @@ import pytest
 
 from docs.generate import ROOT
 from docs.plugin import FOLDER, plugin_files
+from kmgen.mcp.call import State
+from kmgen.mcp.server import build_server
 from tests.project import Project
 
 PLUGIN = ROOT / FOLDER
@@ -68,3 +70,8 @@ def test_a_missing_kmgen_is_reported_at_the_start_and_only_where_there_are_notes
     assert run(other, "codex", "SessionStart", **without_kmgen) == ""
     assert run(other, "claude-code", "SessionStart") == ""
     assert list(other.files()) == ["knowledge/base.md"]
+
+
+def test_the_server_gives_instructions_only_where_there_are_notes(team, home):
+    assert "kg_brief" in build_server(State(str(team.root))).instructions
+    assert build_server(State(str(home))).instructions is None

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from kmgen.core.limits import MAX_FILE_BYTES
+from kmgen.importers.json_input import zstd
 from tests.tokens import github_token
 
 WHEN = "2026-03-01T09:30:00.000Z"
@@ -148,6 +149,17 @@ def test_codex_sessions_come_without_what_codex_put_in(repo, home):
     repo.kmgen("import", "codex")
     [text] = history(repo).values()
     assert re.findall(r"## \w+, 2026-03-01 09:30 UTC\n\n(.*)", text) == ["Ask of ours", "Done"]
+
+    # Codex later compresses the file. It is still the same session.
+    plain = folder / "rollout-ours.jsonl"
+    packed = zstd.compress(f"{plain.read_text()}\n{json.dumps(item('user', 'More'))}\n".encode())
+    plain.unlink()
+    (folder / "rollout-ours.jsonl.zst").write_bytes(packed)
+    (folder / "rollout-cut.jsonl.zst").write_bytes(packed[:20])
+    (folder / "rollout-wrong.jsonl.zst").write_text("{}")
+    assert repo.kmgen("import", "codex").err.count(".zst can't be decompressed") == 2
+    [longer] = history(repo).values()
+    assert longer.count("\nAsk of ours") == 1 and longer.endswith("More\n")
 
 
 def test_a_persons_file_with_the_same_name_is_kept(repo, claude):

@@ -11,6 +11,7 @@ from kmgen.notes.note import Note
 from kmgen.sensitive.scanner import mask
 from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
+from kmgen.site.pages.issues import issues_of
 from kmgen.site.pages.lineage import lineage_of
 from kmgen.site.pages.page import Page, PageRenderer, without_addresses
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
@@ -56,6 +57,7 @@ def _note(
     history = catalog.history(card.path)
     landed, changed = map(renderer.events.of, (history.landed, history.changed))
     view = graph.view(note)
+    host = host_for(graph, card.path)[0] if graph.workspace.source_of(card.path) else renderer.host
     terms = {"Acceptance": note.acceptance, "Contract": note.contract}
     content = renderer.render(
         "note",
@@ -70,6 +72,7 @@ def _note(
         relations=relations(catalog, view, outgoing),
         governs=[mask(glob, graph.config.patterns) for glob in note.governs or ()],
         terms={name: mask(text, graph.config.patterns) for name, text in terms.items() if text},
+        issues=issues_of(graph, card.path, host),
         review_by=note.review_by,
         backlinks=_backlinks(renderer, view, incoming),
         landed=landed,
