@@ -23,6 +23,7 @@ LAYOUT = Layout(
     r"(?: · \*\*[^*]+\*\*)?(?: · \d{4}-\d\d-\d\d)?(?: ·(?: `[^`]+`)+)?(?: — .+)?",
 )
 _DIGITS = re.compile(r"(\d+)")
+_ACRONYM = r"\b(m?adr|rf[cd]|kep|rca|api)(s?)\b"
 
 
 def index_edits(graph: Graph) -> Iterator[Edit]:
@@ -52,7 +53,7 @@ def _collection_edits(graph: Graph, root: str) -> Iterator[Edit]:
         if is_current(readme, LAYOUT, inner):
             current[path] = inputs
         elif _may_write(graph, path):
-            heading = markup.escape(folder_heading(folder))
+            heading = markup.escape(folder_heading(folder, graph.config.format))
             yield block_edit(path, LAYOUT, inner, f"# {heading}\n", provenance)
     cache.update(current, graph.documents.__contains__)
 
@@ -136,8 +137,10 @@ def _line(note: NoteView, address: str, text: str) -> str:
     return f"{line} — {markup.escape(text)}" if text else line
 
 
-def folder_heading(folder: str) -> str:
+def folder_heading(folder: str, block_format: int = 2) -> str:
     """Turn a folder name into a heading. A date such as `2026-02` keeps its dash."""
     name = paths.name_of(folder).strip(".") or "knowledge"
     words = " ".join(re.split(r"(?<!\d)[-_ ]+|[-_ ]+(?!\d)", name)).strip() or name
+    if block_format > 1:
+        words = re.sub(_ACRONYM, lambda found: found[1].upper() + found[2], words)
     return words.upper() if words == "adr" else words[:1].upper() + words[1:]

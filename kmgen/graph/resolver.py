@@ -11,6 +11,7 @@ from kmgen.git.snapshot import Snapshot, folders_of
 from kmgen.graph.sequences import Sequences
 from kmgen.graph.sites import Sites, from_root, is_route
 from kmgen.graph.store import why_skipped
+from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.note import IMAGE, LABEL_PREFIX, NAME, NOTE, NUMBER, PATH, WIKI, Link, Note
 from kmgen.notes.references import read_reference
 from kmgen.workspace.nearest import with_name
@@ -101,7 +102,10 @@ class Resolver:
                 self._absolute[key] = self._by_path(source, link)
             return self._absolute[key]
         if link.form == NUMBER:
-            return self._by_number(source, link.target, link.word_before)
+            found = self._by_number(source, link.target, link.word_before)
+            note = self._documents.get(found.path) if found and link.quoted_title else None
+            # Quoted with a wholly different title, it is an example or another project's record.
+            return None if note and _are_unrelated(note.title, link.quoted_title) else found
         if not link.target:
             return Target(source.path, link.anchor)
         found = self._by_name(source, link)
@@ -245,6 +249,11 @@ class Resolver:
 
 def _names(note: Note) -> tuple[object, ...]:
     return note.path, note.role, note.title, note.entries, note.aliases
+
+
+def _are_unrelated(title: str, other: str) -> bool:
+    stems = [{word[:4] for word in fold(each).split() if len(word) > 2} for each in (title, other)]
+    return stems[0].isdisjoint(stems[1] - {"the", "and", "for", "use", "with", "over"})
 
 
 def _single_target(found: list[Target]) -> Target | None:

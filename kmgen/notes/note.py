@@ -65,6 +65,8 @@ class Link(NamedTuple):
     """The other words in a field or label that says "supersedes". None if a sentence says it."""
     word_before: str = ""
     """For a NUMBER, the word that may name its collection."""
+    quoted_title: str = ""
+    """For a NUMBER, the title in `"ADR-7: Title"`."""
 
 
 class ConceptEntry(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kmgen.core.text import truncate
 from kmgen.notes.dialects.dates import find_date
-from kmgen.notes.dialects.outcomes import CUES, HEADINGS, OPENINGS, POINTERS
+from kmgen.notes.dialects.outcomes import CUES, HEADINGS, OPENINGS, OPTIONS, POINTERS
 from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, find_word, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Span, plain_text
@@ -25,12 +25,14 @@ _PLACES = {
 _CUES = {cue: {k: v for k, v in CUES.items() if v == cue} for cue in dict.fromkeys(CUES.values())}
 _MAX_SOURCE, _MAX_BLOCKS = 6000, 30
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +"
+_OPEN_END = r"\b(?:of|to|are|is|will|by|that|with|includes?)$"
 _BOLD_SENTENCE = r"\*\*(?:[^*\s]+\s){3}"
 _BLOCK = re.compile(
     rf"^( *)(?:> ?)*(?:(#+) .*|({_BULLET})?\S.*(?:\n(?![ >]*(?:{_BULLET}|#+ |\||$)).*)*)",
     re.MULTILINE,
 )
 _LABEL = re.compile(r"^[->* ]*?(?:\*\*|__)?([^\n:：*_#]{2,30})[*_]*[:：][*_]*", re.MULTILINE)
+_OPTION = rf"(?<![a-zA-Z])((?i:{'|'.join(OPTIONS)})) ?#?(\d\d?|[A-H])(?![a-zA-Z\d]|\.\d)"
 _SENTENCE_END = re.compile(
     r"(?<!\b[a-z]\.[a-z])(?<!\b(?:ie|eg|vs|cf|ca|Dr|Mr|No))(?<!\b(?:etc|bzw|inc))(?<!\b\w)(?<!\.)"
     r"[.!?][\"”)]?(?= )|[。！？]"
@@ -48,7 +50,22 @@ class _Block(NamedTuple):
 def read_summary(document: Document, kind: str, title: str, is_safe: Callable[[str], bool]) -> str:
     """Return the note's outcome in a sentence, or nothing. `is_safe` rejects sensitive text."""
     found = _Summariser(document, kind, is_safe).candidates(title)
-    return _shorten(next((text for text in found if text and is_safe(text)), ""))
+    named = (_with_option_named(text, document) for text in found if text)
+    return _shorten(next(filter(is_safe, named), ""))
+
+
+def _with_option_named(text: str, document: Document) -> str:
+    """Complete `We chose option 2` from that option's heading."""
+    chosen = re.search(_OPTION, text)
+    if not chosen or re.match(r" ?[:：(（\"“–—-]", text[chosen.end() :]):
+        return text
+    for heading in document.headings:
+        option = re.match(rf"[\W\d]*{_OPTION} ?[:：.)–—-] *(.+)", heading.text)
+        if option and (fold(option[1]), option[2]) == (fold(chosen[1]), chosen[2]):
+            if fold(option[3]) not in fold(text):
+                return f"{text[: chosen.end()]} ({option[3]}){text[chosen.end() :]}"
+            break
+    return text
 
 
 class _Summariser:
@@ -80,7 +97,12 @@ class _Summariser:
             if _MEANINGS.get(fold(found[1])) == place
         ]
         yield from (span for span in labels if span[0] <= top)
-        named = [h for h, m in zip(document.headings, self._meanings, strict=True) if m == place]
+        meanings = list(zip(document.headings, self._meanings, strict=True))
+        named = [heading for heading, meaning in meanings if meaning == place]
+        if named and place != "decision" and self._kind == "adr":
+            # `Workaround` or `Summary` under `Alternatives` is about an alternative.
+            asides = [document.with_subsections(h) for h, m in meanings if m == "background"][:20]
+            named = [h for h in named if not any(start <= h.start < end for start, end in asides)]
         for heading in sorted(named, key=lambda heading: heading.level):
             start, end = document.with_subsections(heading)
             # `## Decision: use a queue` says it in the heading.
@@ -181,7 +203,7 @@ def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
             text = _completed(sentence, sentences[number + 1 :], blocks[index + 1 :])
             if not text:
                 continue
-            if cue == "chosen" or (cue == "stated" and seen <= 4):
+            if cue == "chosen" or (cue == "stated" and seen <= 4) or (cue, seen) == ("command", 1):
                 return text
             if not (first or needs_cue):
                 if cue not in (None, "learned") or (block.is_bold and not number):
@@ -197,7 +219,8 @@ def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
 def _completed(sentence: str, rest: list[str], below: list[_Block]) -> str:
     """Return a sentence with what it introduces, or nothing if it states nothing."""
     points = bool(find_word(fold(sentence), POINTERS)) and not re.search(r"[:：] ?\S", sentence)
-    if not (sentence.endswith((":", "：", "because")) or (points and not rest)):
+    is_open = not rest and below[:1] and below[0].is_item and re.search(_OPEN_END, sentence)
+    if not (sentence.endswith((":", "：", "because")) or is_open or (points and not rest)):
         if not _is_statement(sentence):
             return ""
         is_short = rest and _weight(sentence) < 8 and _is_statement(rest[0])

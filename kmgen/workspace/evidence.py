@@ -29,6 +29,7 @@ _PROPOSAL_PARTS = re.compile(
 )
 _INCIDENT_PARTS = re.compile(
     r"timeline|impact|action items|what went \w+|detection|resolution|root cause"
+    r"|contributing factors|lessons learn"
 )
 _LESSON_PARTS = re.compile(
     r"root cause|lessons? learn|prevention|symptoms?|problem type|takeaways?|why this matters"

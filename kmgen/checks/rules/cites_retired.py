@@ -2,8 +2,9 @@
 
 A citation is `ADR-7`, `@adr 7` or the record's path. For a [source](../sources.md), it is
 `NAME:ADR-7` or the record's web address. The rule skips prose, changelogs, migrations,
-assistants' rule files, and code that is vendored, generated or in `exclude`. It also skips a line
-that says the record is retired, or that has its successor cited nearby. The rule needs git.
+JSON and CSV data, assistants' rule files, and code that is vendored, generated or in `exclude`. It
+also skips a line that says the record is retired, or that has its successor cited nearby. The rule
+needs git.
 
 ## Example
 
@@ -33,6 +34,8 @@ from kmgen.notes.note import RETIRED, Note
 
 _NEARBY_LINES = 2
 _MIGRATION_FOLDERS = {"migrations", "migrate"}
+# These record what was, and have no comments in which to allow a citation.
+_DATA_FILES = (".json", ".jsonl", ".ndjson", ".csv", ".tsv")
 
 
 def check(context: CheckContext) -> Iterator[Finding]:
@@ -44,6 +47,8 @@ def check(context: CheckContext) -> Iterator[Finding]:
     citing = all_citations(graph.workspace, context.graph.snapshot)
     cited, findings = CitedNotes(citation_keys(graph) if citing else {}), []
     for path, citations in citing.items():
+        if path.lower().endswith(_DATA_FILES):
+            continue
         targets = [(each, cited.get(each, path)) for each in citations]
         for citation, target in targets:
             if target in retired and not citation.acknowledges_retirement:

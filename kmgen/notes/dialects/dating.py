@@ -96,6 +96,7 @@ def _from_changelog(log: list[tuple[Statement, Date]]) -> list[tuple[int, Statem
         (each, date)
         for each, date in log
         if find_word(" ".join(fold(each.value[date.end :]).split()[:3]), STATUS_WORDS) == "accepted"
+        or STATUS_WORDS.get(fold(each.value[: date.start])) == "accepted"
     ]
     oldest = sorted(accepted or log, key=lambda pair: pair[1].choices[0])
     return [(5, *pair) for pair in oldest[:1]]

@@ -72,7 +72,9 @@ CUES = word_table(
 OPENINGS = word_table(
     command="""use, adopt, add, always, never, avoid, prefer, keep, set, run, pin, replace, remove,
         move, store, switch, do not, don t, make, pass, call, create, introduce, implement,
-        require, allow, define, drop, enforce, migrate, split""",
+        require, allow, define, drop, enforce, migrate, split, extend, provide, enable, disallow,
+        deprecate, rename, expose, publish, treat, stop, convert, merge, extract, upgrade,
+        standardize, standardise, establish, restructure""",
     background="""currently, today, at present, at the moment, previously, historically,
         originally, until now, so far, right now, there are, there were, there was, there have,
         we considered, we evaluated, we discussed, we looked, we have considered, we had,
@@ -86,6 +88,12 @@ OPENINGS = word_table(
         momenteel, сейчас, в настоящее время, 現在, 現状, 目前, 当前, 현재, 기존에는""",
 )
 """Phrases that count only at the start of a sentence."""
+
+OPTIONS = word_table(
+    option="""option, alternative, approach, solution, proposal, variant, variante, opción, opção,
+        opzione, alternativa, optie, вариант, 案, 選択肢, 方案, 选项, 대안, 방안, 옵션"""
+)
+"""What a record calls the choices that it numbers."""
 
 POINTERS = word_table(
     pointer="""following, as follows, below, folgende, folgenden, folgendes, folgender, wie folgt,

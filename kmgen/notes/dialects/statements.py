@@ -18,6 +18,7 @@ FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
 _LABELLED = re.compile(r"^([^\n:：|]{2,48})[:：]([*_]*)[ \t]*", re.MULTILINE)
 _NEXT_FIELD = re.compile(r"(?:\s[|·•]\s|<br ?/?>|\s(?=\*\*))\s?([^\n:：|]{2,32})[:：]([*_]*)[ \t]*")
 _LINE = re.compile(r"\S[^\n]*")
+_STEPS = ("proposed", "accepted", "approved", "rejected", "withdrawn")
 
 
 class Statement(NamedTuple):
@@ -205,6 +206,17 @@ def _changelog(document: Document, top: int) -> Iterator[Statement]:
                 yield Statement("changelog", line[0], line.start(), ELSEWHERE)
 
 
+def _dated_steps(document: Document, top: int) -> Iterator[Statement]:
+    """Read `Accepted: DATE` under the title or in a timeline as an entry of a changelog."""
+    timelines = (span for heading, span in document.sections if fold(heading.text) == "timeline")
+    for span in ((document.front_matter.body_start, top), *timelines):
+        for label in _LABELLED.finditer(document.prose, *span):
+            if fold(label[1]) in _STEPS and (line := _LINE.search(document.prose, label.start())):
+                date = find_date(document.prose[label.end() : line.end()][:40])
+                if date and not date.start:
+                    yield Statement("changelog", line[0], line.start(), ELSEWHERE)
+
+
 def _badges(document: Document, top: int) -> Iterator[Statement]:
     for (start, end), *_ in badge_places(document):
         yield Statement("status", document.prose[start:end], start, SECTION)
@@ -260,6 +272,7 @@ READERS = (
     _table_rows,
     _sections,
     _changelog,
+    _dated_steps,
     _badges,
     _title_status,
     _notices,

@@ -127,11 +127,13 @@ def _is_every_status(choices: Iterable[str]) -> bool:
 
 
 def _from_changelog(statements: list[Statement]) -> list[StatedStatus]:
-    """Read the status from changelog entries like `- approved (2024-01-31)`."""
+    """Read the status from changelog entries like `- approved (2024-01-31)` or `Approved: DATE`."""
     steps = []
     for each in statements:
         if each.field == "changelog" and each.value.lstrip("-*+ [")[:1].isalpha():
-            word = without_dates(visible_text(each.value)).strip(" ():,-")
+            text = visible_text(each.value)
+            label = re.match(r"([^\W\d]+): *\d", text)
+            word = label[1] if label else without_dates(text).strip(" ():,-")
             if (status := STATUS_WORDS.get(fold(word), "other")) != "other":
                 steps.append(StatedStatus(status, word, each))
     return sorted(steps, key=lambda step: _STAGE[step.value])[-1:]

@@ -13,6 +13,8 @@ from kmgen.notes.note import IMAGE, NUMBER, PATH, WIKI, Link
 from kmgen.notes.references import MENTION, qualifier_before
 
 _NUMERIC_NAME = r"\d[\d. -]{2,}(?:[|#].*)?$"
+_ADDRESS = r"\(((?:https?://|\.{1,2}/|[\w/-]+\.md\b)[^\s)]*)\)"
+_QUOTED_TITLE = r'["“][^"“”:\n]{3,20}: ([^"“”\n]{8,120})["”]'
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d|\\)|//|@|[^/@\s]+@[^/@\s]+$|.*[{}]|\$")
 
 
@@ -117,7 +119,10 @@ def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | N
     definitions: dict[str, tuple[int, int]] | None = None
     for reference in document.body.references:
         if reference.syntax == "WikiLink":
-            if _is_wikilink(reference.url):
+            # `[[text]](address)` is an ordinary link with brackets in its text.
+            if address := re.compile(_ADDRESS).match(document.text, reference.end):
+                yield reference.start, path_link(document, path, address[1], PATH, *address.span(1))
+            elif _is_wikilink(reference.url):
                 yield reference.start, wiki_link(document, reference.url, reference.start)
         elif reference.syntax not in ("Autolink", "Email") and not _EXTERNAL.match(reference.url):
             if reference.syntax == "Inline":
@@ -175,6 +180,8 @@ def _mentions(document: Document) -> Iterator[tuple[int, Link]]:
         end = line_starts[line] if line < len(line_starts) else len(text)
         for found in re.compile(MENTION).finditer(text, line_starts[line - 1], end):
             link = Link(NUMBER, found[0], "", "", "", line, *found.span(), definite=False)
+            if quoted := re.compile(_QUOTED_TITLE).match(text, found.start() - 1):
+                link = link._replace(quoted_title=quoted[1])
             yield found.start(), link._replace(word_before=qualifier_before(text, found.start()))
 
 
