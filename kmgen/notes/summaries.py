@@ -59,13 +59,14 @@ def _with_option_named(text: str, document: Document) -> str:
     chosen = re.search(_OPTION, text)
     if not chosen or re.match(r" ?[:：(（\"“–—-]", text[chosen.end() :]):
         return text
-    for heading in document.headings:
-        option = re.match(rf"[\W\d]*{_OPTION} ?[:：.)–—-] *(.+)", heading.text)
-        if option and (fold(option[1]), option[2]) == (fold(chosen[1]), chosen[2]):
-            if fold(option[3]) not in fold(text):
-                return f"{text[: chosen.end()]} ({option[3]}){text[chosen.end() :]}"
-            break
-    return text
+    word, mark = map(re.escape, chosen.groups())
+    lead = rf"(?:[^\w\n]{{0,9}}(?i:{word}) ?#?|#+ \(?(?=[A-H]\))){mark}[*_ ]*[:：.)–—-][*_ ]*"
+    option = re.search(rf"(?m)^{lead}([^\[\]\n]{{2,80}})$", document.prose)
+    name = _visible(option[1]).strip("*_.") if option else ""
+    if fold(name) in fold(text):
+        return text
+    end = chosen.end() + (text.startswith(")", chosen.end()) and "(" not in text)
+    return f"{text[:end]} ({name}){text[end:]}"
 
 
 class _Summariser:
@@ -169,7 +170,7 @@ def _meaning(heading: str) -> str | None:
 
 def _visible(markdown: str) -> str:
     # A block is parsed without the file's footnotes and link definitions.
-    markdown = re.sub(r"\[\^[^\]\s]+\]|^\[!\w+\]", "", markdown[:1500])
+    markdown = re.sub(r"\[\^[^\]\s]+\]|^\[!\w+\]|^https?://\S+\n", "", markdown[:1500])
     markdown = re.sub(r"\[([^\[\]]+)\]\[[^\[\]]*\]", r"\1", markdown)
     return plain_text(markdown, struck=False)
 
@@ -187,14 +188,34 @@ def _without_label(text: str) -> str:
 
 
 def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
-    """Return a section's first statement, unless it is unmarked and a marked one soon follows."""
+    """Return what a section states. One that is all subsections needs a statement of the whole."""
+    level = next((block.level for block in blocks if block.level), 0)
+    starts = [index for index, block in enumerate(blocks) if level and block.level == level]
+    if len(starts) < 2:
+        return _first_statement(blocks, needs_cue=needs_cue)
+    if text := _first_statement(blocks[: starts[0]], needs_cue=needs_cue):
+        return text
+    headings = [blocks[index].text for index in starts]
+    names = [re.sub(r"^(?:\w+ )?[A-Z]?[\d.]+(?:[.):：]| [-–—]) *", "", each) for each in headings]
+    # Numbered headings that are long enough to say something are the decisions themselves.
+    telling = [
+        _opening(name) == "command" or (name != heading and _weight(name) > 3)
+        for heading, name in zip(headings, names, strict=True)
+    ]
+    if telling[0] and 2 * sum(telling) > len(telling) and not needs_cue:
+        return _listed(names)
+    return _first_statement(blocks[starts[0] + 1 : starts[1]], needs_cue=True, may_bind=True)
+
+
+def _first_statement(blocks: list[_Block], *, needs_cue: bool, may_bind: bool = False) -> str:
+    """Return the first statement, unless it is unmarked and a marked one soon follows."""
     first, seen, is_nested = "", 0, False
     for index, block in enumerate(blocks):
         if block.level:
             if first:
                 break
             if _opening(block.text) == "command" and not needs_cue:
-                return _listed(each.text for each in blocks[index:] if each.level == block.level)
+                return block.text
             is_nested = True
             continue
         sentences = _sentences(block.text)
@@ -204,6 +225,8 @@ def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
             if not text:
                 continue
             if cue == "chosen" or (cue == "stated" and seen <= 4) or (cue, seen) == ("command", 1):
+                return text
+            if may_bind and seen == 1 and (cue == "binding" or block.is_bold):
                 return text
             if not (first or needs_cue):
                 if cue not in (None, "learned") or (block.is_bold and not number):
@@ -267,7 +290,8 @@ def _is_statement(sentence: str) -> bool:
     """Whether a sentence could be an outcome: not a question, a status or background."""
     if _is_about_the_file(sentence) and not _cue(sentence):
         return False
-    if _weight(sentence) < 2 or sentence.endswith(("?", "？")) or fold(sentence) in STATUS_WORDS:
+    words = fold(sentence)
+    if _weight(words) < 2 or sentence.endswith(("?", "？")) or words in STATUS_WORDS:
         return False
     return _cue(sentence) == "chosen" or _opening(sentence) != "background"
 

@@ -25,6 +25,9 @@ def title_heading(document: Document) -> Heading | None:
         opens_file = not document.prose[: first.start].strip()
         if first.level == 1 or opens_file:
             return first
+    # After `# Summary`, as in an RFC, the other headings of that level are sections too.
+    if first and first.level == 1 and section_meaning(first) in ("summary", "context"):
+        return None
     return next((h for h in document.headings[:3] if h.level == 1 and not section_meaning(h)), None)
 
 

@@ -51,7 +51,8 @@ _NOT_THE_TEAMS = re.compile(
     r"|(?:tests?|fixtures?|examples?|samples?)[-_][^/]*|e2e|evals?|__\w+__|demos?|skeletons?"
     r"|boilerplates?|scaffolds?|skills|[^/]*\{\{[^/]*|_?vendor(?:s|ed)?|third[-_]?party|3rdparty"
     r"|node_modules|bower_components|site-packages|\.?venv|dist|_build|_site|\.kmgen|\.kmgraph"
-    r"|versioned_docs|i18n|locales?|translations|\.changeset)(?=/|$)"
+    r"|versioned_docs|i18n|locales?|translations|\.changeset"
+    r"|\.[^/]+/(?:commands|agents|prompts|workflows))(?=/|$)"
 )
 _CODED = re.compile(r"(?i)(?:[a-z]{1,8}[-_ ]?)?\d{3}|(?:adr|rfc|[a-z]{1,3}p)[-_ ]?\d")
 _SAMPLES = 7

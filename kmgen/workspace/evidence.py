@@ -25,7 +25,7 @@ _HEADING_OR_LABEL = re.compile(
 _PROPOSAL_PARTS = re.compile(
     r"motivation|proposal|proposed (?:solution|change|design|approach)s?|rationale|drawbacks"
     r"|alternatives|non goals|detailed design|specification|unresolved questions|open questions"
-    r"|prior art|backwards? compatibility"
+    r"|prior art|backwards? compatibility|options considered|rfc (?:pr|type)"
 )
 _INCIDENT_PARTS = re.compile(
     r"timeline|impact|action items|what went \w+|detection|resolution|root cause"

@@ -39,6 +39,7 @@ def test_citations_that_are_no_problem(retired):
         "CHANGELOG.md": "ADR-1",
         "vendor/lib.py": "# ADR-1",
         "db/migrations/0001.sql": "-- ADR-1",
+        "reports/audit.json": '{"read": "ADR-1"}',
         "made.py": "# ADR-1",
         ".gitattributes": "made.py linguist-generated",
         "ignored.py": "# ADR-1",

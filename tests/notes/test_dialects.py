@@ -366,3 +366,23 @@ def test_a_summary_is_the_decision_and_never_a_sensitive_line():
     assert read(text).summary == "We use x now."
     home = "/".join(["", "home", "mfalk", "app"])
     assert read(text.replace("*now*", f"in {home}")).summary == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "date"),
+    [
+        ("## Timeline\n\n- Proposed: 2024-01-02\n- Accepted: 2024-03-04", "accepted", "2024-03-04"),
+        ("Accepted: 2024-03-04\nRejected: 2024-05-06; see RFC 8", "rejected", "2024-03-04"),
+        ("## Timeline\n\n- Accepted: TBD", None, None),
+        ("## Cron\n\n- Rejected: 2024-05-06", None, None),
+        ("- RFC Status: approved", "accepted", None),
+        ("## Fields\n\n- **`status`**: The outcome.", None, None),
+    ],
+)
+def test_the_statuses_of_proposals(text, status, date):
+    note = read(f"# X\n\n{text}\n")
+    assert (note.status or None, note.date or None) == (status, date)
+
+
+def test_an_rfc_of_sections_alone_takes_its_title_from_its_name():
+    assert read("- Type: feature\n\n# Summary\n\nx\n\n# Motivation\n\ny\n").title == "Use x"

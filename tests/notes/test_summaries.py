@@ -47,6 +47,14 @@ def summary(text, path="adr/0007-queues.md"):
         ("<!-- What will we do? -->", ""),
         ("Decided: 3 May 2024\n\n**DECIDED**: Use Kafka", "Use Kafka"),
         ("TBD", ""),
+        ("The plan consists of\n\n1. a queue\n2. a cap", "The plan consists of: a queue; a cap"),
+        ("https://example.com/a\nJobs go through one queue.", "Jobs go through one queue."),
+        ("### Use Kafka\n\nAdd one broker.\n\n### Costs\n\nSmall ones.", "Add one broker."),
+        ("### Paths\n\nFiles are in one place.\n\n### Format\n\nNever in YAML.", ""),
+        (
+            "### 1. One queue for all jobs\n\nSo it is.\n\n### 2. No job runs twice\n\nEver.",
+            "One queue for all jobs; No job runs twice",
+        ),
         ("What is the change that we're proposing?", ""),
         ("See the diagram below.\n\n![plan](plan.png)", ""),
         ("| a | b |\n|---|---|\n| 1 | 2 |", ""),
@@ -92,6 +100,8 @@ Y_STATEMENT = "In the context of jobs, facing loss, we decided for Kafka, accept
         (f"{CONTEXT}## Summary\n\nJobs matter to us.", ""),
         (f"{CONTEXT}## Alternatives\n\n### Cron\n\nWe chose not to.", ""),
         (CONTEXT, ""),
+        (f"{CONTEXT}## Summary\n\nExtend jobs with a queue.", "Extend jobs with a queue."),
+        (f"{CONTEXT}## Alternatives\n\n### Workaround: a loop that polls\n\nIt is slow.", ""),
     ],
 )
 def test_other_places_that_state_a_decision(text, expected):
@@ -116,3 +126,19 @@ def test_a_lesson_gives_its_fix(body, expected):
 def test_a_long_sentence_is_cut_at_a_word():
     text = summary(f"{CONTEXT}## Decision\n\nWe will use {'very ' * 80}long queues.")
     assert (len(text) <= 200, text[-6:]) == (True, " very…")
+
+
+@pytest.mark.parametrize(
+    ("options", "decision", "expected"),
+    [
+        ("### Option 1: Cron\n### Option 2: Kafka", "We chose option 2.", "option 2 (Kafka)."),
+        ("- **Option B** — Kafka", "We will go with Option B.", "Option B (Kafka)."),
+        ("### A) Kafka\n### B) Cron", "We will take Option A).", "Option A) (Kafka)."),
+        ("### 대안 3: Kafka", "대안 3을 선택한다.", "대안 3 (Kafka)을 선택한다."),
+        ("### Option 2: Kafka", "We chose Kafka, option 2.", "Kafka, option 2."),
+        ("### Option 12: Cron", "We chose option 1.", "option 1."),
+    ],
+)
+def test_an_option_chosen_by_its_number_is_named(options, decision, expected):
+    text = f"{CONTEXT}## Options\n\n{options}\n\n## Decision\n\n{decision}\n"
+    assert summary(text).endswith(expected)

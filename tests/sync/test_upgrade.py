@@ -82,3 +82,14 @@ def test_an_upgraded_block_merges_with_one_at_format_1(old, path):
     old.kmgen("sync")
     for sides in ((ours, theirs), (theirs, ours)):
         assert with_merged_blocks(path, (base, *sides), lambda: 2000)[1] == old.files()[path]
+
+
+@pytest.mark.parametrize(("number", "heading"), [(1, "# Adrs\n"), (2, "# ADRs\n")])
+def test_format_2_spells_acronyms_and_adds_no_readme_beside_an_index(folder, number, heading):
+    folder.write("kmgen.toml", f'format = {number}\ndir = ["adrs", "docs"]\n')
+    for path in ("adrs/0001-a.md", "docs/decisions/0001-a.md"):
+        folder.write(path, RECORD)
+    folder.write("docs/index.md", "# Welcome\n")
+    folder.kmgen("sync")
+    assert (folder.root / "adrs/README.md").read_text().startswith(heading)
+    assert (folder.root / "docs/README.md").exists() == (number == 1)

@@ -132,3 +132,13 @@ def test_exclude_keeps_what_gitignore_would(repo, lines):
     kept = repo.git("ls-files", "-o", *(f"--exclude={line}" for line in lines)).split()
     repo.write("kmgen.toml", f"dir = ['docs/adr', '.']\nexclude = {lines}")
     assert sorted(repo.notes()) == kept
+
+
+def test_a_repository_of_postmortems_is_found_and_an_assistants_commands_are_not(repo):
+    outage = "# Down\n\n## Timeline\n\n## Contributing Factors\n\n## Action Items\n"
+    files = {f"PM2024-00{number} - Down.md": outage for number in (1, 2)}
+    assert found_in(repo, files | {".claude/commands/adr/new.md": PAGE}) == {"": "postmortems"}
+    rfc = "- RFC PR: 1\n\n# Summary\n\n# Motivation\n\n# Options Considered\n"
+    for path in files:
+        (repo.root / path).unlink()
+    assert found_in(repo, two("text", rfc)) == {"text": "proposals"}

@@ -74,7 +74,8 @@ OPENINGS = word_table(
         move, store, switch, do not, don t, make, pass, call, create, introduce, implement,
         require, allow, define, drop, enforce, migrate, split, extend, provide, enable, disallow,
         deprecate, rename, expose, publish, treat, stop, convert, merge, extract, upgrade,
-        standardize, standardise, establish, restructure""",
+        standardize, standardise, establish, restructure, follow, emit, reject, separate, deploy,
+        generate, write, give, put, send, manage, maintain, integrate, consolidate""",
     background="""currently, today, at present, at the moment, previously, historically,
         originally, until now, so far, right now, there are, there were, there was, there have,
         we considered, we evaluated, we discussed, we looked, we have considered, we had,
@@ -83,7 +84,7 @@ OPENINGS = word_table(
         to be decided, to be determined, n a, none, pending, not yet decided, no decision,
         this section, in this section, what is the change, describe, the diagram, this diagram,
         at the time, it must be noted, we have outlined, let s, let us, related to,
-        consider, suppose, imagine, derzeit, aktuell, bisher, es gibt, siehe,
+        although, while, consider, suppose, imagine, derzeit, aktuell, bisher, es gibt, siehe,
         actuellement, aujourd hui, il y a, il existe, voir, actualmente, atualmente, attualmente,
         momenteel, сейчас, в настоящее время, 現在, 現状, 目前, 当前, 현재, 기존에는""",
 )

@@ -85,7 +85,8 @@ def _labelled_lines(document: Document, top: int) -> Iterator[Statement]:
     prose = document.prose
     for line in _LABELLED.finditer(prose):
         label: re.Match[str] | None = line
-        if fold(line[1]) not in LABELS and line.start() >= top:
+        # Far down, a label in backticks names a field of the software.
+        if line.start() >= top and (fold(line[1]) not in LABELS or "`" in line[1]):
             continue
         line_end = prose.find("\n", line.end()) % (len(prose) + 1)
         while label:

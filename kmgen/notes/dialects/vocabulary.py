@@ -40,7 +40,8 @@ PEOPLE = ("author", *ROLES)
 """The fields that name people."""
 
 LABELS = word_table(
-    status="""status, state, adr status, decision status, current status, statut, état, estado,
+    status="""status, state, adr status, decision status, current status, rfc status,
+        proposal status, statut, état, estado,
         estatus, situação, stato, zustand, tila, stan, stav, staða, durum, állapot, statuss,
         durumu, stato della decisione, estado de la decisión, status da decisão, статус,
         состояние, стан, κατάσταση, trạng thái, статус решения, 状态, 狀態, 当前状态, 决策状态,
