@@ -83,6 +83,15 @@ _SKILLS = {
         '`kmgen new concept "NAME" --governs GLOB --body -`.',
         "Join them with `kmgen link NOTE NOTE --as depends-on`, then run `kmgen check`.",
     ),
+    "govern-code": (
+        "Say which code each decision or lesson governs. Use when notes have no `governs`, or a "
+        "brief misses one.",
+        "Run `kmgen govern --all --json`, or `kmgen govern NOTE --json` for one note.",
+        "The globs are guesses. Read each note and some files that its globs match. Widen a glob "
+        "if the note is a convention for more code, and drop it if the note is about process.",
+        'Show the user your choices. Once they agree, run `kmgen govern NOTE "GLOB"` for each, or '
+        "add `governs: []` to the front matter of a note about no code.",
+    ),
     "write-handoff": (
         "Write a handoff. Use when another person or assistant will take over the work.",
         "Run `kmgen brief` for the notes on the unfinished change, and `kmgen list` for the "

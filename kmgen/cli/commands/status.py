@@ -59,7 +59,7 @@ def _health(graph: Graph) -> list[str]:
         lines.append(f"{pluralize(proposed, 'decision')} proposed. {advice}")
     if graph.workspace.home.name == "project" and (unlinked := len(adrs_without_governs(graph))):
         verb = "governs" if unlinked == 1 else "govern"
-        advice = "`kmgen govern NOTE` suggests globs."
+        advice = "`kmgen govern --all` suggests globs."
         lines.append(f"{pluralize(unlinked, 'decision')} in force {verb} nothing. {advice}")
     return lines
 
