@@ -50,6 +50,7 @@ class Comparison:
 
     def __init__(self, snapshot: Snapshot, difference: Difference) -> None:
         self._snapshot, self._added, self._renamed = snapshot, difference.added, difference.renamed
+        self._known: dict[object, list[str]] = {}
 
     @cached_property
     def _files(self) -> Mapping[str, str]:
@@ -76,9 +77,15 @@ class Comparison:
 
         `elsewhere` says that the globs are for other repositories, so none is dead.
         """
-        if any(_scope(each) == _scope(old) for each in new):
+        scopes = frozenset(map(_scope, new))
+        if _scope(old) in scopes:
             return []
+        key = _scope(old), scopes, elsewhere
+        if key not in self._known:
+            self._known[key] = self._lost(old, new, elsewhere)
+        return self._known[key]
 
+    def _lost(self, old: NoteRule, new: Sequence[NoteRule], elsewhere: bool) -> list[str]:
         def is_kept(path: str) -> bool:
             return any(each.covers(path) for each in new)
 

@@ -28,6 +28,12 @@ class Weakening(NamedTuple):
     detail: str
 
 
+class _Loss(NamedTuple):
+    outcome: str
+    files: tuple[str, ...] = ()
+    """Where, if the rule still holds elsewhere."""
+
+
 def weakenings(graph: "Graph", change: Change, parents: Sequence["Graph"]) -> list[Weakening]:
     """Return what was weakened against every parent, so that a merge is blamed for neither side."""
     first, *others = (
@@ -92,23 +98,24 @@ class _Weakener:
             touched = self._difference.written | self._difference.gone
             place, line = CONFIG_FILE if CONFIG_FILE in touched else LOCK_FILE, 1
         own = [rule for rule in self._rules if note and rule.note == note.path]
+        sentences = []
         if own and note and place == note.path and not has_all_names(note.repos, old.repos):
             then, now = (", ".join(each.repos) or "none" for each in (old, note))
-            yield Weakening(place, line, old.label, f"Its `repos` went from {then} to {now}.")
+            sentences.append(f"Its `repos` went from {then} to {now}.")
         heirs = [note.path, *with_sources(self._after).view(note).current] if note else []
-        losses: dict[str, list[CodeRule]] = {}
-        for rule in rules:
-            for demand in demands(rule.entry):
-                if loss := self._loss(rule._replace(entry=demand), heirs, old):
-                    losses.setdefault(loss, []).append(demand)
-        cause = "" if own else self._why_not_in_force(path, note)
-        for loss, lost in losses.items():
-            texts = list(dict.fromkeys(f"“{each.demand()}”" for each in lost))
-            verb = "is" if len(texts) == 1 else "are"
-            yield Weakening(place, line, old.label, f"{cause}{join_some(texts)} {verb} {loss}.")
+        losses = [
+            (rule._replace(entry=demand), loss)
+            for rule in rules
+            for demand in demands(rule.entry)
+            if (loss := self._loss(rule._replace(entry=demand), heirs, old))
+        ]
+        if losses:
+            sentences += ["" if own else self._why_not_in_force(path, note), *_describe(losses)]
+        if sentences:
+            yield Weakening(place, line, old.label, " ".join(filter(None, sentences)))
 
-    def _loss(self, old: NoteRule, heirs: Sequence[str], note: Note) -> str:
-        """Say what became of one demand, or nothing if the rules in force still make it.
+    def _loss(self, old: NoteRule, heirs: Sequence[str], note: Note) -> _Loss | None:
+        """Say what became of one demand, or None if the rules in force still make it.
 
         `heirs` are the paths of its note now, and of that note's successors.
         """
@@ -123,14 +130,14 @@ class _Weakener:
             compare.lost(old, keeping, elsewhere=True) == compare.lost(old, [], elsewhere=True)
         ):
             own = [rule for rule in self._rules if rule.note in heirs]
-            return self._replacement(old.entry, own, note) or "no longer enforced"
+            return _Loss(self._replacement(old.entry, own, note) or "no longer enforced")
         if lost := compare.lost(old, keeping, elsewhere=bool(note.repos)):
-            return f"no longer enforced on {join_some(lost)}"
+            return _Loss("no longer enforced", tuple(lost))
         blocking = [rule for rule in keeping if rule.entry.severity == ERROR]
         is_lowered = old.entry.severity != WARNING and (
             not blocking or compare.lost(old, blocking, elsewhere=bool(note.repos))
         )
-        return "lowered to a warning" if is_lowered else ""
+        return _Loss("lowered to a warning") if is_lowered else None
 
     def _replacement(self, old: CodeRule, own: Sequence[NoteRule], note: Note) -> str:
         before = {each.values for entry in note.rules for each in demands(entry)}
@@ -147,20 +154,32 @@ class _Weakener:
     def _why_not_in_force(self, path: str, note: Note | None) -> str:
         graph = with_sources(self._after)
         if source := self._source_of(path):
-            return f"It is from the source `{source}`. "
+            return f"It is from the source `{source}`."
         if note is None:
             gone = path in self._difference.deleted
-            return "It was deleted. " if gone else "It is excluded, or outside the notes. "
+            return "It was deleted." if gone else "It is excluded, or outside the notes."
         view = graph.view(note)
         if not has_valid_front_matter(note):
-            return "Its front matter is invalid. "
+            return "Its front matter is invalid."
         if not view.shared:
-            return "It is now a draft, or private. "
+            return "It is now a draft, or private."
         if view.current:
-            return f"It is superseded by {join_some(list(map(graph.short_name, view.current)))}. "
+            return f"It is superseded by {join_some(list(map(graph.short_name, view.current)))}."
         if note.rules and not note.governs:
-            return "It governs nothing now. "
-        return f"It is now {view.status_word}. " if note.rules or not view.in_force else ""
+            return "It governs nothing now."
+        return f"It is now {view.status_word}." if note.rules or not view.in_force else ""
+
+
+def _describe(losses: Sequence[tuple[NoteRule, _Loss]]) -> Iterator[str]:
+    """Yield a sentence for each outcome, so that a note with many rules stays short."""
+    groups: dict[tuple[str, bool], list[tuple[NoteRule, _Loss]]] = {}
+    for rule, loss in losses:
+        groups.setdefault((loss.outcome, bool(loss.files)), []).append((rule, loss))
+    for (outcome, _), own in groups.items():
+        texts = list(dict.fromkeys(f"“{rule.entry.demand()}”" for rule, _ in own))
+        files = sorted({path for _, loss in own for path in loss.files})
+        verb, where = "is" if len(texts) == 1 else "are", f" on {join_some(files)}" if files else ""
+        yield f"{join_some(texts, 2)} {verb} {outcome}{where}."
 
 
 def _unplaced(rule: NoteRule) -> object:

@@ -6,7 +6,7 @@ from kmgen.codelinks.enforcement.strictness import Comparison
 from kmgen.git.change import Difference
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.code_rule import CodeRule
-from tests.codelinks.notes import adr, brief, code
+from tests.codelinks.notes import adr, brief, code, lesson
 from tests.tokens import github_token
 
 RULE = "weakened-decision"
@@ -103,6 +103,14 @@ def test_each_way_to_weaken_a_rule_and_each_harmless_edit(repo):
     changes = brief(repo, "--since", "main")["changes"]
     assert {each["path"] for each in changes if each["change"] == "weakened"} == set(found)
     assert "Zebra" not in f"{found}{changes}"
+
+
+def test_a_lesson_that_loses_its_only_rules_is_reported_once(repo):
+    path = lesson(repo, "retries", governs=["src/**"], forbid=["a", "b", "c"])
+    repo.commit()
+    lesson(repo, "retries", governs=["src/**"])
+    [found] = repo.findings("--since", "main", rule=RULE)
+    assert found["path"] == path and found["message"].endswith("1 more are no longer enforced.")
 
 
 @pytest.mark.parametrize(
