@@ -4,7 +4,7 @@ import re
 
 from kmgen.assistants.prompt import lesson_request
 from kmgen.codelinks.file_kinds import is_own_code
-from kmgen.core.errors import KmgenError
+from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.text import count_tokens, truncate_to_tokens
 from kmgen.git import commits
 from kmgen.graph.graph import Graph
@@ -23,7 +23,9 @@ _MAX_MASKED_CHARACTERS = 200_000
 _PRIVATE = r"(?:^|/)(?:\.env(?:\.[^/]*)?|\.netrc|\.npmrc|\.pypirc)$|\.(?:pem|key|tfvars|tfstate)$"
 
 
-def build_commit_prompt(graph: Graph, selection: Selection, question: str, budget: int) -> str:
+def build_commit_prompt(
+    graph: Graph, selection: Selection, question: str, budget: int, warn: Warn
+) -> str:
     """Build a masked prompt within `budget` tokens. The diff gets what the message leaves."""
     patterns = graph.config.patterns
     opening, outline = lesson_request(graph)
@@ -37,6 +39,8 @@ def build_commit_prompt(graph: Graph, selection: Selection, question: str, budge
     if available < _MIN_TOKENS:
         raise KmgenError(f"This prompt needs --budget {budget - available + _MIN_TOKENS} or more.")
     files = _file_diffs(selection, patterns)
+    if selection.is_partial or (selection.repo.fetched_packs and not files):
+        warn("This clone lacks some of the history, so the diff is left out or incomplete.")
     for_diff = min(available // 3, sum(map(count_tokens, files)))
     message = truncate_to_tokens(_quoted(_message(selection)), available - for_diff)
     return prompt(message, _fitted(files, available - count_tokens(message)))

@@ -83,8 +83,10 @@ def test_a_lesson_from_a_commit_has_its_words_and_nothing_else(repo):
     result = repo.kmgen("new", "lesson", "Outage", "--from", "HEAD", "--template", "postmortem")
     assert f"## Summary\n\n{CAUSE}" in repo.read(result.out.strip())
     assert "## Impact\n\n<!-- Who" in repo.read(result.out.strip())
+    mention = repo.kmgen("new", "lesson", "Lag", "--body", "-", stdin="We use just one broker.")
+    assert "that the text mentions" in mention.err
     linking = ("new", "lesson", "One broker is not enough")
-    assert 'Use one broker" matches the title' in repo.kmgen(*linking).err
+    assert 'Use one broker" has a similar title' in repo.kmgen(*linking).err
     assert "Use one broker" not in repo.kmgen(*linking, "--category", "x", "--link", "ADR-1").err
 
 
@@ -185,6 +187,8 @@ def test_a_shallow_clone_says_so_and_its_oldest_commit_governs_nothing(repo):
     assert "shallow" in repo.kmgen("mine", cwd="copy").err
     path = repo.kmgen("new", "lesson", "--from", "HEAD", cwd="copy").out.strip()
     assert "governs" not in repo.read(f"copy/{path}")
+    result = repo.kmgen("prompt", "--from", "HEAD", cwd="copy")
+    assert "<diff>" not in result.out and "diff is left out" in result.err
 
 
 @pytest.mark.parametrize(

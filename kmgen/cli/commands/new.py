@@ -92,6 +92,8 @@ def command(
     similar = near_duplicates(workspace, draft.title, text)
     given, files = draft, []
     if selection:
+        if selection.is_partial:
+            warn("This clone lacks some of the history, so the changed files are not all known.")
         graph = Graph.load(workspace)
         draft = lesson.draft_from(graph, selection, given)
         files = lesson.changed_code(graph, selection)
@@ -103,7 +105,7 @@ def command(
     for other in similar:
         hint(f"A similar note exists: {workspace.display_path(other)}")
     if kind != "session":
-        _print_notes_to_link(workspace, path, files, similar)
+        _print_notes_to_link(workspace, path, text, files, similar)
     if (
         not (globs or selection)
         and kind in ("adr", "lesson")
@@ -121,10 +123,10 @@ def _print_suggested(given: Draft, draft: Draft) -> None:
 
 
 def _print_notes_to_link(
-    workspace: Workspace, path: str, files: list[str], similar: list[str]
+    workspace: Workspace, path: str, text: str, files: list[str], similar: list[str]
 ) -> None:
     graph = Graph.load(workspace)
-    for other, reason in notes_to_link(graph, path, files).items():
+    for other, reason in notes_to_link(graph, path, text, files).items():
         if other not in similar:
             names = map(workspace.display_path, (path, other))
             hint(f'"{graph.view(graph.notes[other]).label}" {reason}. To link it:')

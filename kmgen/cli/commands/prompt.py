@@ -5,7 +5,7 @@ import click
 from kmgen.assistants.commit_prompt import build_commit_prompt
 from kmgen.assistants.prompt import build_prompt
 from kmgen.cli.options import workspace_options
-from kmgen.cli.output import say
+from kmgen.cli.output import say, warn
 from kmgen.graph.graph import Graph
 from kmgen.importers.commits.selection import code_repo, select
 from kmgen.workspace.project import require_notes_folder
@@ -46,4 +46,4 @@ def command(workspace: Workspace, question: str, budget: int, revision: str | No
         say(build_prompt(require_notes_folder(workspace), question, budget))
     else:
         selection = select(code_repo(workspace, os.getcwd()), revision, workspace.config.patterns)
-        say(build_commit_prompt(Graph.load(workspace), selection, question, budget))
+        say(build_commit_prompt(Graph.load(workspace), selection, question, budget, warn))

@@ -62,13 +62,16 @@ def mine(
                 entries.append(_Entry(commit, message, signal))
     # Comparing trees is the slow part, so it is done only for these.
     changes = commits.changed_files(repo, [each.commit.id for each in entries])
-    earlier = dict(_fixes_of_fixes(entries[::-1], changes))
+    pairs = list(_fixes_of_fixes(entries[::-1], changes))
+    reasons = {new.id: f"{how} {old.short}" for new, how, old in pairs}
+    # A run of attempts is one story, which its last commit stands for.
+    fixed_again = {old.id for _, _, old in pairs}
     ranked = []
     for entry in entries:
-        signal, fixed = entry.signal, earlier.get(entry.commit.id)
+        signal, fixed = entry.signal, reasons.get(entry.commit.id)
         if fixed and signal:
             signal = Signal(signal.score + _FIX_OF_A_FIX, f"{signal.reason}; {fixed}")
-        elif fixed:
+        elif fixed and entry.commit.id not in fixed_again:
             signal = Signal(_FIX_OF_A_FIX, fixed)
         if signal and (weight := _weight(graph, changes.get(entry.commit.id))):
             ranked.append((signal.score * weight, signal.reason, entry))
@@ -102,7 +105,9 @@ def _weight(graph: Graph, changes: Sequence[FileChange] | None) -> float:
     return min(1, _LARGE_CHANGE / len(main)) ** 0.3 if main else 0.7
 
 
-def _fixes_of_fixes(oldest_first: list[_Entry], changes: Changes) -> Iterator[tuple[str, str]]:
+def _fixes_of_fixes(
+    oldest_first: list[_Entry], changes: Changes
+) -> Iterator[tuple[Commit, str, Commit]]:
     """Yield each fix that names an earlier one, or returns to its file and subject soon after."""
     by_name: dict[str, Commit] = {}
     by_file: dict[str, tuple[Commit, set[str]]] = {}
@@ -115,12 +120,12 @@ def _fixes_of_fixes(oldest_first: list[_Entry], changes: Changes) -> Iterator[tu
         words = {*map(stem, keywords(message.title[:200]))} - {"fix"}
         blamed = [by_name[x] for x in _BLAMES.findall(commit.message) if x in by_name]
         if blamed:
-            yield commit.id, f"a fix of the fix {blamed[0].short}"
+            yield commit, "a fix of the fix", blamed[0]
         for path in () if blamed else filter(by_file.__contains__, files):
             last, its_words = by_file[path]
             is_alike = len(words & its_words) > (0 if signals.says_again(message) else 1)
             if is_alike and commit.time - last.time <= _SOON and last.message != commit.message:
-                yield commit.id, f"a second fix to the same file, soon after {last.short}"
+                yield commit, "a second fix to the same file, soon after", last
                 break
         by_name |= dict.fromkeys((commit.id[:7], message.pull_request), commit)
         by_file |= dict.fromkeys(files, (commit, words))

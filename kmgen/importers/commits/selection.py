@@ -24,6 +24,8 @@ class Selection(NamedTuple):
     """Oldest first."""
     files: list[str]
     """The changed files: source code, then its tests, then the rest."""
+    is_partial: bool
+    """Whether a shallow or partial clone can't tell what one of the commits changed."""
 
     @property
     def main(self) -> Message:
@@ -80,6 +82,7 @@ def select(repo: Repo, revision: str, patterns: Patterns) -> Selection:
         repo,
         [(each, parse(masked(each.message, patterns))) for each in found],
         sorted(files, key=lambda path: (not is_source_file(path), is_test_file(path), path)),
+        len(changes) < len(own_changes(found)),
     )
 
 
