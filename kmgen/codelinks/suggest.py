@@ -154,7 +154,7 @@ class _Suggester:
         return linked.union(filter(None, map(self._finder.find, names))) & self._code
 
     def _named_folders(self, text: str) -> set[str]:
-        named = set()
+        named: set[str] = set()
         for written in set(re.findall(r"`(?:\./)?([\w.@-]+[/.][\w./@-]*?)[/*]*`", text)):
             # A package, as in `shop.domain`, names a folder too.
             name = written.rstrip("/") if "/" in written else written.replace(".", "/")

@@ -117,7 +117,7 @@ def _steps(workflow: Any) -> list[dict[str, Any]]:
 
 def _append(text: str, steps: str) -> Splice:
     """Insert after the job's last step, and before any blank lines and comments that follow it."""
-    node = yaml.compose(text, yaml.SafeLoader)
+    node: Any = yaml.compose(text, yaml.SafeLoader)
     for key in ("jobs", _JOB, "steps"):
         node = {name.value: value for name, value in node.value}.get(key)
         if node is None or node.flow_style:
