@@ -30,23 +30,35 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         SOURCE: ${{ github.action_path }}
+        KMGEN_TASK: ${{ inputs.task }}
       run: |
-        "$PYTHON" -I -m venv --clear "$RUNNER_TEMP/kmgen"
-        python="$RUNNER_TEMP/kmgen/bin/python"
-        if [ "$RUNNER_OS" = Windows ]; then python="$RUNNER_TEMP/kmgen/Scripts/python.exe"; fi
+        # pip starts Python without -I.
+        unset PYTHONPATH PYTHONHOME
+        # setup-python's build finds its library by itself only at the hosted runners' path.
+        if [ "$RUNNER_OS" = Linux ]; then
+          export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        fi
+        venv="$RUNNER_TEMP/kmgen"
+        "$PYTHON" -I -m venv --clear --without-pip "$venv"
+        python="$venv/bin/python"
+        if [ "$RUNNER_OS" = Windows ]; then python="$venv/Scripts/python.exe"; fi
         install() {
-          "$python" -I -m pip install --quiet --disable-pip-version-check --no-compile \
-            --constraint "$SOURCE/requirements-dev.txt" "$1"
+          "$PYTHON" -I -m pip --python "$python" install --quiet --disable-pip-version-check \
+            --no-compile --no-warn-conflicts --constraint "$SOURCE/requirements-dev.txt" "$@"
         }
-        install "$SOURCE"
-        extras=$("$python" -I -X utf8 -m kmgen.github.extras | tr -d '\r')
-        if [ -n "$extras" ]; then install "${SOURCE}[$extras]"; fi
+        install --no-deps "$SOURCE"
+        for list in requirements extras; do
+          "$python" -I -X utf8 -m "kmgen.github.$list" > "$venv/$list.txt"
+          if [ -s "$venv/$list.txt" ]; then install --requirement "$venv/$list.txt"; fi
+        done
         echo "python=$python" >> "$GITHUB_OUTPUT"
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
 
     - name: Run kmgen
       shell: bash
       env:
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         KMGEN_TASK: ${{ inputs.task }}
         KMGEN_SARIF: ${{ inputs.sarif }}
         KMGEN_TOKEN: ${{ github.token }}

@@ -1,31 +1,17 @@
 """The entry point that action.yml runs. Only the Action's inputs are public."""
 
 import os
-import subprocess
 import sys
 
 from kmgen.core.errors import KmgenError
 from kmgen.git import origin, refs
-from kmgen.git.repo import Repo
+from kmgen.git.trust import trusting
 from kmgen.github import log
 from kmgen.github.check import check
 from kmgen.github.job import current_job
 from kmgen.github.sync import sync
 from kmgen.sources.fetch import Fetched, fetch
 from kmgen.workspace.project import project_workspace, require_notes_folder
-
-
-def build(repo: Repo, head: str) -> int:
-    # Full history is needed to show when, and in which pull request, each note was merged.
-    origin.unshallow(repo, head)
-    with log.commands_off():
-        # Use one stream, or the runner might read stderr after commands are enabled again.
-        code = subprocess.call(
-            [sys.executable, "-I", "-m", "kmgen", "build"], cwd=repo.root, stderr=subprocess.STDOUT
-        )
-    if code:
-        log.error("The site was not built. See the log above for the cause.")
-    return code
 
 
 def _report_fetch(result: Fetched, done: int, total: int) -> None:
@@ -36,7 +22,8 @@ def _report_fetch(result: Fetched, done: int, total: int) -> None:
 
 def main() -> int:
     try:
-        return _run(os.environ.get("KMGEN_TASK", "check"), os.environ.get("KMGEN_SARIF", ""))
+        with trusting(os.getcwd()):
+            return _run(os.environ.get("KMGEN_TASK", "check"), os.environ.get("KMGEN_SARIF", ""))
     except (KmgenError, OSError) as error:
         log.error(str(error))
         return 2
@@ -56,7 +43,9 @@ def _run(task: str, sarif: str) -> int:
     repo = origin.online(workspace.repo, job.server_url, job.token)
     workspace = require_notes_folder(workspace._replace(repo=repo))
     if task == "build":
-        return build(repo, head)
+        from kmgen.github.build import build  # Only this task has the site's packages.
+
+        return build(workspace, repo, head)
     return (
         sync(job, workspace, repo, head)
         if task == "sync"

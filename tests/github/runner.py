@@ -1,6 +1,7 @@
 """Simulates GitHub's runner: checks out like actions/checkout, then runs action.yml."""
 
 import json
+import os
 import re
 import shutil
 import sys
@@ -99,6 +100,7 @@ class Hosted:
         inputs = {key: each["default"] for key, each in ACTION["inputs"].items()} | inputs
         context = {f"inputs.{key}": value for key, value in inputs.items()}
         context |= {"github.token": TOKEN, "steps.install.outputs.python": sys.executable}
+        context["steps.install.outputs.libraries"] = os.environ.get("LD_LIBRARY_PATH", "")
         summary, event_file = self.scratch / "summary.md", self.scratch / "event.json"
         summary.write_text("")
         event_file.write_text(json.dumps({"repository": {"default_branch": "main"}, **event}))

@@ -4,6 +4,7 @@ import re
 from urllib.parse import urljoin, urlsplit
 
 from tests.github.runner import adr
+from tests.project import Project
 from tests.tokens import github_token
 
 SITE = "https://pages.example.com/app/"
@@ -40,3 +41,16 @@ def test_a_build_that_fails_fails_the_job(hosted):
     assert len(outcome.messages("error")) == 1 and not list(
         hosted.workspace.root.glob("site/*.html")
     )
+
+
+def test_another_site_dir_is_also_copied_to_site_unless_that_is_the_teams(hosted):
+    hosted.commit({"mkdocs.yml": "site_name: A\nplugins: [kmgen]\nsite_dir: out/public\n"})
+    hosted.check_out("refs/heads/main")
+    assert hosted.run("push", {}, task="build").commands == []
+    site, own = (Project(hosted.workspace.root / name) for name in ("site", "out/public"))
+    assert "index.html" in own.files() and site.files() == own.files()
+    assert hosted.workspace.git("status", "--porcelain") == ""
+
+    site.write("app.js", "mine")
+    [notice] = hosted.run("push", {}, task="build").messages("notice")
+    assert "Upload out/public" in notice and site.read("app.js") == "mine"

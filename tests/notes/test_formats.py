@@ -252,4 +252,4 @@ def test_the_action_installs_only_what_the_notes_need(repo):
     assert needed_extras(repo.graph()) == []
     rule = "---\ngoverns: [src/**]\nenforce: [{no_import: shop.infra}]\n---\n\n# B\n"
     repo.write("knowledge/decisions/ADR-002-b.md", rule)
-    assert repo.run(sys.executable, "-m", "kmgen.github.extras").out == "structure\n"
+    assert repo.run(sys.executable, "-m", "kmgen.github.extras").out.startswith("ast-grep-py")
