@@ -2,7 +2,7 @@
 
 import datetime
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from kmgen.authoring.compose import Draft, compose
 from kmgen.checks import engine
@@ -103,18 +103,21 @@ def paths_on_branches(workspace: Workspace) -> set[str]:
     return {path for files in found for path in files if paths.is_document(path)}
 
 
-def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:
-    def findings(of: Graph) -> list[Finding]:
-        rules = [rule for rule in engine.COMMIT_RULES if rule not in engine.SCAN_RULES]
-        found = engine.run(CheckContext(of, documents=changes, files=()), rules)
-        # Scanned here, because the scan rules skip private files such as those in the inbox.
-        for path, data in of.snapshot.contents(changes).items():
-            found += scan_text(path, editable_text(data).content, graph.config.patterns)
-        unreadable = CheckContext(of, documents=changes).parse_findings("unreadable-file")
-        return engine.finish([*found, *unreadable], graph.config)
+def findings_in(graph: Graph, documents: Collection[str]) -> list[Finding]:
+    """Return what a commit's rules find in these documents."""
+    rules = [rule for rule in engine.COMMIT_RULES if rule not in engine.SCAN_RULES]
+    found = engine.run(CheckContext(graph, documents=documents, files=()), rules)
+    # Scanned here, because the scan rules skip private files such as those in the inbox.
+    for path, data in graph.snapshot.contents(documents).items():
+        found += scan_text(path, editable_text(data).content, graph.config.patterns)
+    unreadable = CheckContext(graph, documents=documents).parse_findings("unreadable-file")
+    return engine.finish([*found, *unreadable], graph.config)
 
-    old = {(each.rule, each.path, each.subject) for each in findings(graph)}
-    return [f for f in findings(graph.after(changes)) if (f.rule, f.path, f.subject) not in old]
+
+def _new_findings(graph: Graph, changes: Mapping[str, Content]) -> list[Finding]:
+    old = {(each.rule, each.path, each.subject) for each in findings_in(graph, changes)}
+    found = findings_in(graph.after(changes), changes)
+    return [each for each in found if (each.rule, each.path, each.subject) not in old]
 
 
 def refuse_secrets(workspace: Workspace, given: Mapping[str, str]) -> None:

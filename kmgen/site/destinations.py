@@ -26,7 +26,8 @@ _MAX_POINTER_BYTES = 1024
 
 
 class Destinations:
-    def __init__(self, catalog: SiteCatalog, host: Host | None) -> None:
+    def __init__(self, catalog: SiteCatalog, host: Host | None, only: str | None = None) -> None:
+        """With `only`, follow the links of that one document, which need not be published."""
         self._catalog, self._graph, self._host = catalog, catalog.graph, host
         self.pages: dict[str, Route] = {path: card.route for path, card in catalog.cards.items()}
         """Each published Markdown file, with the page that shows it."""
@@ -38,6 +39,9 @@ class Destinations:
         self.left_out: dict[str, Finding] = {}
         """The linked files that are encrypted, or whose content this clone lacks."""
         self.targets: dict[str, Targets] = {}
+        if only:
+            self._follow_all(only)
+            return
         # One git process answers for every linked file.
         links = (link for note in self._graph.documents.values() for link in note.links)
         self._graph.snapshot.filters.of({link.place for link in links if link.place})

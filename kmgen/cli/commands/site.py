@@ -54,14 +54,17 @@ def build_command(workspace: Workspace, out: str | None, engine: str) -> None:
     default=8000,
     help="The port. Default: 8000. Use 0 for any free port.",
 )
+@click.option("--edit", is_flag=True, help="Write and edit notes in the browser.")
 @project_options()
-def serve_command(workspace: Workspace, port: int) -> None:
+def serve_command(workspace: Workspace, port: int, edit: bool) -> None:
     """Serve the site locally, with live reload.
 
-    It listens on loopback only, and writes nothing into the project.
+    It listens on loopback only. Without --edit, it writes nothing into the project. With it, open
+    the address that is printed: it has a token for this run.
 
     \b
-    Example:
+    Examples:
+      kmgen serve --edit
       kmgen serve --dir docs/adr --port 8001
     """
 
@@ -70,7 +73,7 @@ def serve_command(workspace: Workspace, port: int) -> None:
 
     # Treat SIGTERM like Ctrl-C, so that the temporary folder is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), session(workspace, port) as served:
+    with contextlib.suppress(KeyboardInterrupt), session(workspace, port, edit=edit) as served:
         with show_progress() as progress:
             site = served.build(progress)
         print_problems(site)

@@ -3,15 +3,13 @@
 import { element, withScheme } from "./dom.js";
 import { mountDiagram } from "./figures.js";
 
-const diagrams = [...document.querySelectorAll("pre.kg-diagram")].map((source) => ({
-  source: source.textContent,
-  shown: source,
-}));
+let diagrams = [];
+let isDark;
 let drawn = 0;
 let queue = Promise.resolve();
 
-async function draw(dark) {
-  for (const diagram of diagrams) {
+async function draw(dark, wanted) {
+  for (const diagram of wanted) {
     // Colours that an author chose were chosen for dark text on a light page.
     const onWhite = /\bfill\s*:|\brect\s+rgb|\bthemeVariables\b|\btheme["']?\s*:\s*["']?(default|neutral|forest|base)/.test(diagram.source);
     const theme = dark && !onWhite ? "dark" : "default";
@@ -33,10 +31,23 @@ async function draw(dark) {
   }
 }
 
-function start() {
-  mermaid.initialize({ startOnLoad: false });
-  withScheme((dark) => (queue = queue.then(() => draw(dark))));
+/** Draws the diagrams that were added to the page since the last call. */
+export function drawDiagrams() {
+  diagrams = diagrams.filter(({ shown }) => shown.isConnected);
+  const sources = [...document.querySelectorAll("pre.kg-diagram")].filter((pre) => !diagrams.some(({ shown }) => shown === pre));
+  const added = sources.map((pre) => ({ source: pre.textContent, shown: pre }));
+  diagrams.push(...added);
+  if (isDark !== undefined) queue = queue.then(() => draw(isDark, added));
 }
 
+function start() {
+  mermaid.initialize({ startOnLoad: false });
+  withScheme((dark) => {
+    isDark = dark;
+    queue = queue.then(() => draw(dark, diagrams));
+  });
+}
+
+drawDiagrams();
 const src = new URL("vendor/mermaid.min.js", import.meta.url);
 document.head.append(element("script", { src, onload: start }));

@@ -18,7 +18,7 @@ if (images.length) import("./figures.js").then(({ mountImage }) => images.forEac
 
 const field = document.querySelector(".md-header .kg-search > input");
 addEventListener("keydown", (event) => {
-  const typing = event.target.matches?.("input:not([type=radio], [type=checkbox]), select, textarea");
+  const typing = event.target.isContentEditable || event.target.matches?.("input:not([type=radio], [type=checkbox]), select, textarea");
   if ((event.key === "/" && !typing) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
     event.preventDefault();
     field?.focus();

@@ -35,8 +35,12 @@ function mount(panels) {
   select(Math.max(panels.findIndex((panel) => panel.querySelector(":target, .kg-mark")), 0));
 }
 
-for (const first of document.querySelectorAll(".kg-tab:not(.kg-tab + .kg-tab)")) {
-  const panels = [first];
-  while (panels.at(-1).nextElementSibling?.matches(".kg-tab")) panels.push(panels.at(-1).nextElementSibling);
-  mount(panels);
+export function mountTabs() {
+  for (const first of document.querySelectorAll(".kg-tab:not([role], .kg-tab + .kg-tab)")) {
+    const panels = [first];
+    while (panels.at(-1).nextElementSibling?.matches(".kg-tab")) panels.push(panels.at(-1).nextElementSibling);
+    mount(panels);
+  }
 }
+
+mountTabs();

@@ -37,7 +37,7 @@ class Preview:
                 self._patch(last[0], site)
             else:
                 self._indexed = None
-                self._render_page = mkdocs_engine.write_pages(
+                self.render_page = mkdocs_engine.write_pages(
                     site, settings, root, self._build_dir, progress
                 )
                 output.write_files(self.folder, site.files)
@@ -61,7 +61,7 @@ class Preview:
         }
         for page in new.pages:
             if pages.pop(page.route.output, None) != page:
-                files[page.route.output] = self._render_page(page)
+                files[page.route.output] = self.render_page(page)
         for site_path in pages.keys() | old.files.keys() - new.files.keys():
             (self.folder / site_path).unlink(missing_ok=True)
         output.write_files(self.folder, files)

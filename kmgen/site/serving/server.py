@@ -19,9 +19,11 @@ from kmgen.site import search
 from kmgen.site.serving.preview import Preview
 
 _EVENTS = "/.kmgen-events"
-# A browser allows six connections per server, so a hidden tab closes its own.
+# A browser allows six connections per server, so a hidden tab closes its own. A script can cancel
+# `kmgen:rebuilt` to keep its page.
 _RELOADER = """<script>{let events;const listen=()=>{events?.close();if(document.hidden)return;
-events=new EventSource("%s");events.onmessage=({data})=>data!=="%s"&&location.reload()};
+events=new EventSource("%s");events.onmessage=({data})=>data!=="%s"&&
+dispatchEvent(new Event("kmgen:rebuilt",{cancelable:true}))&&location.reload()};
 listen();addEventListener("visibilitychange",listen)}</script></body>"""
 _FAILURE = """<div class="kg-failure" role="alert" style="position:fixed;inset:auto 0 0;z-index:99;
 max-height:40vh;overflow:auto;padding:1em;background:#8c1d18;color:#fff;font:14px/1.5 system-ui"
@@ -30,7 +32,7 @@ tabindex="0"><strong>The rebuild failed, so this page is from the last good buil
 </div>"""
 # Some systems' MIME tables have these wrong or lack them.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".md": "text/plain", ".html": "text/html"}
-_OWN_NAMES = re.compile(r"(?i)(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?")
+OWN_NAMES = re.compile(r"(?i)(127\.0\.0\.1|\[::1\]|([\w-]+\.)*localhost)(:\d+)?")
 _HEARTBEAT_SECONDS = 20
 
 
@@ -40,15 +42,15 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 64
     preview: Preview
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, handler: type["Handler"]) -> None:
         try:
-            super().__init__(("127.0.0.1", port), _Handler)
+            super().__init__(("127.0.0.1", port), handler)
         except OSError as error:
             cause = "it is in use" if error.errno == errno.EADDRINUSE else error.strerror
             raise KmgenError(
                 f"Can't listen on port {port}: {cause}. Choose another with --port."
             ) from None
-        self.url = f"http://127.0.0.1:{self.server_port}/"
+        self.url = self.start_url = f"http://127.0.0.1:{self.server_port}/"
         self.version, self.failure, self.rebuilt = "", "", threading.Condition()
 
     def announce(self, failure: str = "") -> None:
@@ -58,7 +60,7 @@ class Server(ThreadingHTTPServer):
             self.rebuilt.notify_all()
 
 
-class _Handler(SimpleHTTPRequestHandler):
+class Handler(SimpleHTTPRequestHandler):
     server: Server
 
     def __init__(self, request: Any, address: Any, server: Server) -> None:
@@ -70,19 +72,19 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         # Another site could point its own name at loopback, and then read the notes.
-        if not _OWN_NAMES.fullmatch(self.headers.get("Host", "localhost")):
+        if not OWN_NAMES.fullmatch(self.headers.get("Host", "localhost")):
             self.send_error(HTTPStatus.FORBIDDEN, f"Open {self.server.url} instead")
         elif self.path == _EVENTS:
             self._send_events()
         else:
-            self._send_file()
+            self.send_file()
 
     do_HEAD = do_GET  # noqa: N815
 
     def log_message(self, format: str, *args: Any) -> None:
         """Log nothing, since requests would bury the warnings."""
 
-    def _send_file(self) -> None:
+    def send_file(self) -> None:
         preview, address = self.server.preview, urlsplit(self.path).path
         file, status, version = Path(self.translate_path(self.path)), 200, self.server.version
         try:
@@ -90,30 +92,34 @@ class _Handler(SimpleHTTPRequestHandler):
                 if address.startswith(f"/{search.FOLDER}/"):
                     preview.index()
                 if file.is_dir() and not address.endswith("/"):
-                    return self._send(302, b"", Location=f"/{address.lstrip('/')}/")
+                    return self.send(302, b"", Location=f"/{address.lstrip('/')}/")
                 file = file / "index.html" if file.is_dir() else file
                 if not file.is_file():
                     file, status = preview.folder / "404.html", 404
                 data = file.read_bytes()
         except (KmgenError, OSError) as error:
             return self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
-        if file.suffix == ".html":
-            failure = self.server.failure and _FAILURE % html.escape(self.server.failure)
-            added = failure + _RELOADER % (_EVENTS, version)
-            data = data.replace(b"</body>", added.encode("utf-8", "replace"))
-        kind = (
-            _TYPES.get(file.suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"
-        )
-        charset = "; charset=utf-8" if kind.startswith("text/") else ""
-        return self._send(status, data, **{"Content-Type": kind + charset})
+        return self.send_content(status, data, file.name, version)
 
-    def _send(self, status: int, data: bytes, **headers: str) -> None:
+    def send_content(self, status: int, data: bytes, name: str, version: str = "") -> None:
+        suffix = Path(name).suffix
+        data = self.finished_page(data, version) if suffix == ".html" else data
+        kind = _TYPES.get(suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"
+        charset = "; charset=utf-8" if kind.startswith("text/") else ""
+        self.send(status, data, **{"Content-Type": kind + charset})
+
+    def finished_page(self, page: bytes, version: str) -> bytes:
+        failure = self.server.failure and _FAILURE % html.escape(self.server.failure)
+        added = failure + _RELOADER % (_EVENTS, version)
+        return page.replace(b"</body>", added.encode("utf-8", "replace"))
+
+    def send(self, status: int, data: bytes, **headers: str) -> None:
         self.send_response(status)
         for name, value in {**headers, "Content-Length": str(len(data))}.items():
             self.send_header(name, value)
         self.send_header("Cache-Control", "no-store")
         self.end_headers()
-        if self.command == "GET":
+        if self.command != "HEAD":
             self.wfile.write(data)
 
     def _send_events(self) -> None:

@@ -8,16 +8,17 @@ from pathlib import Path
 
 from kmgen.core.errors import KmgenError
 from kmgen.site.compose import Site
+from kmgen.site.editing.handler import EditServer
 from kmgen.site.progress import Progress, silent
 from kmgen.site.serving.preview import Preview
-from kmgen.site.serving.server import Server
+from kmgen.site.serving.server import Handler, Server
 from kmgen.site.serving.watcher import Watcher
 from kmgen.workspace.workspace import Workspace
 
 
 class ServeSession:
     def __init__(self, server: Server, watcher: Watcher) -> None:
-        self._server, self._watcher, self.url = server, watcher, server.url
+        self._server, self._watcher, self.url = server, watcher, server.start_url
 
     def build(self, progress: Progress = silent) -> Site:
         """Rebuild the site and reload open pages. If this raises, the last site shows the error."""
@@ -37,9 +38,9 @@ class ServeSession:
 
 
 @contextlib.contextmanager
-def session(workspace: Workspace, port: int) -> Iterator[ServeSession]:
+def session(workspace: Workspace, port: int, *, edit: bool = False) -> Iterator[ServeSession]:
     with (
-        Server(port) as server,
+        EditServer(port) if edit else Server(port, Handler) as server,
         tempfile.TemporaryDirectory(prefix="kmgen-", ignore_cleanup_errors=True) as build_dir,
         contextlib.closing(Watcher(workspace)) as watcher,
     ):

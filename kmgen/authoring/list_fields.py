@@ -1,0 +1,43 @@
+"""Add or remove one tag or `governs` glob, in a note's own spelling of the field."""
+
+import contextlib
+from functools import partial
+
+from kmgen.core.errors import KmgenError, UnsafeEditError
+from kmgen.graph.graph import Graph
+from kmgen.notes.front_matter import key_name, read_front_matter
+from kmgen.notes.front_matter_edit import add_to_list, editable_text, remove_from_list, set_fields
+from kmgen.notes.reader import read_note
+
+LIST_FIELDS = ("tags", "governs")
+
+
+def with_item(graph: Graph, path: str, data: bytes, field: str, item: str, present: bool) -> bytes:
+    """Return the note with or without the item. The result is read back before it is trusted."""
+    folder, words = graph.workspace.collection_of(path).dir, graph.config.words
+
+    def read(of: bytes) -> list[str]:
+        return list(getattr(read_note(path, of, folder, words=words), field) or ())
+
+    old = read(data)
+    if (item in old) == present:
+        return data
+    wanted = [*old, item] if present else [each for each in old if each != item]
+    front_matter = read_front_matter(editable_text(data).content)
+    if front_matter.problem:
+        raise KmgenError(f"Fix the front matter before you change `{field}`.")
+    used = set(map(key_name, front_matter.fields))
+    own = (key for key, means in words.fields if means == field and key_name(key) in used)
+    key = next(own, field)
+    in_place = (
+        partial(add_to_list, data, key, [item])
+        if present
+        else partial(remove_from_list, data, key, lambda each: bool(each == item))
+    )
+    # A value such as `a, b`, or one that the text states, needs the whole list written out.
+    for attempt in (in_place, partial(set_fields, data, {key: list(wanted)})):
+        with contextlib.suppress(UnsafeEditError):
+            if sorted(read(edited := attempt())) == sorted(wanted):
+                return edited
+    verb = "added to" if present else "removed from"
+    raise KmgenError(f"`{item}` can't be {verb} `{field}` safely. Change it in the text.")

@@ -1,0 +1,1 @@
+"""`kmgen serve --edit`: the editor in the browser. Nothing here is part of a built site."""
