@@ -94,7 +94,7 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
     fitting.sort(key=lambda p: (paths.folder_of(p) != folder, paths.stem_of(p) != kind, len(p), p))
     for path in fitting:
         if (text := _text_of(graph, path)) and text.strip():
-            return text
+            return _without_first_record(text)
     if kind == "adr" and example and (example.is_parsed or paths.is_markdown(example.path)):
         document = Document(_text_of(graph, example.path))
         if not (
@@ -102,6 +102,16 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
         ):
             return outline(document)
     return built_in(kind)
+
+
+def _without_first_record(template: str) -> str:
+    """Some teams' template is the record that `adr init` writes. Its prose is no guidance."""
+    document = Document(template)
+    if not fold(_stated_title(document)).endswith("record architecture decisions"):
+        return template
+    bare = outline(document)
+    front_matter = template[: document.front_matter.body_start]
+    return front_matter + bare[read_front_matter(bare).body_start :]
 
 
 def heading_prefix(graph: Graph, example: Note | None, template: str) -> str:

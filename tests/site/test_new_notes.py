@@ -30,3 +30,17 @@ def test_links_hold_what_new_would_write_and_nothing_private(tmp_path):
         # The template is too long for an address.
         assert lesson[content] == ["# Short title\n\n## Q & A\n"]
     assert links("bitbucket.org") == []
+
+
+def test_a_template_that_is_the_first_record_gives_its_sections_but_not_its_prose(tmp_path):
+    project = Project(tmp_path)
+    project.git("init", "-q", "--template=")
+    project.write(
+        "knowledge/decisions/0000-adr-template.md",
+        "---\nteam: core\n---\n\n# 0. Record architecture decisions\n\nDate: 2022-06-17\n\n"
+        "## Status\n\nAccepted\n\n## Decision\n\nWe will use records.\n",
+    )
+    [link] = NewNotes(project.graph(), host_at("git@github.com:acme/shop", "main")).links("adr")
+    [text] = parse_qs(urlsplit(link.url).query)["value"]
+    assert text.startswith("---\nteam: core\n---\n")
+    assert "## Status\n\nProposed\n\n## Context\n\n## Decision\n\n## Consequences" in text
