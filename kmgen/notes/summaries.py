@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from itertools import islice, takewhile
 from operator import attrgetter
 from typing import NamedTuple
@@ -23,6 +24,7 @@ _PLACES = {
     "note": ("summary", "decision", "fix", "lesson"),
 }
 _CUES = {cue: {k: v for k, v in CUES.items() if v == cue} for cue in dict.fromkeys(CUES.values())}
+_CUE_WORDS = {max(phrase.split(), key=len) for phrase in CUES}
 _MAX_SOURCE, _MAX_BLOCKS = 6000, 30
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +"
 _OPEN_END = r"\b(?:of|to|are|is|will|by|that|with|includes?)$"
@@ -88,14 +90,21 @@ class _Summariser:
                 yield _outcome(self._blocks(span), needs_cue=is_abstract)
         yield from self._from_plain_text()
 
+    @cached_property
+    def _labels(self) -> list[tuple[re.Match[str], str | None]]:
+        prose = self._document.prose[:_MAX_SOURCE]
+        lines = re.finditer(r"(?m)^[^\n:：]*[:：]", prose)
+        labels = filter(None, (_LABEL.match(prose, line.start()) for line in lines))
+        return [(found, _MEANINGS.get(fold(found[1]))) for found in labels]
+
     def _spans(self, place: str) -> Iterator[Span]:
         """Yield the text after each label or heading with this meaning."""
         document = self._document
         top = next((h.start for h in document.headings if h is not self._title), len(document.text))
         labels = [
             (found.end(), top if found.start() < top else found.end() + 1000)
-            for found in _LABEL.finditer(document.prose, 0, _MAX_SOURCE)
-            if _MEANINGS.get(fold(found[1])) == place
+            for found, meaning in self._labels
+            if meaning == place
         ]
         yield from (span for span in labels if span[0] <= top)
         meanings = list(zip(document.headings, self._meanings, strict=True))
@@ -122,17 +131,21 @@ class _Summariser:
             if heading.level <= skipped_below:
                 skipped_below = heading.level if meaning else 7
                 spans += [] if meaning else [span]
-        blocks = list(islice((b for span in spans for b in self._read_blocks(*span)), _MAX_BLOCKS))
-        paragraphs = [block for block in blocks if not block.is_item]
-        sentences = [s for block in paragraphs for s in _sentences(block.text) if _is_statement(s)]
+        blocks = islice((b for span in spans for b in self._read_blocks(*span)), _MAX_BLOCKS)
+        if self._kind not in ("adr", "lesson"):
+            yield _outcome([*islice((b for b in blocks if not b.is_item), 1)], needs_cue=False)
+            return
+        read = []
+        for block in blocks:
+            read.append(block)
+            for sentence in () if block.is_item else _sentences(block.text):
+                cue = _cue(sentence)
+                fits = cue == "chosen" if self._kind == "adr" else cue not in (None, "binding")
+                if fits and _is_statement(sentence):
+                    yield sentence if self._kind == "adr" else _tidy(sentence)
         # A note of a few lines with no sections is all outcome.
-        is_brief = len(document.headings) <= 1 and len(blocks) == 1
-        if self._kind == "adr":
-            yield from (each for each in sentences if _cue(each) == "chosen")
-        elif self._kind == "lesson":
-            yield from (_tidy(each) for each in sentences if _cue(each) not in (None, "binding"))
-        if is_brief or self._kind not in ("adr", "lesson"):
-            yield _outcome(paragraphs[:1], needs_cue=False)
+        if len(document.headings) <= 1 and len(read) == 1 and not read[0].is_item:
+            yield _outcome(read, needs_cue=False)
 
     def _blocks(self, span: Span) -> list[_Block]:
         return list(islice(self._read_blocks(*span), _MAX_BLOCKS))
@@ -276,7 +289,9 @@ def _sentences(text: str) -> list[str]:
 def _cue(sentence: str) -> str | None:
     """Return the strongest sign that a sentence gives an outcome."""
     words = fold(sentence[:400])
-    found = (cue for cue, table in _CUES.items() if find_word(words, table))
+    # Most sentences have no cue's longest word, and one lookup shows it.
+    may_have = not (words.isascii() and _CUE_WORDS.isdisjoint(words.split()))
+    found = (cue for cue, table in _CUES.items() if may_have and find_word(words, table))
     return next(found, "command" if _opening(sentence) == "command" else None)
 
 

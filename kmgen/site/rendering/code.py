@@ -6,9 +6,8 @@ from html import escape
 from itertools import groupby
 
 from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_all_lexers, get_lexer_by_name
 from pygments.token import STANDARD_TYPES, _TokenType
-from pygments.util import ClassNotFound
 
 DIAGRAM = '<pre class="kg-diagram">'
 _MAX_HIGHLIGHTED = 50_000
@@ -42,7 +41,11 @@ def _style(kind: _TokenType) -> str:
 
 @cache
 def _lexer(language: str) -> Lexer | None:
-    try:
-        return get_lexer_by_name(_ALIASES.get(language, language), stripnl=False)
-    except ClassNotFound:
-        return None
+    name = _ALIASES.get(language, language)
+    return get_lexer_by_name(name, stripnl=False) if name in _languages() else None
+
+
+@cache
+def _languages() -> frozenset[str]:
+    """For each name that it doesn't know, Pygments would search every installed package."""
+    return frozenset(name for _, names, _, _ in get_all_lexers() for name in names)
