@@ -202,9 +202,9 @@ class SiteCatalog:
         return Card(
             path=view.path,
             route=self.page_for(view.path),
-            label=view.label,
+            label=plain_title(view.label),
             code=view.code,
-            title=view.title,
+            title=plain_title(view.title),
             kind=view.kind,
             status=view.status or "",
             status_word=view.status_word or view.status or "",
@@ -220,6 +220,11 @@ class SiteCatalog:
             category=self.graph.workspace.source_of(note.path)
             or (self.folders[folder].title if folder != self.root else ""),
         )
+
+
+def plain_title(title: str) -> str:
+    """Drop the backticks around code in a front matter title, as a heading's are dropped."""
+    return re.sub(r"(?<!`)`([^`\s](?:[^`]*[^`\s])?)`(?!`)", r"\1", title)
 
 
 def _source_titles(collections: set[str]) -> dict[str, str]:

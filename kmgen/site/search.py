@@ -26,16 +26,13 @@ from kmgen.graph.view import NoteView
 from kmgen.search import words
 from kmgen.search.index import COLUMN_WEIGHTS
 from kmgen.search.indexing import columns_of, stems_of
-from kmgen.site.catalog import KIND_NAMES, SiteCatalog
+from kmgen.site.catalog import KIND_NAMES, SiteCatalog, plain_title
 from kmgen.site.destinations import Destinations
 from kmgen.site.rendering.body import Body
 
 FOLDER = "assets/kmgen-search"
 _PAGES_WORTH_A_PROCESS = 500
-_CHILD = (
-    "import pickle, sys; from kmgen.site.search import write_index; "
-    "write_index(*pickle.load(sys.stdin.buffer))"
-)
+_CHILD = "from kmgen.site.search import index_standard_input as run; run()"
 _SHARD_CHARACTERS = 6_000
 _MAX_EXCERPTED = 24_000
 """How much of a note is kept for excerpts. All of it is indexed."""
@@ -93,7 +90,9 @@ def indexing(pages: Mapping[str, SearchPage], site_dir: Path) -> Iterator[None]:
     # Unlike `multiprocessing`, `-P` keeps the project's own modules off the path.
     command = [sys.executable, "-P", "-c", _CHILD]
     with tempfile.TemporaryFile() as given:
-        pickle.dump((pages, site_dir), given)
+        # One page at a time, so that neither process holds a second copy of them all.
+        for each in ((_paths(pages), site_dir), *pages.values()):
+            pickle.dump(each, given)
         given.seek(0)
         with subprocess.Popen(command, stdin=given, stderr=subprocess.PIPE) as child:
             try:
@@ -106,7 +105,20 @@ def indexing(pages: Mapping[str, SearchPage], site_dir: Path) -> Iterator[None]:
         raise KmgenError(f"The search index could not be written: {cause}")
 
 
+def index_standard_input() -> None:
+    paths, site_dir = pickle.load(sys.stdin.buffer)
+    _write(paths, (pickle.load(sys.stdin.buffer) for _ in paths), site_dir)
+
+
 def write_index(pages: Mapping[str, SearchPage], site_dir: Path) -> None:
+    _write(_paths(pages), pages.values(), site_dir)
+
+
+def _paths(pages: Mapping[str, SearchPage]) -> list[str]:
+    return [page.note.path for page in pages.values()]
+
+
+def _write(paths: list[str], pages: Iterable[SearchPage], site_dir: Path) -> None:
     folder, digest = site_dir / FOLDER, hashlib.sha256()
     shutil.rmtree(folder, ignore_errors=True)
     for name in ("notes", "terms"):
@@ -117,22 +129,22 @@ def write_index(pages: Mapping[str, SearchPage], site_dir: Path) -> None:
         (folder / f"{name}.json").write_bytes(data)
 
     terms, starts = _Terms(), []
-    ids = {page.note.path: id_ for id_, page in enumerate(pages.values())}
-    for id_, page in enumerate(pages.values()):
+    ids = {path: id_ for id_, path in enumerate(paths)}
+    filters: set[tuple[str, str]] = set()
+    retired: dict[int, list[int]] = {}
+    for id_, page in enumerate(pages):
         text = _text_of(page.html)
         terms.add(page, text)
+        filters.update(page.facets)
+        if page.note.retired:
+            retired[id_] = [ids[path] for path in page.note.current if path in ids]
         write(f"notes/{id_}", _json(_result(page, text, ids)))
     for number, shard in enumerate(_shards(terms.entries())):
         starts.append(shard[0][0])
         write(f"terms/{number}", f"{{{','.join(entry for _, entry in shard)}}}")
     facets: dict[str, list[str]] = {}
-    for name, value in sorted({each for page in pages.values() for each in page.facets}):
+    for name, value in sorted(filters):
         facets.setdefault(name, []).append(value)
-    retired = {
-        ids[note.path]: [ids[path] for path in note.current if path in ids]
-        for note in (page.note for page in pages.values())
-        if note.retired
-    }
     rules = words.rules() | {"symbol": _SYMBOL}
     index = {"rules": rules, "facets": facets, "retired": retired, "starts": starts}
     digest.update(_json(index).encode(errors="replace"))
@@ -145,7 +157,7 @@ def _result(page: SearchPage, text: str, ids: Mapping[str, int]) -> dict[str, ob
     note, facets = page.note, dict(page.facets)
     return {
         "url": page.url,
-        "title": note.label,
+        "title": plain_title(note.label),
         "kind": note.kind,
         "status": note.status if "status" in facets else "",
         "statusWord": note.status_word or note.status,

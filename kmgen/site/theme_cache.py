@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from kmgen.site import theme_settings
-from kmgen.site.pages.page import Page
+from kmgen.site.pages.page import Page, Pieces
 from kmgen.site.routes import Route
 
 _FOLDER = "kmgen-folder/"
@@ -24,7 +24,7 @@ class ThemeCache:
             self._pieces[shape] = _PLACEHOLDER.split(self._render_theme(_placeholder_page(*shape)))
         values = theme_settings.page_meta(page) | {"content": page.content, "url": page.route.url}
         pieces = self._pieces[shape].copy()
-        pieces[1::2] = [values[name] for name in pieces[1::2]]
+        pieces[1::2] = [str(values[name]) for name in pieces[1::2]]
         return "".join(pieces)
 
 
@@ -38,5 +38,5 @@ def _placeholder_page(depth: int, has_description: bool, has_aside: bool) -> Pag
         "",
         placeholder("description") * has_description,
         placeholder("aside") * has_aside,
-        sidebar=placeholder("sidebar"),
+        sidebar=Pieces([placeholder("sidebar")]),
     )

@@ -64,7 +64,7 @@ def about(settings: Mapping[str, Any]) -> About:
     return About(html.unescape(name), html.unescape(description), site_url(settings))
 
 
-def page_meta(page: Page) -> dict[str, str]:
+def page_meta(page: Page) -> dict[str, object]:
     """Return the page's values for the theme, escaped because the theme prints them as they are."""
     return {
         "template": "kmgen.html",

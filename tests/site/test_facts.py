@@ -55,7 +55,7 @@ def project(_once, tmp_path_factory):
         made.git("checkout", "-q", "main")
         made.git("merge", "--no-ff", "--no-commit", "records")
         made.commit("Merge pull request #9 from acme/records", date="2025-03-04")
-        made.write("knowledge/lessons-learned/untracked.md", "# Untracked\n")
+        made.write("knowledge/lessons-learned/untracked.md", "---\ntitle: Run `make`\n---\n")
         made.kmgen("sync")
         made.kmgen("build")
         _once["facts"] = made
@@ -102,6 +102,11 @@ def test_an_index_beside_a_generated_readme_is_published_under_one_heading(proje
 def test_only_a_note_on_the_default_branch_has_an_edit_link(project):
     assert 'rel="edit"' in article(project, "lessons-learned/a")
     assert 'rel="edit"' not in article(project, "lessons-learned/untracked")
+
+
+def test_a_title_in_front_matter_loses_its_backticks(project):
+    for place in ("lessons-learned", "lessons-learned/untracked"):
+        assert "Run make" in text(project, place) and "`" not in text(project, place)
 
 
 def test_health_lists_what_check_finds_but_names_no_draft(project):

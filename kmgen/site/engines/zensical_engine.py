@@ -63,7 +63,7 @@ def _config(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _staged(page: Page) -> bytes:
-    meta = theme_settings.page_meta(page)
+    meta = {key: str(value) for key, value in theme_settings.page_meta(page).items()}
     # Its theme escapes this one value.
     meta |= {"content": page.content, "description": html.unescape(meta["description"])}
     return b"---\n" + _as_yaml({key: Quoted(text) for key, text in meta.items()}) + b"---\n"

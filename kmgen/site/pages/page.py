@@ -56,6 +56,15 @@ class CommitEvents:
         )
 
 
+class Pieces(tuple[str, ...]):
+    """Text that is joined only when it is written, so that pages can share its parts."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "".join(self)
+
+
 class Page(NamedTuple):
     route: Route
     title: str
@@ -67,7 +76,7 @@ class Page(NamedTuple):
     """The folder that the sidebar opens."""
     menu: str = ""
     """For a page in the sidebar's menu, the name of its icon."""
-    sidebar: str = ""
+    sidebar: Pieces = Pieces()
 
     @property
     def has_diagram(self) -> bool:

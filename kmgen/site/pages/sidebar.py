@@ -1,10 +1,11 @@
 """The sidebar. Every page repeats it, so its size is bounded."""
 
+from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
 from kmgen.site.catalog import SiteCatalog
-from kmgen.site.pages.page import Page
+from kmgen.site.pages.page import Page, Pieces
 
 _MENU = ("home", "log", "timeline", "list", "tag", "graph", "code", "health")
 # Up to this many notes, show the whole tree. Above it, only the page's ancestors and siblings.
@@ -30,19 +31,23 @@ class Sidebar:
             for entries in self._entries.values()
             for index, entry in enumerate(entries)
         }
-        self._drawn: dict[tuple[object, ...], str] = {}
+        self._drawn: dict[tuple[_TreeItem, str], str] = {}
+        self._menus: dict[str, str] = {}
 
-    def html(self, page: Page) -> str:
+    def html(self, page: Page) -> Pieces:
         catalog, up = self._catalog, page.route.up
         ancestors = catalog.ancestors(catalog.root if page.folder is None else page.folder)
         stops = [*(catalog.folders[folder].route.url for folder in ancestors[1:]), page.route.url]
-        starts = tuple(map(self._start, ancestors, stops))
-        key = up, page.folder, starts
-        if key not in self._drawn:
-            tree = self._tree(catalog.root, dict(zip(ancestors, starts, strict=True)), up)
-            self._drawn[key] = f'<ul class="kg-menu">{self._links(up)}</ul>{tree}'
+        opened = dict(zip(ancestors, map(self._start, ancestors, stops), strict=True))
+        if up not in self._menus:
+            self._menus[up] = f'<ul class="kg-menu">{self._links(up)}</ul>'
+        pieces = [self._menus[up], *self._tree(catalog.root, opened, up)]
         link = f'href="{up}{page.route.url}"'
-        return self._drawn[key].replace(link, f'{link} aria-current="page"', 1)
+        for at, piece in enumerate(pieces):
+            if link in piece:
+                pieces[at] = piece.replace(link, f'{link} aria-current="page"', 1)
+                break
+        return Pieces(pieces)
 
     def _links(self, up: str) -> str:
         return "".join(
@@ -71,23 +76,29 @@ class Sidebar:
             return 0
         return max(min(position - _NEARBY // 2, len(entries) - _NEARBY), 0)
 
-    def _tree(self, folder: str, opened: dict[str, int], up: str) -> str:
+    def _tree(self, folder: str, opened: dict[str, int], up: str) -> Iterator[str]:
         entries, start = self._entries[folder], opened.get(folder, 0)
         shown = entries if self._is_small else entries[start : start + _NEARBY]
-        items = [self._item(entry, opened, up) for entry in shown]
+        yield '<ul class="kg-tree">'
+        for entry in shown:
+            if entry.folder is not None and (self._is_small or entry.folder in opened):
+                is_open = entry.folder in opened or len(self._catalog.cards) <= _NEARBY
+                name = self._catalog.folders[entry.folder].title
+                toggle = f'<summary aria-label="Notes in {escape(name)}"></summary>'
+                yield f"<li>{_link(entry, up)}<details{' open' * is_open}>{toggle}"
+                yield from self._tree(entry.folder, opened, up)
+                yield "</details></li>"
+            else:
+                if (entry, up) not in self._drawn:
+                    self._drawn[entry, up] = f"<li>{_link(entry, up)}</li>"
+                yield self._drawn[entry, up]
         if len(shown) < len(entries):
             url, rest = self._catalog.folders[folder].route.url, len(entries) - len(shown)
-            items.append(f'<li><a class="kg-tree__more" href="{up}{url}#">{rest:,} more…</a></li>')
-        return f'<ul class="kg-tree">{"".join(items)}</ul>'
+            yield f'<li><a class="kg-tree__more" href="{up}{url}#">{rest:,} more…</a></li>'
+        yield "</ul>"
 
-    def _item(self, entry: _TreeItem, opened: dict[str, int], up: str) -> str:
-        style = "folder" if entry.folder is not None else "retired" if entry.retired else ""
-        mark = f' class="kg-tree__{style}"' if style else ""
-        link = f'<a{mark} href="{up}{entry.url}">{entry.label}</a>'
-        if entry.folder is None or not (self._is_small or entry.folder in opened):
-            return f"<li>{link}</li>"
-        is_open = entry.folder in opened or len(self._catalog.cards) <= _NEARBY
-        name = self._catalog.folders[entry.folder].title
-        inner = self._tree(entry.folder, opened, up)
-        toggle = f'<summary aria-label="Notes in {escape(name)}"></summary>'
-        return f"<li>{link}<details{' open' * is_open}>{toggle}{inner}</details></li>"
+
+def _link(entry: _TreeItem, up: str) -> str:
+    style = "folder" if entry.folder is not None else "retired" if entry.retired else ""
+    mark = f' class="kg-tree__{style}"' if style else ""
+    return f'<a{mark} href="{up}{entry.url}">{entry.label}</a>'
