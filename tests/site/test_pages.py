@@ -91,7 +91,7 @@ def test_a_superseded_record_names_its_successor_and_the_end_of_its_chain(built)
     page = article(built, "decisions/ADR-001-poll-the-database")
     assert words(page.partition("<h1")[0]).endswith(
         "Superseded. Replaced by ADR-002 Use Redis , which was replaced by ADR-003 Use a queue . "
-        "Read ADR-003 Use a queue instead."
+        "Read ADR-003 instead."
     )
 
 

@@ -28,7 +28,9 @@ def banners(catalog: SiteCatalog, view: NoteView) -> list[Banner]:
     found = []
     if view.retired:
         status = catalog.cards[view.path].retired_as
-        found.append(Banner(status, f"{status.capitalize()}.", _successors(catalog, view)))
+        found.append(
+            Banner(status, f"{status.capitalize()}.", _titled_once(_successors(catalog, view)))
+        )
     amending = _cards(catalog, () if view.retired else view.amended_by)
     for lead, cards, verb in (
         (
@@ -82,13 +84,22 @@ def _later_steps(catalog: SiteCatalog, start: str, direct: list[Card]) -> Senten
         if following := _cards(catalog, graph.superseded_by(graph.notes[card.path])):
             if len(seen) > _MAX_STEPS:
                 return [*parts, ", and so on"]
-            again = card._replace(title="", label=card.code) if card.code else card
-            parts += [", which was"] if last == [card] else [". ", again, " was"]
+            parts += [", which was"] if last == [card] else [". ", card, " was"]
             parts += [" replaced by ", *_listed(following)]
             pending += [each for each in following if each.path not in seen]
             seen.update(each.path for each in following)
             last = following
     return parts
+
+
+def _titled_once(parts: Sentence) -> Sentence:
+    """Name a record by its number alone after its first mention."""
+    return [
+        part._replace(title="", label=part.code)
+        if isinstance(part, Card) and part.code and part in parts[:at]
+        else part
+        for at, part in enumerate(parts)
+    ]
 
 
 def _listed(cards: list[Card]) -> Sentence:
