@@ -1,10 +1,11 @@
 """Tokenisation, stop words and synonyms, shared by `recall` and the site's search."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
 
-from kmgen.core.stemming import STOP_WORDS
+from kmgen.core.stemming import STOP_WORDS, stem
 
 # Chinese, Japanese, Korean and Thai, where spaces don't set words apart.
 _UNSPACED = "\u0e00-\u0eff\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
@@ -37,9 +38,31 @@ _TABLE = """
     url link address; image picture; password credential secret; permission privilege;
     login signin authentication; database db; repository repo; documentation docs manual help;
     memory ram; javascript js; typescript ts; postgres postgresql pg psql; kubernetes k8s;
-    mac macos osx; go golang; regex regexp; application app program
+    mac macos osx; go golang; regex regexp; application app program;
+    clear reset wipe purge flush; discard abandon; restore recover; restart reboot reload;
+    repeat loop iterate; split separate divide; trim strip; compare diff difference;
+    send post submit; read load parse; download fetch pull; upgrade update bump; fix repair solve;
+    inspect examine debug; test spec; mock stub fake; import require include; toggle flip;
+    deploy release publish ship; install setup; define declare; group aggregate; sum total;
+    limit cap restrict; increase raise grow; decrease reduce shrink; resize scale;
+    hang freeze stall stuck; fail break crash; flaky intermittent; missing absent;
+    old stale outdated obsolete; new fresh; latest newest recent; same identical equal;
+    unique distinct; whole entire full; part partial portion; start beginning first;
+    temporary temp tmp; null nil none; boolean bool; integer int; character char letter;
+    variable var; environment env; production prod; development dev; column col field;
+    size length; date time timestamp; log history; version revision; job task worker;
+    color colour; behavior behaviour; center centre; license licence; gray grey;
+    uppercase capitalize; async asynchronous; concurrent parallel; auth authorization;
+    certificate cert; plugin extension addon; email mail; website site; python py
 """
-_GROUPS = [group.split() for group in _TABLE.split(";")]
+# The forms that no stemmer joins.
+_IRREGULAR = """
+    begin began begun; break broke broken; build built; catch caught; choose chose chosen;
+    find found; freeze froze frozen; get got; give gave given; hang hung; hide hid hidden;
+    hold held; keep kept; lose lost; make made; run ran; see saw seen; send sent; take took taken;
+    throw threw thrown; write wrote written; child children; index indices; person people
+"""
+_GROUPS = [group.split() for group in f"{_TABLE};{_IRREGULAR}".split(";")]
 
 
 def fold(text: str) -> str:
@@ -108,9 +131,19 @@ def opening_line(lines: Sequence[str]) -> int | None:
 
 
 def synonyms(word: str) -> list[str]:
-    forms = {word, word.removesuffix("s")}
-    groups = (group for group in _GROUPS if forms.intersection(group))
-    return sorted({each for group in groups for each in group} - forms)
+    """Return the words that mean the same as any form of this one."""
+    roots = {stem(word), stem(word.removesuffix("s"))}
+    found = {each for root in roots for each in _by_stem().get(root, ())}
+    return sorted(each for each in found if stem(each) not in roots)
+
+
+@functools.cache
+def _by_stem() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for group in _GROUPS:
+        for word in group:
+            found.setdefault(stem(word), []).extend(group)
+    return found
 
 
 def rules() -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The site's search in Chromium, and `recall` on the same notes and queries."""
 
 import json
+import os
 import re
 import shutil
 
@@ -61,6 +62,8 @@ FIRST = {
     "트랜잭션": "Payments",
     "결제가": "Payments",
     "delete folder": "Tidy up",
+    "deleted folders": "Tidy up",
+    "written": "Native module",
     "constructor": "Tidy up",
     "GROSSE": "Tidy up",
     "redis": "Adopt a broker",
@@ -136,6 +139,7 @@ def test_the_site_finds_every_kind_of_query(tab, notes, publish):
 def test_a_retired_record_comes_last_and_filters_stay_in_the_address(tab, notes, publish):
     tab.goto(publish(notes.root / "site"))
     assert find(tab, "ADR 7")[0] == "Queue jobs in Redis"
+    assert find(tab, "redis jobs queue")[:2] == ["Adopt a broker", "Queue jobs in Redis"]
     found = find(tab, "queue")
     assert found[0] == "Adopt a broker"
     assert found.index("Limits of ADR-32") < found.index("Queue jobs in Redis")
@@ -184,6 +188,9 @@ def test_an_open_tab_follows_a_new_deployment_or_says_that_it_failed(
         assert find(tab, "monthly") == []
         shutil.rmtree(index)
         shutil.copytree(built.root / "site" / FOLDER, index)
+        # As after a rollback, the files are older than those in the browser's cache.
+        for file in index.glob("*.json"):
+            os.utime(file, (10**9, 10**9))
         assert find(tab, "Monthly") == ["Use a queue"]
 
 

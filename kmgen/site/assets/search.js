@@ -180,7 +180,7 @@ function excerpt(text, places) {
     return [between, element("mark", {}, text.slice(start, end))];
   });
   // Cut at a space, where the language has any.
-  if (from) pieces[0] = `…${pieces[0].replace(/^\S* /, "")}`;
+  if (from) pieces[0] = `…${pieces[0].replace(/^\S* (?:· )?/, "")}`;
   const rest = text.slice(at, to);
   return [...pieces, to < text.length ? `${rest.replace(/ \S*$/, "")}…` : rest];
 }

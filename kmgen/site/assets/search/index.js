@@ -16,8 +16,8 @@ async function fetchJson(name, options) {
 export class Index {
   #files = new Map();
 
-  static async load() {
-    return Object.assign(new Index(), await fetchJson("index.json", { cache: "no-cache" })).#ready();
+  static async load(cache) {
+    return Object.assign(new Index(), await fetchJson("index.json", { cache })).#ready();
   }
 
   #ready() {
@@ -26,9 +26,9 @@ export class Index {
     return this;
   }
 
-  /** False once the site has been deployed again. */
+  /** False once the site has been deployed again. After a rollback, a file's date would not tell. */
   async isCurrent() {
-    return (await fetchJson("version.json", { cache: "no-cache" })) === this.version;
+    return (await fetchJson("version.json", { cache: "no-store" })) === this.version;
   }
 
   #file(name) {

@@ -1,4 +1,5 @@
 // Scores notes against a query, by the rules and weights of kmgen/search/ranking.py.
+// It also weighs each word by how topical it is.
 
 const MAX_WORDS = 24;
 const MAX_WORDS_WITH_SYNONYMS = 14;
@@ -8,11 +9,13 @@ const MAX_SYMBOLS = 6;
 const VARIANT = 0.7;
 const CORRECTION = 0.8;
 export const NEIGHBOURS = 0.25;
+// In the index, the weight of one mention in a note's body.
+const ONE_MENTION = 4;
 
 export class Ranking {
   scores = new Map();
   corrections = new Map();
-  /** For each stem that counts as a match: the query's word, and its weight. */
+  /** For each stem that counts as a match: the query's word, and its weights in a passage and a title. */
   stems = new Map();
   /** The stems that also match longer words. */
   prefixes = [];
@@ -67,9 +70,9 @@ export class Ranking {
     }
   }
 
-  #mark(word, asked, weight) {
+  #mark(word, asked, weight, inTitle = weight) {
     const stem = this.words.stem(word);
-    if (weight > (this.stems.get(stem)?.weight ?? 0)) this.stems.set(stem, { key: asked, weight });
+    if (weight > (this.stems.get(stem)?.weight ?? 0)) this.stems.set(stem, { key: asked, weight, inTitle });
   }
 
   /** Scores each note by its best form of the word. Resolves to false if it may be a typo. */
@@ -83,6 +86,7 @@ export class Ranking {
       isPrefix ? index.prefixPostings(words.stem(word)) : new Map(),
     ]);
     if (!found.size && !others.length && !variants.at(-1).size) return false;
+    confidence *= topicality(found);
     const idf = index.idf(found.size);
     const best = new Map();
     const keep = (postings, weight) => {
@@ -97,7 +101,7 @@ export class Ranking {
     const labelled = [...found].filter(([, weight]) => weight & 1).map(([id]) => [id, 1]);
     this.#add(labelled, confidence * index.idf(labelled.length));
     this.#mark(word, word, idf);
-    for (const other of others) this.#mark(other, word, idf * NEIGHBOURS);
+    for (const other of others) this.#mark(other, word, idf * NEIGHBOURS, idf * VARIANT);
     if (isPrefix) this.prefixes.push(words.stem(word));
     return true;
   }
@@ -154,4 +158,13 @@ export class Ranking {
     }
     return undefined;
   }
+}
+
+/**
+ * From 0.5 to 1.5. Notes repeat a word that they are about, or have it in their title.
+ * `somebody` may be as rare as `rebase`, but comes once in passing.
+ */
+function topicality(postings) {
+  const dwelling = [...postings.values()].filter((weight) => weight > ONE_MENTION).length;
+  return 0.5 + (dwelling + 1) / (postings.size + 2);
 }

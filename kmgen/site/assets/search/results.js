@@ -16,11 +16,13 @@ const MAX_LITERAL = 500;
 const PAGE_SIZE = 8;
 // Any word is enough for a match, so notes that score far below the best are left out.
 const MIN_SHARE = 0.2;
+// BM25 saturates, so it barely tells a word in the title from one that the body repeats.
+const TITLE = 0.5;
 const [EXACT, NUMBERED, NAMED] = [1, 2, 3];
 let loading;
 
-export function loadIndex() {
-  loading ??= Index.load().catch((error) => {
+export function loadIndex(cache = "no-cache") {
+  loading ??= Index.load(cache).catch((error) => {
     loading = undefined;
     throw error;
   });
@@ -33,7 +35,7 @@ export async function search(query, filters) {
   const [current, found] = await Promise.allSettled([index.isCurrent(), find(index, query, filters)]);
   if (current.value && found.value) return found.value;
   loading = undefined;
-  return find(await loadIndex(), query, filters);
+  return find(await loadIndex("reload"), query, filters);
 }
 
 async function find(index, asked, filters) {
@@ -56,9 +58,10 @@ async function find(index, asked, filters) {
   const collection = /^(\S+):./.exec(query)?.[1].toLowerCase();
   await Promise.all(
     hits.slice(0, READ).map(async (hit) => {
-      const { note, bonus, isExact } = await (hit.reading = read(hit.id));
+      const { note, bonus, isExact, isNamed } = await (hit.reading = read(hit.id));
       hit.score += bonus;
-      if (isExact) hit.tier = EXACT;
+      // Or a retired record that was asked for by its title would come after every other match.
+      if (isExact || (isNamed && !hit.tier && hit.id in index.retired)) hit.tier = EXACT;
       if (own.has(hit.id) && collection && note.collection.toLowerCase().includes(collection)) hit.tier = NAMED;
     }),
   );
@@ -78,7 +81,7 @@ function byRank(a, b) {
   return b.tier - a.tier || b.score - a.score;
 }
 
-/** Cuts the hits into pages. A successor takes the place of a retired record, which ends its page. */
+/** Cuts the hits into pages. A successor takes the place of a retired record, which goes to the end. */
 function inForceFirst(index, hits, passes) {
   const all = hits.flatMap((hit) => {
     const successors = index.retired[hit.id]?.filter(passes);
@@ -89,8 +92,9 @@ function inForceFirst(index, hits, passes) {
   const seen = new Set();
   const distinct = all.sort(byRank).filter(({ id }) => !seen.has(id) && seen.add(id));
   const inForce = (a, b) => b.tier - a.tier || (a.id in index.retired) - (b.id in index.retired);
+  distinct.sort(inForce);
   const length = Math.ceil(distinct.length / PAGE_SIZE);
-  return Array.from({ length }, (_, at) => distinct.slice(at * PAGE_SIZE, (at + 1) * PAGE_SIZE).sort(inForce));
+  return Array.from({ length }, (_, at) => distinct.slice(at * PAGE_SIZE, (at + 1) * PAGE_SIZE));
 }
 
 /** Code, quoted text and whole sentences count as exact when a note has them verbatim. */
@@ -101,14 +105,18 @@ function exactPattern(query, ranking) {
   return (isCode || isPhrase) && text && text.length <= MAX_LITERAL ? literal(text) : undefined;
 }
 
-/** Where a note matches, and what its adjacent words add to its score. */
+/** Where a note matches, and what its title and adjacent words add to its score. */
 function reading(ranking, note, exact) {
   const { words, stems, prefixes, symbols, neighbours } = ranking;
   const [title, body] = [note.title, note.text].map((text) => words.tokens(text));
   const sequence = ` ${[...title, ...body].map((token) => words.stem(token.text)).join(" ")} `;
   const adjacent = neighbours.filter((pair) => sequence.includes(` ${pair.join(" ")} `));
   const weightOf = (stem) => stems.get(stem)?.weight ?? 0;
-  const bonus = adjacent.reduce((sum, [a, b]) => sum + NEIGHBOURS * (weightOf(a) + weightOf(b)), 0);
+  const titled = title.flatMap((token) => stems.get(words.stem(token.text)) ?? []).sort((a, b) => a.inTitle - b.inTitle);
+  const bonus = [
+    ...adjacent.map(([a, b]) => NEIGHBOURS * (weightOf(a) + weightOf(b))),
+    ...new Map(titled.map(({ key, inTitle }) => [key, TITLE * inTitle])).values(),
+  ].reduce((sum, each) => sum + each, 0);
   const matches = body.flatMap(({ text, start, unspaced }) => {
     const stem = words.stem(text);
     const whole = stems.has(stem) ? stem : prefixes.find((prefix) => stem.startsWith(prefix));
@@ -124,5 +132,7 @@ function reading(ranking, note, exact) {
     ...cited.map(({ 0: text, 1: key, index }) => ({ start: index, end: index + text.length, ...stems.get(`adr${key}`) })),
   ];
   const isExact = verbatim.length > 0 || Boolean(exact && note.title.search(exact) >= 0);
-  return { note, bonus, isExact, matches: [...matches, ...verbatim, ...others] };
+  const named = words.of(note.title.replace(/^\S+\d: /, "")).filter((word) => !words.stopWords.has(word));
+  const isNamed = named.length > 0 && named.every((word) => stems.has(words.stem(word)));
+  return { note, bonus, isExact, isNamed, matches: [...matches, ...verbatim, ...others] };
 }

@@ -59,8 +59,9 @@ export class Words {
   }
 
   synonyms(word) {
-    const forms = [word, word.replace(/s$/, "")];
-    const groups = this.groups.filter((group) => forms.some((form) => group.includes(form)));
-    return [...new Set(groups.flat())].filter((each) => !forms.includes(each));
+    const roots = [word, word.replace(/s$/, "")].map((form) => this.stem(form));
+    const isForm = (each) => roots.includes(this.stem(each));
+    const groups = this.groups.filter((group) => group.some(isForm));
+    return [...new Set(groups.flat())].filter((each) => !isForm(each));
   }
 }
