@@ -1,7 +1,6 @@
-"""The site's build against Material for MkDocs, its growth, and `serve`'s reload."""
+"""The site's build against Material for MkDocs, its growth, `serve`'s reload, and search."""
 
 import contextlib
-import functools
 import json
 import os
 import re
@@ -14,6 +13,7 @@ import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import site_search
 from benchmarks.harness import (
     KMGEN,
     Cost,
@@ -22,11 +22,11 @@ from benchmarks.harness import (
     print_table,
     run,
     scratch,
-    side_by_side,
 )
 
-_PEER = "site_name: Peer\ndocs_dir: knowledge\ntheme: {name: material, features: [%s]}\n"
-_PEERS = {"Stock Material": ("", 0.15), "Material, `navigation.prune`": ("navigation.prune", 0.5)}
+_PEER = (
+    "site_name: Peer\ndocs_dir: knowledge\ntheme: {name: material, features: [navigation.prune]}\n"
+)
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -35,7 +35,10 @@ def main(data: Path) -> None:
         repo = corpus(data / "til", folder / "til")
         cold = _against_material(repo)
         _reload(repo, cold)
-        _growth(data / "til", folder)
+        large = corpus(data / "til", folder / "large", 10_000)
+        _large(large, cold / _count(repo))
+        # Last, since a child's peak memory starts from its parent's.
+        site_search.measure(repo, large, data / "til-queries.tsv")
 
 
 def corpus(source: Path, repo: Path, count: int | None = None) -> Path:
@@ -60,34 +63,36 @@ def _cold_build(repo: Path) -> Cost:
     return run(repo, KMGEN, "build")
 
 
-def _peer_build(repo: Path, features: str) -> tuple[Cost, int]:
-    (repo / "peer.yml").write_text(_PEER % features)
-    os.sync()
-    cost = run(repo, sys.executable, "-m", "mkdocs", "build", "-f", "peer.yml", "-d", "peer")
-    size = _megabytes(repo / "peer")
-    shutil.rmtree(repo / "peer")
-    return cost, size
-
-
 def _megabytes(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.rglob("*") if file.is_file()) // 10**6
 
 
 def _against_material(repo: Path) -> float:
-    """A peer takes minutes, so it runs once, with a build of kmgen's before and after."""
-    own, peers = [_cold_build(repo)], {}
-    for name, (features, _) in _PEERS.items():
-        peers[name] = _peer_build(repo, features)
-        own.append(_cold_build(repo))
-    seconds, memory = statistics.median(c.seconds for c in own), max(c.megabytes for c in own)
-    size = _megabytes(repo / "site")
-    rows = [("`kmgen build`", f"{seconds:.1f} s", f"{memory:.0f} MB", f"{size} MB", "", "400 MB")]
-    for name, (cost, size) in peers.items():
-        facts = f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB", f"{size:,} MB"
-        rows.append((name, *facts, f"{seconds / cost.seconds:.2f} ×", f"{_PEERS[name][1]} ×"))
-    count = len(list((repo / "knowledge").rglob("*.md")))
-    print_table((f"{count:,} notes, cold", "Time", "Memory", "Site", "kmgen takes", "Target"), rows)
-    return seconds
+    """Material is slow, so it runs once, with a build of kmgen's before and after."""
+    before = _cold_build(repo)
+    (repo / "peer.yml").write_text(_PEER)
+    os.sync()
+    peer = run(repo, sys.executable, "-m", "mkdocs", "build", "-f", "peer.yml", "-d", "peer")
+    peer_size = _megabytes(repo / "peer")
+    shutil.rmtree(repo / "peer")
+    after = _cold_build(repo)
+    own = Cost((before.seconds + after.seconds) / 2, max(before.megabytes, after.megabytes))
+    ratio = f"{own.seconds / peer.seconds:.2f} ×"
+    rows = [
+        (name, f"{cost.seconds:.1f} s", f"{cost.megabytes:.0f} MB", f"{size} MB", *rest)
+        for name, cost, size, *rest in (
+            ("`kmgen build`", own, _megabytes(repo / "site"), "", ""),
+            ("Material, `navigation.prune`", peer, peer_size, ratio, "0.4 ×"),
+        )
+    ]
+    print_table(
+        (f"{_count(repo):,} notes", "Time", "Memory", "Site", "kmgen takes", "Target"), rows
+    )
+    return own.seconds
+
+
+def _count(repo: Path) -> int:
+    return len(list((repo / "knowledge").rglob("*.md")))
 
 
 def _reload(repo: Path, cold: float) -> None:
@@ -95,7 +100,7 @@ def _reload(repo: Path, cold: float) -> None:
     note = sorted((repo / "knowledge").glob("*/*.md"))[0]
     page, times = note.relative_to(repo / "knowledge").with_suffix("").as_posix(), []
     with _serving(repo) as url:
-        for edit in range(9):
+        for edit in range(5):
             time.sleep(1)
             started, words = time.perf_counter(), b"Edit number %d." % edit
             note.write_bytes(note.read_bytes() + b"\n" + words + b"\n")
@@ -120,16 +125,11 @@ def _serving(repo: Path) -> Iterator[str]:
             server.terminate()
 
 
-def _growth(source: Path, folder: Path) -> None:
-    repos = {count: corpus(source, folder / str(count), count) for count in (2_000, 10_000)}
-    cases = {f"{count:,}": functools.partial(_cold_build, repo) for count, repo in repos.items()}
-    costs = side_by_side(cases, rounds=3)
-    first = costs["2,000"].seconds
-    rows = [
-        (count, f"{c.seconds:.1f} s", f"{c.seconds / first:.1f} ×", f"{c.megabytes:.0f} MB", target)
-        for (count, c), target in zip(costs.items(), ("", "5 ×"), strict=True)
-    ]
-    print_table(("Notes, cold", "Time", "Ratio", "Memory", "Linear"), rows)
+def _large(repo: Path, seconds_a_note: float) -> None:
+    cost, count = _cold_build(repo), _count(repo)
+    growth = cost.seconds / count / seconds_a_note
+    row = f"{count:,}", f"{cost.seconds:.1f} s", f"{growth:.2f} ×", f"{cost.megabytes:.0f} MB"
+    print_table(("Notes", "Time", "Time a note (linear: 1 ×)", "Memory (target: 400 MB)"), [row])
 
 
 if __name__ == "__main__":

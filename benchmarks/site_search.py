@@ -1,6 +1,7 @@
 """The site's search in Chromium: its accuracy, the bytes to the first hit, and a slow phone.
 
-DATA is as for `benchmarks.recall`.
+`benchmarks.site` runs this on the sites that it builds. For other questions, in the format that
+`benchmarks.recall` describes: `python -m benchmarks.site_search REPO QUESTIONS.tsv`.
 """
 
 import contextlib
@@ -19,9 +20,8 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.harness import KMGEN, print_table, run, scratch
+from benchmarks.harness import print_table
 from benchmarks.recall import KINDS, Question
-from benchmarks.site import corpus
 
 _QUERIES = (
     "rebase",
@@ -33,20 +33,18 @@ _SLOW_4G = {"offline": False, "latency": 150, "downloadThroughput": 2e5, "upload
 _DONE = ".kg-hero .kg-results[aria-busy=false]"
 
 
-def main(data: Path) -> None:
+def measure(repo: Path, large: Path | None, questions: Path) -> None:
+    """Measure sites that are built. The questions are about the first."""
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         print("Search is not measured: Chromium is not on PATH.\n")
         return
-    with (data / "til-queries.tsv").open(encoding="utf-8", newline="") as file:
-        questions = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    with scratch() as folder, sync_playwright() as playwright:
+    with questions.open(encoding="utf-8", newline="") as file:
+        asked = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        for count in (None, 10_000):
-            repo = corpus(data / "til", folder / str(count), count)
-            run(repo, KMGEN, "build")
-            first_hit(browser, repo)
-            if count is None:
-                quality(browser, repo / "site", [each for each in questions if each["path"]])
+        quality(browser, repo / "site", [each for each in asked if each["path"]])
+        for each in filter(None, (repo, large)):
+            first_hit(browser, each)
 
 
 def quality(browser: Browser, site: Path, questions: list[Question]) -> None:
@@ -122,4 +120,4 @@ def hosting(site: Path) -> Iterator[tuple[str, list[int]]]:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    measure(Path(sys.argv[1]), None, Path(sys.argv[2]))
