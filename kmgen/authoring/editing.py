@@ -30,6 +30,11 @@ def load_graph(workspace: Workspace) -> Graph:
 
 def note_bytes(graph: Graph, path: str) -> bytes:
     """Return the bytes of a Markdown note in a collection. Raise for any other path."""
+    if source := graph.workspace.source_of(path):
+        raise KmgenError(
+            f"{graph.workspace.display_path(path)} is in the read-only source `{source}`. "
+            "Edit it in its own repository."
+        )
     note = graph.notes.get(path)
     if note is None:
         raise KmgenError(

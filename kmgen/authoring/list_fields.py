@@ -35,7 +35,8 @@ def with_item(graph: Graph, path: str, data: bytes, field: str, item: str, prese
         else partial(remove_from_list, data, key, lambda each: bool(each == item))
     )
     # A value such as `a, b`, or one that the text states, needs the whole list written out.
-    for attempt in (in_place, partial(set_fields, data, {key: list(wanted)})):
+    whole, node = partial(set_fields, data, {key: list(wanted)}), front_matter.root.get(key)
+    for attempt in (whole,) if node and "," in node.text else (in_place, whole):
         with contextlib.suppress(UnsafeEditError):
             if sorted(read(edited := attempt())) == sorted(wanted):
                 return edited

@@ -24,7 +24,6 @@ from kmgen.site.catalog import KIND_NAMES, SiteCatalog
 from kmgen.site.editing.preview import preview
 from kmgen.site.mkdocs_file import read_settings
 from kmgen.site.routes import Routes
-from kmgen.sync.update import refresh
 from kmgen.workspace.workspace import Workspace
 
 Reply = dict[str, Any]
@@ -35,7 +34,9 @@ class Actions:
     """One request. Its public methods are the editor's API, and all their arguments are text."""
 
     def __init__(self, workspace: Workspace, warn: Warn, image_url: Callable[[str], str]) -> None:
-        self._workspace, self._warn, self._image_url = workspace, warn, image_url
+        # Some generated files lie outside the collections, so rebuilding is left to the commit.
+        self._workspace = workspace._replace(config=workspace.config._replace(rebuild="never"))
+        self._warn, self._image_url = warn, image_url
 
     def notes(self) -> Reply:
         """List the notes, and the choices for a new note or link."""
@@ -128,8 +129,6 @@ class Actions:
         editing.refuse_symlinks(workspace, placement.folder_for(graph, kind, draft.category, today))
         similar = near_duplicates(workspace, title, "")
         path = create_note(workspace, draft, self._warn)
-        if workspace.repo is None:  # Outside git, no hook will index it.
-            refresh(Graph.load(workspace), self._warn)
         for other in similar:
             self._warn(f"A similar note exists: {workspace.display_path(other)}")
         return {"path": path}

@@ -42,6 +42,7 @@ function keep() {
     state = "Unsaved, and too large to keep in this browser";
   }
   if (parts.state.textContent !== state) parts.state.textContent = state;
+  parts.discard.hidden = !isDirty;
   parts.state.classList.toggle("kg-editor__dirty", isDirty);
 }
 
@@ -67,6 +68,8 @@ async function refresh() {
     notice(disk === base ? null : "This file changed on disk after you opened it.", action("Compare", () => resolve(disk)));
   } catch (error) {
     notice(error.message);
+    parts.count.textContent = "Not checked";
+    if (shown) shown.findings = null;
   }
 }
 
@@ -175,7 +178,7 @@ function resolve(disk) {
   });
   const help = element("p", {}, "Nothing was saved. Copy what you want to keep into your version, then save it.");
   const names = element("div", { className: "kg-compare__names" }, ...["On disk", "Your version"].map((name) => element("p", { className: "kg-label" }, name)));
-  dialog("This file changed on disk", [help, names, both], "Go on with my version", () => settle(versions.b.state.doc.toString()), [theirs]).then(() => {
+  dialog("This file changed on disk", [help, names, both], "Continue with my version", () => settle(versions.b.state.doc.toString()), [theirs]).then(() => {
     versions.destroy();
     view.focus();
   });
@@ -228,6 +231,11 @@ function mountControls() {
   const [from, to] = [view.scrollDOM, parts.preview.parentNode];
   from.addEventListener("scroll", () => (to.scrollTop = (from.scrollTop / (from.scrollHeight - from.clientHeight || 1)) * (to.scrollHeight - to.clientHeight)));
   parts.save.onclick = saveAndSay;
+  parts.discard.onclick = () => {
+    setText(view, base);
+    view.focus();
+    say(["Discarded. Undo brings your text back."]);
+  };
   addEventListener("keydown", (event) => {
     if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
@@ -242,10 +250,7 @@ function follow() {
   links = loadCompletions().catch(() => []); // The refresh reports what is wrong.
 }
 
-addEventListener("kmgen:rebuilt", (event) => {
-  event.preventDefault();
-  if (view) follow();
-});
+addEventListener("kmgen:rebuilt", () => view && follow());
 onNewToken(follow);
 parts.path.textContent = path;
 stored = unsaved.get(path);

@@ -2,7 +2,7 @@
 
 import { element, matcher } from "../assets/kmgen/dom.js";
 import { call, editorUrl, unsaved } from "./api.js";
-import { action, dialog, field, go, sayError, sayNext, select, withoutReload } from "./widgets.js";
+import { action, dialog, field, go, guarded, say, select } from "./widgets.js";
 
 const MOST_LISTED = 200;
 const pairs = (values) => values.map((value) => [value, value]);
@@ -33,7 +33,7 @@ export async function newNote(kind = "adr", replaces = null) {
     const { path, warnings } = await call("create", values);
     const linking = replaces && call("link", { path, target: replaces.path, relation: "supersedes" });
     const next = await linking?.then(() => [`Accepting it will supersede ${replaces.label}.`], ({ message }) => [message]);
-    sayNext([`Created \`${path}\`.`, ...(next ?? []), ...warnings]);
+    say([`Created \`${path}\`.`, ...(next ?? []), ...warnings]);
     go(editorUrl(path));
   });
 }
@@ -46,7 +46,7 @@ function unfinished(notes) {
     ...unsaved.paths().map((path) => [path, "unsaved"]),
   ]);
   const row = ([path, state]) => element("li", {}, element("a", { href: editorUrl(path) }, labels.get(path) ?? path), " ", element("span", { className: "kg-badge" }, state));
-  return rows.size ? [element("p", { className: "kg-label" }, "Or go on with"), element("ul", {}, ...[...rows].map(row))] : [];
+  return rows.size ? [element("p", { className: "kg-label" }, "Or continue with"), element("ul", {}, ...[...rows].map(row))] : [];
 }
 
 /** A list of notes, with a box that narrows it. */
@@ -79,7 +79,7 @@ async function supersede(old, write) {
   const { notes } = await call("notes");
   const others = notes.filter((note) => note.kind === "adr" && note.shared && !note.retired && note.path !== old.path);
   const fresh = action("Write a new one", () => {
-    newNote("adr", old).catch(sayError);
+    guarded(() => newNote("adr", old))();
     fresh.closest("dialog").close();
   });
   const submit = ({ target }) => write("link", { path: old.path, target, relation: "superseded-by" }, "Recorded in the notes.");
@@ -89,7 +89,6 @@ async function supersede(old, write) {
 /** The buttons that fit a decision's status. */
 export function decisionButtons(note, write) {
   if (note.kind !== "adr") return [];
-  const guarded = (work) => () => withoutReload(work).catch(sayError);
   const mark = (label, status) => action(label, guarded(() => write("mark", { path: note.path, status }, `Marked as ${status}.`)));
   const isOpen = !["accepted", "rejected", "deprecated", "superseded"].includes(note.status);
   return [

@@ -102,7 +102,8 @@ export function createEditor(parent, doc, { links, onChange, onFiles }) {
 /** Changes only what differs, so the cursor stays in place and Undo takes it back. */
 export function setText(view, text) {
   const changes = cm.diff(view.state.doc.toString(), text, { timeout: 200 });
-  view.dispatch({ changes: changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })) });
+  // A named event is a step of its own in the history, even right after typing.
+  view.dispatch({ changes: changes.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })), userEvent: "replace" });
 }
 
 const lineOf = ({ state: { doc } }, number) => doc.line(Math.min(Math.max(number, 1), doc.lines));

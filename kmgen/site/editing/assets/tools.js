@@ -3,16 +3,14 @@
 import { element, siteRoot } from "../assets/kmgen/dom.js";
 import { call, editorUrl, unsaved } from "./api.js";
 import { addLink, decisionButtons, newNote } from "./forms.js";
-import { action, say, sayError, sayNext } from "./widgets.js";
+import { action, guarded, say, sayError } from "./widgets.js";
 
-const start = (kind) => newNote(kind).catch(sayError);
+const start = (kind) => guarded(() => newNote(kind))();
 const editLink = ({ path }) => element("a", { className: "kg-action", href: editorUrl(path) }, unsaved.get(path) ? "Edit (unsaved text)" : "Edit");
 
 async function write(name, values, done) {
   const { changed, warnings } = await call(name, values);
-  const lines = [changed.length ? done : "The notes say so already.", ...warnings];
-  say(lines);
-  if (changed.length) sayNext(lines);
+  say([changed.length ? done : "The notes say so already.", ...warnings]);
 }
 
 document.querySelector(".md-header .kg-search").before(Object.assign(action("New note", () => start()), { id: "kg-new-note" }));
@@ -27,21 +25,24 @@ for (const link of document.querySelectorAll(".kg-new a")) {
 
 const explorer = document.querySelector(".kg-explorer");
 if (explorer || document.querySelector(".md-content__inner > .kg-note")) {
-  const writable = call("notes").then(({ notes }) => notes.filter((note) => note.writable), (error) => sayError(error) ?? []);
-  const linkButton = ({ path }) => action("Add link…", () => addLink(path, write).catch(sayError));
-  const buttons = (...children) => element("div", { className: "kg-actions kg-actions--note" }, ...children);
+  const known = call("notes").then(({ notes }) => notes, (error) => sayError(error) ?? []);
+  const linkButton = ({ path }) => action("Add link…", guarded(() => addLink(path, write)));
+  const buttons = (note, ...first) => {
+    const children = note.writable ? [...first, linkButton(note), editLink(note)] : [element("span", { className: "kg-quiet" }, "Only Markdown can be edited here.")];
+    return element("div", { className: "kg-actions kg-actions--note" }, ...children);
+  };
   if (explorer) {
     const offer = async () => {
-      const notes = await writable;
+      const notes = await known;
       const note = notes.find(({ path }) => path === new URLSearchParams(location.search).get("note"));
       explorer.querySelector(".kg-actions")?.remove();
-      if (note) explorer.querySelector(".kg-explorer__panel h2")?.after(buttons(linkButton(note), editLink(note)));
+      if (note) explorer.querySelector(".kg-explorer__panel h2")?.after(buttons(note));
     };
     explorer.addEventListener("kmgen:select", offer);
     offer();
   } else {
     const here = location.pathname.replace(/index\.html$/, "");
-    const note = (await writable).find(({ url }) => url && decodeURI(new URL(url, siteRoot).pathname) === decodeURI(here));
-    if (note) document.querySelector(".kg-crumbs").before(buttons(...decisionButtons(note, write), linkButton(note), editLink(note)));
+    const note = (await known).find(({ url }) => url && decodeURI(new URL(url, siteRoot).pathname) === decodeURI(here));
+    if (note) document.querySelector(".kg-crumbs").before(buttons(note, ...decisionButtons(note, write)));
   }
 }

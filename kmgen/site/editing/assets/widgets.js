@@ -5,7 +5,7 @@ import { element } from "../assets/kmgen/dom.js";
 const MESSAGE = "kmgen.message";
 const toast = element("div", { className: "kg-toast md-typeset", role: "status" });
 document.body.append(toast);
-let timer;
+let timer, said;
 let [holds, isStale] = [0, false];
 
 /** Shows what is between backticks as code. */
@@ -16,7 +16,11 @@ export const action = (label, onclick, isMain) =>
 
 /** One line goes away by itself. More, or an error, stay until they are closed. */
 export function say(lines, isError = false) {
-  const close = () => toast.replaceChildren();
+  const close = () => {
+    said = null;
+    toast.replaceChildren();
+  };
+  said = [lines, isError];
   clearTimeout(timer);
   toast.classList.toggle("kg-toast--error", isError);
   toast.replaceChildren(element("div", {}, ...lines.map((line) => element("p", {}, ...worded(line)))), action("Close", close));
@@ -25,31 +29,42 @@ export function say(lines, isError = false) {
 
 export const sayError = (error) => say(error.message.split("\n"), true);
 
-/** Shows a message on the next page, since a write reloads this one. */
-export const sayNext = (lines) => sessionStorage.setItem(MESSAGE, JSON.stringify(lines));
-if (sessionStorage.getItem(MESSAGE)) say(JSON.parse(sessionStorage.getItem(MESSAGE)));
+/** Carries the message that is showing over to the next page. */
+const keepMessage = () => said && sessionStorage.setItem(MESSAGE, JSON.stringify(said));
+if (sessionStorage.getItem(MESSAGE)) say(...JSON.parse(sessionStorage.getItem(MESSAGE)));
 sessionStorage.removeItem(MESSAGE);
 
+function reload() {
+  keepMessage();
+  location.reload();
+}
+
 /** Runs `work`, and puts off any live reload until it ends. */
-export async function withoutReload(work) {
+async function withoutReload(work) {
   holds++;
   try {
     return await work();
   } finally {
-    if (!--holds && isStale) location.reload();
+    if (!--holds && isStale) reload();
   }
 }
+
+/** Makes a click handler that no live reload cuts short, and that shows its error. */
+export const guarded = (work) => () => withoutReload(work).catch(sayError);
 
 /** Leaves for another page. A reload would cancel that. */
 export function go(url) {
   holds++;
+  keepMessage();
   location.assign(url);
 }
 
 addEventListener("kmgen:rebuilt", (event) => {
-  if (!holds || document.querySelector(".kg-editor")) return;
-  isStale = true;
   event.preventDefault();
+  // The editor follows the file by itself.
+  if (document.querySelector(".kg-editor")) return;
+  isStale = true;
+  if (!holds) reload();
 });
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
