@@ -1,5 +1,7 @@
 """Review suggested globs at a terminal, one note at a time."""
 
+import importlib.util
+import re
 import shlex
 import shutil
 import sys
@@ -85,11 +87,12 @@ class Review:
             if answer in ("q", "quit"):
                 raise click.Abort
             if answer in ("e", "edit"):
-                offered = self._edit() or offered
+                offered = self._edit(globs) or offered
                 self._show_globs(offered)
 
-    def _edit(self) -> list[Suggestion]:
-        words = shlex.shlex(_prompt("Globs, separated by spaces", ""), posix=True)
+    def _edit(self, globs: list[str]) -> list[Suggestion]:
+        line = " ".join(shlex.quote(g) if re.search(r"""[\s'"]""", g) else g for g in globs)
+        words = shlex.shlex(_edit_line("Globs, separated by spaces", line), posix=True)
         # A backslash belongs to the glob.
         words.whitespace_split, words.escape, words.commenters = True, "", ""
         try:
@@ -120,3 +123,17 @@ class Review:
 def _prompt(question: str, default: str) -> str:
     answer: str = click.prompt(question, default=default, show_default=bool(default), err=True)
     return answer.strip()
+
+
+def _edit_line(question: str, line: str) -> str:
+    """Ask with `line` already typed, where the terminal has a line editor."""
+    if not (sys.stdout.isatty() and importlib.util.find_spec("readline")):
+        return _prompt(question, "")
+    readline = importlib.import_module("readline")  # Windows has none.
+    readline.set_startup_hook(lambda: readline.insert_text(line))
+    try:
+        return input(f"{question}: ")
+    except (EOFError, KeyboardInterrupt):
+        raise click.Abort from None
+    finally:
+        readline.set_startup_hook()

@@ -159,8 +159,14 @@ def review(repo, argument, *answers):
     return shown.decode()
 
 
+def test_an_edit_starts_from_the_suggestion(repo):
+    pytest.importorskip("readline")
+    review(repo, WORDS, "e", " lib/**", "a")
+    assert stated(repo) == {WORDS: ("src/billing/invoice.py", "lib/**")}
+
+
 def test_the_review_saves_each_answer_and_goes_on_later(repo):
-    edit = ("e", "../x", "e", "'src/queue/**' lib/**", "?", "1")
+    edit = ("e", " ../x", "e", "\x15'src/queue/**' lib/**", "?", "1")  # Ctrl-U clears the line.
     shown = review(repo, "--all", "", *edit, "a", "\x04")
     assert stated(repo) == {NAMED: ("src/queue/**",), IN_PASSING: ("src/web/views.py",)}
     for text in ("Strict cookies", "cites it", "not a valid glob", "1 file: worker.py", "no file"):
