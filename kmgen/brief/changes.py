@@ -20,6 +20,7 @@ from kmgen.notes.note import Note
 from kmgen.sensitive.scanner import mask
 
 _HEADING_LENGTH = 80
+_OTHER_EDIT = "Edits its metadata or layout"
 
 
 def note_changes(subject: Subject, snapshot: Snapshot, unknown: list[str]) -> list[BriefChange]:
@@ -31,7 +32,10 @@ def note_changes(subject: Subject, snapshot: Snapshot, unknown: list[str]) -> li
     parents = graph.before(change)
     found = list(_compare(parents[0] if parents else None, graph, change.differences[0]))
     if parents:
-        found += _weakened(graph, change, parents[0], unknown)
+        weakened = list(_weakened(graph, change, parents[0], unknown))
+        # The weakening already says what became of the front matter.
+        explained = {(each.path, f"{_OTHER_EDIT}.") for each in weakened}
+        found = [each for each in found if (each.path, each.detail) not in explained] + weakened
     return [each for each in found if each.path in subject.touched or not subject.places]
 
 
@@ -155,7 +159,7 @@ def _edited_sections(before: Graph, old: Note, after: Graph, note: Note) -> str:
         for verb, names in groups.items()
         if names
     ]
-    return "; ".join(parts) or "edits its metadata or layout"
+    return "; ".join(parts) or _OTHER_EDIT
 
 
 def _section_name(heading: str) -> str:

@@ -75,3 +75,12 @@ def test_the_brief_and_the_comment_lead_with_the_changes(repo):
     assert page.index("What this change decides") < page.index("Notes that apply")
     assert "<summary>3 more notes</summary>" in page and page.count("governs src/") == 8
     assert "Zebra" not in page and paths["deleted"] not in page
+
+
+def test_a_removed_rule_is_one_change_even_if_its_warning_is_off(repo):
+    path = adr(repo, 1, governs=["src/**"], enforce=[{"no_text": "TODO"}])
+    repo.write("src/a.py", "a = 1\n")
+    repo.commit()
+    adr(repo, 1, governs=["src/**"])
+    repo.write("kmgen.toml", '[rules]\nweakened-decision = "off"\n')
+    assert [(c["path"], c["change"]) for c in brief(repo)["changes"]] == [(path, "weakened")]
