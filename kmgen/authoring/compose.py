@@ -41,6 +41,8 @@ class Draft(NamedTuple):
     """A file name to give it, in place of one made from the title."""
     template: str | None = None
     """The name of a team's or a built-in template, in place of its kind's."""
+    is_unfinished: bool = False
+    """True if a person will complete the body, and so needs the prompts under the title."""
 
 
 def compose(
@@ -82,7 +84,7 @@ def compose(
             data = set_fields(set_status(data, draft.status), draft.fields)
     else:
         text = templating.fill(template, draft.kind, heading, title, date, _category(draft, folder))
-        text = with_body(text, body, date) if body else text
+        text = with_body(text, body, date, keep_prompts=draft.is_unfinished) if body else text
         data = (proposed_and_dated(text, date) if body and draft.kind == "adr" else text).encode()
         path = _note_path(graph, folder, file, stem, data)
         data = set_status(data, draft.status) if draft.status else data

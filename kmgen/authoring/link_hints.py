@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from kmgen.core.globs import Globs
-from kmgen.core.stemming import stem
 from kmgen.graph.graph import Graph
 from kmgen.search.search import is_strong, search
-from kmgen.search.words import keywords
+from kmgen.search.words import keyword_stems
 
 _MAX_HINTS = 3
 _MAX_CHARACTERS = 2000
 _KINDS = ("adr", "lesson", "concept")
-
-
-def _stems(text: str) -> set[str]:
-    return set(map(stem, keywords(text)))
 
 
 def notes_to_link(graph: Graph, path: str, text: str, files: Sequence[str] = ()) -> dict[str, str]:
@@ -30,15 +25,20 @@ def notes_to_link(graph: Graph, path: str, text: str, files: Sequence[str] = ())
     if not others:
         return {}
     hits = search([graph.workspace], new.title, kinds=_KINDS, shared_only=True).hits
-    in_title, in_text = _stems(new.title), _stems(f"{new.title} {text[:_MAX_CHARACTERS]}")
+    in_title, in_text = (
+        keyword_stems(new.title),
+        keyword_stems(f"{new.title} {text[:_MAX_CHARACTERS]}"),
+    )
     # A short title's words are somewhere in most long records, so the titles must overlap too.
     reasons = {
         hit.note.path: "has a similar title"
         for hit in hits
-        if hit.note.path in others and in_title & _stems(hit.title) and is_strong(hit, new.title)
+        if hit.note.path in others
+        and in_title & keyword_stems(hit.title)
+        and is_strong(hit, new.title)
     }
     for each, note in others.items():
-        if len(words := _stems(note.title)) > 1 and words <= in_text:
+        if len(words := keyword_stems(note.title)) > 1 and words <= in_text:
             reasons.setdefault(each, "is about something that the text mentions")
     governing = {}
     for each, note in others.items():

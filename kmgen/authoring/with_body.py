@@ -15,14 +15,15 @@ _SAMPLE = r"\\?[{\[<](?![\[\w+.-]*://|\[)(?:.|\n(?= ))*[}\]>]"
 _UNFILLED_LABEL = rf"(?m)^[^\n:|]{{2,32}}:[*_]* +{_SAMPLE} *$\n?"
 
 
-def with_body(filled: str, body: str, date: str) -> str:
+def with_body(filled: str, body: str, date: str, *, keep_prompts: bool = False) -> str:
     """Replace the template's sections with the body, keeping its title, status and date."""
     document = Document(filled)
     sections = [h for h in document.headings if h != template_title(document)]
     bounds = [*(h.start for h in sections), len(filled)]
     given = set(map(section_meaning, Document(body).headings))
     start = document.front_matter.body_start
-    parts = [filled[:start] + _without_prompts(filled[start : bounds[0]])]
+    opening = filled[start : bounds[0]]
+    parts = [filled[:start] + (opening if keep_prompts else _without_prompts(opening))]
     for heading, end in zip(sections, bounds[1:], strict=True):
         meaning = section_meaning(heading)
         if meaning in _FIELD_SECTIONS and meaning not in given:

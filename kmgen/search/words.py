@@ -98,6 +98,10 @@ def keywords(text: str) -> list[str]:
     return [word for word in words_of(text) if word not in STOP_WORDS]
 
 
+def keyword_stems(text: str) -> set[str]:
+    return set(map(stem, keywords(text)))
+
+
 def _in_pairs(run: re.Match[str]) -> str:
     pairs = (run[0][start : start + 2] for start in range(max(1, len(run[0]) - 1)))
     return f" {' '.join(pairs)} "

@@ -83,6 +83,9 @@ def test_a_lesson_from_a_commit_has_its_words_and_nothing_else(repo):
     result = repo.kmgen("new", "lesson", "Outage", "--from", "HEAD", "--template", "postmortem")
     assert f"## Summary\n\n{CAUSE}" in repo.read(result.out.strip())
     assert "## Impact\n\n<!-- Who" in repo.read(result.out.strip())
+    assert "# Outage\n\n<!-- Keep it blameless" in repo.read(result.out.strip())
+    silent = repo.kmgen("new", "lesson", "Hang", "--from", "HEAD", "--body", "-", stdin="\n")
+    assert "--body had no text" in silent.err and CAUSE in repo.read(silent.out.strip())
     mention = repo.kmgen("new", "lesson", "Lag", "--body", "-", stdin="We use just one broker.")
     assert "that the text mentions" in mention.err
     linking = ("new", "lesson", "One broker is not enough")

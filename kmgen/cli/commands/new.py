@@ -88,6 +88,9 @@ def command(
     if body:
         piped = not os.path.isfile(getattr(body, "name", ""))
         draft = tidy_answer(draft._replace(body=_read_body(body)), workspace, hint, piped=piped)
+        if not (draft.body or "").strip():
+            source = "the commit's message" if selection else "the template"
+            warn(f"--body had no text, so the note starts from {source}.")
     text = draft.body or (selection.explanation if selection else "")
     similar = near_duplicates(workspace, draft.title, text)
     given, files = draft, []

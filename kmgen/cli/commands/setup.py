@@ -70,7 +70,6 @@ def command(workspace: Workspace, name: str, only_print: bool, capture: bool, re
 
 
 def _list(workspace: Workspace) -> None:
-
     wired = configured_platforms(workspace)
     say(f"{'PLATFORM':16}{'DETECTED':10}SET UP")
     for name in PLATFORMS:

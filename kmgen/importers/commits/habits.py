@@ -6,17 +6,12 @@ from collections.abc import Sequence
 from kmgen.authoring import placement
 from kmgen.core import paths
 from kmgen.core.globs import Globs
-from kmgen.core.stemming import stem
 from kmgen.graph.graph import Graph
-from kmgen.search.words import keywords
+from kmgen.search.words import keyword_stems
 
 _MAX_TAGS = 3
 _TITLE, _SAME_CODE, _PATH, _TEXT = 3, 3, 2, 1
 _ENOUGH = 2
-
-
-def _stems(text: str) -> set[str]:
-    return set(map(stem, keywords(text.replace("_", " ").replace("-", " ").replace("/", " "))))
 
 
 class Habits:
@@ -31,7 +26,11 @@ class Habits:
             if note.governs and any(map(Globs(note.governs).matches, files))
         ]
         names = " ".join(f"{paths.folder_of(each)} {paths.stem_of(each)}" for each in files)
-        self._places = [(_TITLE, _stems(title)), (_PATH, _stems(names)), (_TEXT, _stems(text))]
+        self._places = [
+            (_TITLE, keyword_stems(title)),
+            (_PATH, keyword_stems(names)),
+            (_TEXT, keyword_stems(text)),
+        ]
 
     def category(self) -> str | None:
         base = paths.folder_of(placement.folder_for(self._graph, "lesson", "any", ""))
@@ -56,7 +55,7 @@ class Habits:
 
     def _best(self, used: Counter[str], near: Counter[str]) -> list[str]:
         def score(name: str) -> int:
-            words = _stems(name)
+            words = keyword_stems(name)
             named = sum(weight for weight, found in self._places if words and words <= found)
             return named + _SAME_CODE * (2 * near[name] > len(self._on_same_code))
 

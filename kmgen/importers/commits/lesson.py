@@ -50,6 +50,7 @@ def draft_from(graph: Graph, selection: Selection, given: Draft) -> Draft:
         template = template_of(graph, draft, folder)
         filled = templating.fill(template, draft.kind, draft.title, draft.title, today)
         body = with_explanation(filled, selection.paragraphs)
+        draft = draft._replace(is_unfinished=True)
     return draft._replace(body=_with_references(body, "\n".join(_references(selection))))
 
 
