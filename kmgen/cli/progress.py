@@ -2,16 +2,17 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from kmgen.cli.output import hint
+from kmgen.core.progress import Progress
 from kmgen.core.terminal import supports_color
 
 _MIN_ITEMS_TO_LOG = 200
 
 
 @contextlib.contextmanager
-def show_progress() -> Iterator[Callable[[str, int, int], None]]:
+def show_progress() -> Iterator[Progress]:
     """Show a progress bar on a terminal. Otherwise, log each step of a long run."""
     if not supports_color(sys.stderr):
         reported = set()

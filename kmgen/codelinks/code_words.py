@@ -6,15 +6,15 @@ import math
 import re
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from kmgen.core.progress import Progress
 from kmgen.core.stemming import STOP_WORDS, stem
 from kmgen.core.text import text_or_empty
 from kmgen.git.worktree import WorkTree
 from kmgen.workspace.workspace import Workspace
 
-Progress = Callable[[str, int, int], None]
 """Called with the step's name, the number of files read, and the total."""
 
 FileTerms = tuple[str, bytes]

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from kmgen.codelinks import written_globs
-from kmgen.codelinks.code_words import CodeIndex, Progress, as_query, count_terms, read_terms
+from kmgen.codelinks.code_words import CodeIndex, as_query, count_terms, read_terms
 from kmgen.codelinks.file_globs import CodeTree, folders_above
 from kmgen.codelinks.file_history import MAX_RELATED_FILES
 from kmgen.codelinks.file_kinds import in_notes_folder, is_source_file
@@ -14,6 +14,7 @@ from kmgen.codelinks.named_files import FileFinder, names_in_notes
 from kmgen.codelinks.stated import CITES, code_map
 from kmgen.core import paths
 from kmgen.core.globs import Exclusions, Globs
+from kmgen.core.progress import Progress, silent
 from kmgen.core.text import text_or_empty
 from kmgen.git.change import Change
 from kmgen.git.code_files import vendored_or_generated
@@ -36,7 +37,7 @@ def notes_without_governs(graph: Graph) -> list[Note]:
 
 
 def suggest_globs(
-    graph: Graph, notes: Sequence[Note], progress: Progress = lambda *_: None
+    graph: Graph, notes: Sequence[Note], progress: Progress = silent
 ) -> dict[str, list[Suggestion]]:
     """Return the globs for each note that has any. Both notes and globs are best first."""
     if graph.workspace.home.name == PERSONAL:

@@ -6,6 +6,7 @@ from typing import Any
 
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.edit import Content
+from kmgen.core.progress import Progress, silent
 from kmgen.git.change import Change
 from kmgen.git.snapshot import Overlay, Snapshot
 from kmgen.graph.folder_context import resolve_ambiguities
@@ -73,9 +74,11 @@ class Graph:
         )
 
     @classmethod
-    def load(cls, workspace: Workspace, snapshot: Snapshot | None = None) -> "Graph":
+    def load(
+        cls, workspace: Workspace, snapshot: Snapshot | None = None, progress: Progress = silent
+    ) -> "Graph":
         """Load a snapshot: by default the work tree, without the files that git ignores."""
-        store, snapshot = NoteStore(workspace), snapshot or workspace.work_tree()
+        store, snapshot = NoteStore(workspace, progress=progress), snapshot or workspace.work_tree()
         return cls(workspace, snapshot, store, store.documents(snapshot))
 
     def at(self, commit: str) -> "Graph":

@@ -3,10 +3,13 @@
 import marshal
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import unchecked
 from kmgen.core.limits import MAX_NOTES
+from kmgen.core.parallel import map_on_all_cores
+from kmgen.core.progress import Progress, silent
 from kmgen.git import content
 from kmgen.git.content import SKIPPED, Unreadable
 from kmgen.git.snapshot import Snapshot
@@ -35,8 +38,10 @@ def _settings(workspace: Workspace) -> object:
 
 
 class NoteStore:
-    def __init__(self, workspace: Workspace, name: str = "notes") -> None:
-        self._workspace, self._members = workspace, Membership(workspace)
+    def __init__(
+        self, workspace: Workspace, name: str = "notes", progress: Progress = silent
+    ) -> None:
+        self._workspace, self._members, self._progress = workspace, Membership(workspace), progress
         self._cache = workspace.cache(name, _settings(workspace))
         self._in_use: set[str] = set()
         self._encrypted: set[str] = set()
@@ -102,13 +107,18 @@ class NoteStore:
         self, snapshot: Snapshot, wanted: list[str], keys: Mapping[str, str]
     ) -> dict[str, Note]:
         """Cache these files. Return the unreadable ones, which may be readable next time."""
-        unreadable, parsed = {}, {}
+        unreadable, files = {}, []
         for path, data in snapshot.read(wanted):
             if isinstance(data, Unreadable):
                 unreadable[path] = self._read(path, data)
             else:
-                parsed[keys[path]] = marshal.dumps(to_row(self._read(path, data)))
-        self._cache.update(parsed, self._in_use.__contains__)
+                files.append((path, data))
+        rows = map_on_all_cores(
+            lambda file: (keys[file[0]], marshal.dumps(to_row(self._read(*file)))),
+            files,
+            partial(self._progress, "Reading notes"),
+        )
+        self._cache.update(dict(rows), self._in_use.__contains__)
         return unreadable
 
     def _check_limit(self, count: int) -> None:

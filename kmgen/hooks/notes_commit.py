@@ -2,13 +2,16 @@
 
 from kmgen.checks import engine
 from kmgen.codelinks.enforcement.rules import cache_rules
+from kmgen.core.progress import Progress
 from kmgen.generate import writer
+from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import remember_stand_ins
 from kmgen.graph.graph import Graph
 from kmgen.hooks.commit import Commit, Outcome, Steps
 from kmgen.hooks.output import report
 from kmgen.hooks.plan import plan_commit
 from kmgen.hooks.stage import report_hidden_edits, stage, write_unstaged
+from kmgen.workspace.workspace import Workspace
 
 _RULES = {"rules": engine.COMMIT_RULES, "scan": engine.SCAN_RULES}
 
@@ -31,6 +34,16 @@ def run_steps(commit: Commit, steps: Steps) -> Outcome:
                     return "unstaged"
                 snapshot = snapshot.after_staging(stage(commit, plan))
 
+    _remember(graph, snapshot)
+    return "passed"
+
+
+def warm_cache(workspace: Workspace, progress: Progress) -> None:
+    """Read the staged notes now, so that the next commit need not."""
+    snapshot = workspace.stored()
+    _remember(Graph.load(workspace, snapshot, progress), snapshot)
+
+
+def _remember(graph: Graph, snapshot: Snapshot) -> None:
     remember_stand_ins(graph, snapshot)
     cache_rules(graph, snapshot)
-    return "passed"

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.progress import Progress
 from kmgen.site import output, search
 from kmgen.site.compose import Composer, Site
 from kmgen.site.engines import mkdocs_engine, zensical_engine
 from kmgen.site.mkdocs_file import read_settings
-from kmgen.site.progress import Progress
 from kmgen.workspace.membership import Membership
 from kmgen.workspace.workspace import Workspace
 

@@ -13,6 +13,7 @@ from kmgen.checks.scanning import describe, scan_files
 from kmgen.core import paths
 from kmgen.core.errors import RejectedError
 from kmgen.core.finding import ERROR, Finding, finding, unchecked
+from kmgen.core.progress import Progress, silent
 from kmgen.core.text import decode
 from kmgen.git import refs
 from kmgen.git.content import SKIPPED
@@ -29,7 +30,6 @@ from kmgen.site.pages.lists import home_page, list_pages
 from kmgen.site.pages.notes import note_pages
 from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.pages.sidebar import Sidebar
-from kmgen.site.progress import Progress, silent
 from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body, render_body
 from kmgen.site.rendering.svg import safe_svg

@@ -22,11 +22,11 @@ from mkdocs.theme import Theme
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import ERROR, Finding
+from kmgen.core.progress import Progress, silent
 from kmgen.site import output, search, theme_settings
 from kmgen.site.additions import Additions
 from kmgen.site.compose import SHALLOW, Composer, Site
 from kmgen.site.pages.page import Page
-from kmgen.site.progress import Progress, silent
 from kmgen.site.theme_cache import ThemeCache
 from kmgen.workspace.project import workspace_for_folder
 

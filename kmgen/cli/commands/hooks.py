@@ -1,14 +1,18 @@
 """Commands that install and remove the git hooks."""
 
+import contextlib
 import os
 
 import click
 
 from kmgen.cli.options import dir_option, project_options
 from kmgen.cli.output import say
+from kmgen.cli.progress import show_progress
 from kmgen.core.config import Config
+from kmgen.core.errors import KmgenError
 from kmgen.git.repo import find_repo
 from kmgen.hooks.install import install, uninstall
+from kmgen.hooks.notes_commit import warm_cache
 from kmgen.workspace.collection import Collection
 from kmgen.workspace.workspace import Workspace
 
@@ -19,7 +23,8 @@ def install_command(workspace: Workspace) -> None:
     """Install the git hooks and merge driver in this clone.
 
     Existing hooks keep running. If another tool manages the hooks, this prints the line to add
-    to its config. Run it once in each clone, and again if kmgen moves.
+    to its config. Run it once in each clone, and again if kmgen moves. It also reads the notes,
+    so that the first commit is as quick as later ones.
 
     \b
     Example:
@@ -28,6 +33,9 @@ def install_command(workspace: Workspace) -> None:
 
     for line in install(workspace):
         say(line)
+    # A problem with the notes is for `check` and the hook to report.
+    with show_progress() as progress, contextlib.suppress(KmgenError):
+        warm_cache(workspace, progress)
 
 
 @click.command("uninstall")

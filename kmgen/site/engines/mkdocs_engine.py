@@ -12,11 +12,11 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.progress import Progress
 from kmgen.site import theme_settings
 from kmgen.site.compose import Site
 from kmgen.site.pages.page import Page
 from kmgen.site.plugin import KmgenPlugin
-from kmgen.site.progress import Progress
 
 
 def write_pages(

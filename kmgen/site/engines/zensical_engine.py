@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.progress import Progress
 from kmgen.core.yaml_writer import Quoted, inline
 from kmgen.site import theme_settings
 from kmgen.site.compose import Site
 from kmgen.site.output import write_files
 from kmgen.site.pages.page import Page
-from kmgen.site.progress import Progress
 
 _CARRIED_OVER = """site_name site_description site_author repo_url copyright use_directory_urls
     extra extra_css extra_javascript"""

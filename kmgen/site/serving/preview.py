@@ -5,11 +5,11 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from kmgen.core.progress import Progress, silent
 from kmgen.site import output, search
 from kmgen.site.compose import Composer, File, Site
 from kmgen.site.engines import mkdocs_engine
 from kmgen.site.mkdocs_file import read_settings
-from kmgen.site.progress import Progress, silent
 from kmgen.workspace.project import reloaded, require_notes_folder
 from kmgen.workspace.workspace import Workspace
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.progress import Progress, silent
 from kmgen.site.compose import Site
 from kmgen.site.editing.handler import EditServer
-from kmgen.site.progress import Progress, silent
 from kmgen.site.serving.preview import Preview
 from kmgen.site.serving.server import Handler, Server
 from kmgen.site.serving.watcher import Watcher
