@@ -1,5 +1,6 @@
 """The front matter fields that record where and when a note was first committed."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -85,6 +86,7 @@ def stamp_edit(note: Note, stamp: Stamp, patterns: Patterns = ()) -> Edit:
     author = _publishable("author", stamp.author, patterns)
     branch = _publishable("branch", stamp.branch, patterns)
 
+    @functools.cache  # It is applied to each copy of the file, and most are the same.
     def change(data: bytes) -> bytes:
         # The work tree's copy may state more than the staged one does.
         copies = (note, read_note(note.path, data))

@@ -23,7 +23,7 @@ def allow_comments(text: str) -> list[AllowComment]:
     A comment after other text covers that line. One on its own covers the next line of text,
     past the blank lines that formatters put after comments.
     """
-    if "kmgen:" not in text:
+    if not re.search(r"kmgen:[ \t]*allow", text):
         return []
     found: list[AllowComment] = []
     pending: list[AllowComment] = []

@@ -36,8 +36,11 @@ class FieldNode(NamedTuple):
         """Return the value of the first of these keys, ignoring case and separators."""
         if not (self.value and isinstance(self.value, dict)):
             return None
-        by_name = {key_name(key): node for key, node in self.value.items()}
-        return next((by_name[name] for key in keys if (name := key_name(key)) in by_name), None)
+        for name in map(key_name, keys):
+            for key in reversed(self.value):
+                if key_name(key) == name:
+                    return self.value[key]
+        return None
 
     def plain(self) -> Any:
         if isinstance(self.value, list):
@@ -90,6 +93,7 @@ class _ParseError(Exception):
         self.problem = ParseProblem(offset, message, subject)
 
 
+@functools.lru_cache(maxsize=1024)
 @functools.lru_cache(maxsize=1024)
 def key_name(key: str) -> str:
     """Normalize a key, so that `Superseded-By`, `supersededBy` and `superseded_by` match."""

@@ -82,6 +82,7 @@ def naming_stem(path: str) -> str:
     return folder if stem.lower() in ("readme", "index") and folder else stem
 
 
+@functools.lru_cache(maxsize=1024)
 def kind_of_folder(folder: str) -> str | None:
     """Return the kind implied by the nearest folder with a known name."""
     for name in reversed(folder.split("/")):

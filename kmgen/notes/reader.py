@@ -178,7 +178,7 @@ class _Reader:
         yield from (heading.anchor for heading in self.document.body.headings)
         marks, prose = self.document.body.translation.marks, self.document.prose
         yield from (m.value.lower() for m in marks if m.kind in (ANCHOR, ATTRIBUTES) and m.value)
-        if self.document.body.html or "{#" in prose:
+        if "{#" in prose or (self.document.body.html and re.search(r"(?:id|name)\s*=", prose)):
             explicit = r"""\b(?:id|name)\s*=\s*["']?([^"'\s>]+)|\{#([\w-]+)\}"""
             yield from ((a or b).lower() for a, b in re.findall(explicit, prose))
 
@@ -299,7 +299,7 @@ class _Reader:
         }
         filled |= {name for name, value in facts.items() if value}
         labels = re.findall(
-            r"(?m)^[-*| ]*([^\W\d][\w -]{1,30}?)\**(?::| +\|)\** *[^\s|]",
+            r"(?m)^[-*| ]*+([^\W\d][\w -]{1,30}?)\**(?::| +\|)\** *[^\s|]",
             self.document.prose[:3000],
         )
         sections = (h.text for h in self.document.headings if h.level == 2 and len(h.text) < 30)

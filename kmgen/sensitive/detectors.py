@@ -49,7 +49,7 @@ _AWS_SECRET_KEY = r"(?s).{0,40}?[^\w+/]([A-Za-z0-9+/]{40})(?![\w+/=])"
 
 def find_stock_tokens(text: Text) -> Iterator[Hit]:
     """Yield the tokens that the stock detectors find."""
-    for stock in STOCK_FORMATS:
+    for stock in STOCK_FORMATS if text.long_words else ():
         for start, candidate in _candidates(text, stock):
             for token in _load_detector(stock.detector).analyze_string(candidate):
                 end = start + len(token)
@@ -63,9 +63,11 @@ def find_stock_tokens(text: Text) -> Iterator[Hit]:
 
 def _candidates(text: Text, stock: StockFormat) -> Iterator[tuple[int, str]]:
     """Yield each random-looking word that has one of the format's markers, with its offset."""
-    markers = tuple(marker.lower() for marker in stock.markers if marker in text.long_words)
-    pattern = "|".join(stock.markers).replace(".", r"\.")
-    for marker in text.matches(markers, pattern):
+    words = text.long_words
+    markers = [marker.lower() for marker in stock.markers if marker in words]
+    if not markers:
+        return
+    for marker in text.matches(tuple(markers), "|".join(stock.markers).replace(".", r"\.")):
         start, end = marker.start() - stock.before, marker.end() + stock.after
         if start < 0 or end > len(text.raw) or not starts_word(text, start):
             continue

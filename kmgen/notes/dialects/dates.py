@@ -90,12 +90,13 @@ _FORMS: tuple[tuple[str, Callable[[re.Match[str]], Date | None]], ...] = (
     (r"令和(\d\d?)年(\d\d?)月(\d\d?)", lambda at: _one(str(2018 + int(at[1])), at[2], at[3])),
     (r"((?:19|20)\d\d)([01]\d)([0-3]\d)", lambda found: _one(found[1], found[2], found[3])),
 )
+_MAY_BE_DATE = re.compile(r"\d(?:\d{3}|[./-] ?\d\d?[./-] ?\d\d|年\d)")
 
 
 def find_date(text: str) -> Date | None:
     """Find the first complete date in a short text. Partial dates like `May 2024` are ignored."""
     text = text[:200]
-    if not re.search(r"\d\d", text):
+    if not _MAY_BE_DATE.search(text):
         return None
     best: Date | None = None
     for pattern, read in _FORMS:

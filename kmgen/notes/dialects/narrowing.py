@@ -58,7 +58,10 @@ def with_scopes(
     names_a_successor = any(link.relation == SUPERSEDED_BY for link in links)
     is_hedged = False
     claimed: list[int] = []
-    for sentence in _sentences(document, path, statements, every=has_claims):
+    sentences = _sentences(
+        document, path, statements, every=has_claims, has_successor=names_a_successor
+    )
+    for sentence in sentences:
         words = sentence.words
         if not (has_claims or names_a_successor or scopes.has_verb(words)):
             continue
@@ -143,7 +146,7 @@ def _qualifier(words: str) -> str:
 
 
 def _sentences(
-    document: Document, path: str, statements: list[Statement], *, every: bool
+    document: Document, path: str, statements: list[Statement], *, every: bool, has_successor: bool
 ) -> Iterator[Sentence]:
     """Yield the sentences that name a record or, with `every`, all of them."""
     own = re.match(r"\D{0,12}(\d{1,6})(?!\d|-\d\d-)", path.rpartition("/")[2])
@@ -151,7 +154,8 @@ def _sentences(
         text = (document.prose if start >= document.front_matter.body_start else document.text)[
             start:end
         ]
-        if not (every or is_header or label or scopes.may_have_verb(text)):
+        # Without a verb or a claim, a sentence says nothing of a link's scope.
+        if not (every or label or (is_header and has_successor) or scopes.may_have_verb(text)):
             continue
         references = list(ANY_REFERENCE.finditer(without_dates(text) if is_header else text))
         if not (every or references):

@@ -88,6 +88,7 @@ def is_deferred(words: str) -> bool:
     return bool(find_word(words, CONDITIONS))
 
 
+@functools.lru_cache(maxsize=1024)
 def label_scope(label: str) -> str:
     """Return AMENDS or AMENDED_BY for a key or a link's type such as `partially_supersedes`."""
     scope = next(read_scopes(f"{words_of(label)} {REFERENCE}", is_header=False))

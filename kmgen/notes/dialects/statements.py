@@ -15,7 +15,7 @@ from kmgen.notes.markdown import Heading, Span
 # Where a statement was found, from most to least trusted.
 FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
 
-_LABELLED = re.compile(r"^([^\n:：|]{2,48})[:：]([*_]*)[ \t]*", re.MULTILINE)
+_LABELLED = re.compile(r"^([^\n:：|]{2,48}+)[:：]([*_]*)[ \t]*", re.MULTILINE)
 _NEXT_FIELD = re.compile(r"(?:\s[|·•]\s|<br ?/?>|\s(?=\*\*))\s?([^\n:：|]{2,32})[:：]([*_]*)[ \t]*")
 _LINE = re.compile(r"\S[^\n]*")
 _STEPS = ("proposed", "accepted", "approved", "rejected", "withdrawn")
@@ -136,6 +136,8 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
         label, _, value = line[0].lstrip("-*+> ").partition(" ")
         field, value = LABELS.get(fold(label)), value.strip()
         date = find_date(line[0])
+        if not (field or date):
+            continue
         around = line[0][: date.start] + line[0][date.end :] if date else ""
         # In East Asian scripts, three characters can be a whole label.
         is_labelled = any(each in ":：" or "\u2e80" <= each <= "\ud7ff" for each in around)
@@ -155,6 +157,8 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
 
 def _table_rows(document: Document, top: int) -> Iterator[Statement]:
     """Read tables with a label and value per row, or with labels above one row of values."""
+    if document.prose.find("|", 0, top) < 0:
+        return
     for table in re.compile(r"(?:^[ \t>]*\|.*\n?)+", re.MULTILINE).finditer(document.prose, 0, top):
         rows = [
             list(re.compile(r"\|[ \t]*((?:\\\||[^|\n])*)").finditer(document.prose, *row.span()))
@@ -225,7 +229,7 @@ def _badges(document: Document, top: int) -> Iterator[Statement]:
 
 def badge_places(document: Document) -> list[list[Span]]:
     """Return, for each status badge, the spans in which it gives the status."""
-    if not re.search(r"!\[|<img|[Bb]adge", document.prose):
+    if not any(sign in document.prose for sign in ("![", "<img", "Badge", "badge")):
         return []
     top = top_end(document)
     labelled = [

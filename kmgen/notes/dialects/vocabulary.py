@@ -7,16 +7,19 @@ import functools
 import re
 import unicodedata
 
+_FOLDED_ASCII = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
+
 
 @functools.lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lowercase text, strip accents, emphasis, emoji and punctuation, and collapse spaces."""
-    if not text.isascii():
-        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-        text = unicodedata.normalize("NFC", bare)
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    if text.isascii():
+        return " ".join(text.translate(_FOLDED_ASCII).split())
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare).casefold()))
 
 
+@functools.lru_cache(maxsize=1024)
 def uncamel(name: str) -> str:
     return re.sub("(?<=[a-z])(?=[A-Z])", " ", name)
 
