@@ -49,7 +49,7 @@ def _compile(pattern: str) -> "regex.Pattern[str]":
 def _required_repeats(pattern: str) -> int:
     """Estimate a pattern's compiled size. Compiling unrolls each `{n}` and has no timeout."""
     groups = [0]  # The count so far in each open group.
-    pieces = r"(?s)(\\.|\[(?:\\.|[^]\\])*+\]|.)(?:\{(\d{1,12})[,}])?"
+    pieces = r"(?s)(\\.|\[(?>\\.|[^]\\])*+\]|.)(?:\{(\d{1,12})[,}])?"
     for piece, count in re.findall(pieces, pattern):
         if piece == "(":
             groups.append(0)

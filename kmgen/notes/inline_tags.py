@@ -9,7 +9,7 @@ _TAG = r"#[^\W\d][\w/-]{0,59}+"
 
 def inline_tags(document: Document, stated: tuple[str, ...]) -> list[str]:
     """Return the new tags on lines of nothing else. In a sentence, `#general` may be a channel."""
-    lines = re.findall(rf"\n({_TAG}(?: ++{_TAG})*+) *+(?=\n|\Z)", f"\n{document.prose}")
+    lines = re.findall(rf"\n({_TAG}(?> ++{_TAG})*+) *+(?=\n|\Z)", f"\n{document.prose}")
     # `#Context` is a heading that lacks its space.
     found = (tag[1:] for line in lines if " " in line or line.islower() for tag in line.split())
     known = {tag.casefold() for tag in stated}

@@ -19,7 +19,7 @@ PREFIXED = (
     # Code hosts and CI
     ("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", ALNUM + "{30,}"),
     ("GitHub token", "ghs_", r"\d+_eyJ[\w-]{10,}" + DOTTED),
-    ("GitHub token", "github_pat_", r"\w{20}(?:\w|\\_){30,}+"),
+    ("GitHub token", "github_pat_", r"\w{20}(?>\w|\\_){30,}+"),
     (
         "GitLab token",
         "glpat- gldt- glrt- glrtr- glft- glptt- glcbt- glimt- glagent- gloas- glsoat- glffct- "

@@ -41,7 +41,7 @@ _CODE_OR_PATH = (
     r".*(?:\$\{|\$\(|\{\{|<%|#\{|://|\.\.\.|…|\*\*\*|••).*"
     r"|[$%]?[<{\[(].*[>}\])]|\([a-z]{2}[\w.]*|.*\(\?[:P].*"
     r"|[a-z_0-9]{3,}+=(?:[a-z_0-9.]++|True|False|None)"
-    r"|[a-z]*+(?:[_.]++[a-z]++)++|[A-Z]++(?:_[A-Z]++)++"
+    r"|[a-z]*+(?>[_.]++[a-z]++)++|[A-Z]++(?>_[A-Z]++)++"
     r"|[A-Z_]{0,40}(?:KEY|TOKEN|SECRET|PASSWORD)=.*|.*\[\^?(?:0-9|a-[fz]|A-[FZ]).*"
     r"|%\w+%|%\(\w+\)s|__\w+__"
     r"|\$(?:[A-Z_][A-Z0-9_]*|[a-z_][a-z0-9_]*|env:\w+)"
@@ -69,7 +69,7 @@ _ALGORITHM = (
     r"(?:[-_][a-z0-9]{1,7}){0,4}"
 )
 _NAME_PART = r"(?:[A-Za-z]++\d{0,4}+[a-z]?+|\d{1,10}+[A-Za-z]{0,3}+)"
-_NAME = rf"{_NAME_PART}(?:[-_./:]++{_NAME_PART})++"
+_NAME = rf"{_NAME_PART}(?>[-_./:]++{_NAME_PART})++"
 _STANDARD = r"[A-Z]{2,5}-?\d{2,4}[-_./]"
 _JARGON = (
     r"(?i)pass(?:word|wd|phrase)|secret|test|change|^(?:p[a@4][s$5]{2}w[o0]rd|s3cr[e3]t|admin|root|"

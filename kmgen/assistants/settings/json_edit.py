@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from kmgen.core.errors import UnsafeEditError
 from kmgen.core.text import Splice
 
-_SPACE = re.compile(r"(?:\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
-_SCALAR = re.compile(r'"(?:[^"\\\n]|\\.)*+"|[\w.+-]+')
+_SPACE = re.compile(r"(?>\s+|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
+_SCALAR = re.compile(r'"(?>[^"\\\n]|\\.)*+"|[\w.+-]+')
 _CLOSERS = {"{": "}", "[": "]"}
 _MAX_DEPTH = 100
 Keys = Sequence[str]

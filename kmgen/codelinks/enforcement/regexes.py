@@ -52,7 +52,7 @@ def _search(pattern: str, texts: Iterable[str], lines: int) -> Iterator[bool]:
 
 def leading_text(pattern: str) -> str:
     """Return the literal text that starts every match, or '' if that is not obvious."""
-    found = re.match(rf"(?:\^|\\b)*+({_LITERAL}+)(?![?*{{])", pattern)
+    found = re.match(rf"(?>\^|\\b)*+({_LITERAL}+)(?![?*{{])", pattern)
     return _unescaped(found[1]) if found and "|" not in pattern and "(?" not in pattern else ""
 
 

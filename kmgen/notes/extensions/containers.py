@@ -12,14 +12,14 @@ from kmgen.notes.extensions import mdx
 from kmgen.notes.translation import CALLOUT, END, GROUP, TAB, Mark, Translation
 
 _INDENTED = re.compile(
-    r"(?:(?P<sign>!!!|\?\?\?\+?) ?(?P<name>[A-Za-z][\w-]*+)(?:(?: [\w-]++)*+ ++(?=\")| ++|$)"
+    r"(?:(?P<sign>!!!|\?\?\?\+?) ?(?P<name>[A-Za-z][\w-]*+)(?:(?> [\w-]++)*+ ++(?=\")| ++|$)"
     r"|===[!+]{0,2} ++(?=\".*\" *$))(?P<title>.*?) *$"
 )
 _FENCED = re.compile(
     r"(?P<sign>:{3,}+|/{3,}+|`{3,}+(?=\{)) *+\{?\.?(?P<name>[A-Za-z][\w-]*+)\}?(?=[\[{ ]|$)"
     r"[ |]*+(?P<title>.*?)(?:\{[^{}]*\})? *$"
 )
-_FENCE = re.compile(r"(?:[-*+] +|\d+[.)] +)*+(`{3,}+(?!.*`)|~{3,}+)")
+_FENCE = re.compile(r"(?>[-*+] +|\d+[.)] +)*+(`{3,}+(?!.*`)|~{3,}+)")
 _LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)]|\[\^[^\]]+\]:)[ \t]")
 # MyST writes code, figures and much else as it writes these.
 _MYST_CALLOUTS = """admonition attention caution danger dropdown error hint important note seealso

@@ -7,19 +7,19 @@ from kmgen.notes.extensions import mdx
 from kmgen.notes.translation import ANCHOR, ATTRIBUTES, DISPLAY_MATH, MATH, Mark, Translation
 
 _ATTRIBUTE = r"""(?:[#.][\w:-]++|[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+'|[\w%.-]++))"""
-_ATTRIBUTE_LIST = rf" *+{_ATTRIBUTE}(?: ++{_ATTRIBUTE})*+ *+\}}"
+_ATTRIBUTE_LIST = rf" *+{_ATTRIBUTE}(?> ++{_ATTRIBUTE})*+ *+\}}"
 _SYNTAX = re.compile(
     "|".join(
         [
             r"(?P<comment>%%|\{\s*+/\*)",
             # Escapes and addresses hold none of this syntax.
-            r"\\[^\w\s]|(?:\]\(|://)(?:[^\s()%]|%(?!%))*+|\[\[[^\[\]\n%]*+\]\]",
+            r"\\[^\w\s]|(?:\]\(|://)(?>[^\s()%]|%(?!%))*+|\[\[[^\[\]\n%]*+\]\]",
             rf"(?P<tag><[A-Za-z][\w.]*+(?=\s){mdx.ATTRIBUTES}/?>)",
-            r"(?P<display>\$(?<![\w$]\$)\$(?!\$)(?:\\.|[^$<\n]|<(?!!--)|\n(?!#+ ))++\$\$(?!\$))",
+            r"(?P<display>\$(?<![\w$]\$)\$(?!\$)(?>\\.|[^$<\n]|<(?!!--)|\n(?!#+ ))++\$\$(?!\$))",
             # `$5-$10` and `$HOME/$USER` are not math: more follows their second `$`.
-            r"(?P<math>\$(?<![A-Za-z0-9$]\$)(?![\s$])(?:\\.|[^$\n\\])++(?<!\s)\$"
+            r"(?P<math>\$(?<![A-Za-z0-9$]\$)(?![\s$])(?>\\.|[^$\n\\])++(?<!\s)\$"
             r"(?:(?![A-Za-z0-9_${(])|(?=(?:th|s)\b)))",
-            r"(?P<highlight>=(?<![=\w]=)=(?![\s=])(?:[^=\n]|=(?!=))++(?<!\s)==(?![=\w]))",
+            r"(?P<highlight>=(?<![=\w]=)=(?![\s=])(?>[^=\n]|=(?!=))++(?<!\s)==(?![=\w]))",
             # `^18` is a version, and `^C` a key.
             r"(?P<block>\^(?<!\S\^)(?!v?\d{1,4}\b)[A-Za-z0-9][A-Za-z0-9-]{2,}+(?=[ \t]*+$))",
             r"(?P<label>^\([\w:.-]++\)=(?=[ \t]*+$))",

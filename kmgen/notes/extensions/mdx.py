@@ -6,9 +6,9 @@ from kmgen.notes.translation import CALLOUT, GROUP, TAB, Mark
 
 _BRACES = r"\{[^{}]*+\}"
 for _ in range(4):
-    _BRACES = rf"\{{(?:[^{{}}]++|{_BRACES})*+\}}"
+    _BRACES = rf"\{{(?>[^{{}}]++|{_BRACES})*+\}}"
 EXPRESSION_ATTRIBUTE = rf"\s(?:[\w:-]++=)?{_BRACES}"
-ATTRIBUTES = rf"""(?:\s++(?:[\w:-]++(?:=(?:"[^"]*+"|'[^']*+'|{_BRACES}))?|{_BRACES}))*+\s*+"""
+ATTRIBUTES = rf"""(?>\s++(?:[\w:-]++(?:=(?:"[^"]*+"|'[^']*+'|{_BRACES}))?|{_BRACES}))*+\s*+"""
 _HTML = r"(?i:details|summary|table|t[rdh]|div|span|img|br|hr|center|su[bp]|code|pre)\b"
 COMPONENT = re.compile(
     rf"<(?P<closes>/?)(?!{_HTML})(?P<name>[A-Z]++[a-z][\w.]*+)"

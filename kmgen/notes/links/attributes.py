@@ -17,7 +17,7 @@ _ADDRESS_ATTRIBUTES = {
     "track": ("src",),
     "video": ("src", "poster"),
 }
-_TAG = rf"""(?i)<({"|".join(_ADDRESS_ATTRIBUTES)})(\s(?:"[^"<]*"|'[^'<]*'|[^<>])*+)"""
+_TAG = rf"""(?i)<({"|".join(_ADDRESS_ATTRIBUTES)})(\s(?>"[^"<]*"|'[^'<]*'|[^<>])*+)"""
 _ATTRIBUTE = r"""([^\s"'=]++)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'`]+)))?"""
 _SRCSET_CANDIDATE = r"([^\s,](?:\S*[^\s,])?)(?:,|\s[^,]*)?"
 

@@ -9,13 +9,13 @@ from kmgen.notes.document import Document
 from kmgen.notes.markdown import PARSER, Span
 from kmgen.notes.translation import Translation
 
-_TITLE_TEXT = r"(?:\\.|\n(?![ \t>]*\n)|[^\\\n{}])*+"
+_TITLE_TEXT = r"(?>\\.|\n(?![ \t>]*\n)|[^\\\n{}])*+"
 _TITLES = "|".join(
     f"[{opening}]{_TITLE_TEXT.format(opening + closing)}[{closing}]"
     for opening, closing in ('""', "''", "()")
 )
 _DEFINITION = (
-    r"(?m)^(?:[ \t>]|[-*+] |\d+[.)] )*+(?P<whole>\[(?!\^)(?P<label>(?:\\.|[^\\\[\]]){1,999}+)\]:"
+    r"(?m)^(?>[ \t>]|[-*+] |\d+[.)] )*+(?P<whole>\[(?!\^)(?P<label>(?>\\.|[^\\\[\]]){1,999}+)\]:"
     r"[ \t]*+(?:\n[ \t>]*+)?(?:<(?P<angled>[^<>\n]*)>|(?P<bare>\S++))"
     rf"(?:(?:[ \t]*+\n[ \t>]*+|[ \t]++)(?:{_TITLES}))?)[ \t]*$"
 )
