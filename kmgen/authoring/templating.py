@@ -220,10 +220,16 @@ def escape_heading(title: str) -> str:
 def _is_template_of(note: Note, kind: str) -> bool:
     if note.role != TEMPLATE or note.entries or paths.stem_of(note.path).lower() == "readme":
         return False
-    words = fold(paths.stem_of(note.path)).replace("decision", "adr").split()
-    named = [each for each in ("adr", "lesson", "concept", "session") if each in words]
-    is_scaffold = note.kind == "concept" and "template" not in words and not named
-    return not is_scaffold and (named[0] if named else note.kind) == kind
+    name = paths.stem_of(note.path)
+    named = kind_named_in(name)
+    is_scaffold = note.kind == "concept" and "template" not in fold(name).split() and not named
+    return not is_scaffold and (named or note.kind) == kind
+
+
+def kind_named_in(name: str) -> str:
+    """Return the kind of note that a template's name mentions, or nothing."""
+    words = fold(name).replace("decision", "adr").split()
+    return next((each for each in ("adr", "lesson", "concept", "session") if each in words), "")
 
 
 def _text_of(graph: Graph, path: str) -> str:

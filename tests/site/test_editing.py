@@ -119,6 +119,15 @@ def test_a_title_or_a_category_cannot_leave_the_collection(api):
     assert api("create", kind="lesson", title="../../Out")["path"].startswith("knowledge/lessons")
 
 
+def test_a_template_is_offered_for_the_kind_that_it_names_or_else_for_all(repo, api):
+    for name in ("adr", "short-decision", "runbook"):
+        repo.write(f"knowledge/templates/{name}.md", f"# Title\n\n## From {name}\n")
+    kinds = {"postmortem": "lesson", "adr": "adr", "short-decision": "adr", "runbook": ""}
+    assert api("notes")["templates"] == kinds
+    path = api("create", kind="lesson", title="Restart it", template="runbook")["path"]
+    assert "## From runbook" in repo.read(path)
+
+
 def test_another_format_and_a_source_are_refused_with_the_reason(repo, api, tmp_path):
     rst = repo.write("knowledge/decisions/0002-poll.rst", "Poll\n====\n")
     assert "reStructuredText" in api.refusal("save", path=rst, base="", text="")

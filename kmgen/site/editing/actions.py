@@ -62,8 +62,8 @@ class Actions:
             ],
             "kinds": {kind: KIND_NAMES[kind] for kind in placement.FOLDERS},
             "templates": {
-                **{name: templating.BUILT_IN[name] for name in built_in},
-                **dict.fromkeys(templating.team_templates(graph, home), ""),
+                name: templating.BUILT_IN.get(name) or templating.kind_named_in(name)
+                for name in (*built_in, *templating.team_templates(graph, home))
             },
             "decisionFolders": sorted({view.collection for view in views if view.kind == "adr"}),
             "relations": list(dict.fromkeys([*_RELATIONS, *used])),
