@@ -160,7 +160,8 @@ def review(repo, argument, *answers):
 
 
 def test_an_edit_starts_from_the_suggestion(repo):
-    pytest.importorskip("readline")
+    if "libedit" in pytest.importorskip("readline").__doc__:
+        pytest.skip("Only GNU readline is known to start a line with text.")
     review(repo, WORDS, "e", " lib/**", "a")
     assert stated(repo) == {WORDS: ("src/billing/invoice.py", "lib/**")}
 
