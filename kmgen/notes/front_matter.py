@@ -39,7 +39,8 @@ class FieldNode(NamedTuple):
         for name in map(key_name, keys):
             for key in reversed(self.value):
                 if key_name(key) == name:
-                    return self.value[key]
+                    node: FieldNode = self.value[key]
+                    return node
         return None
 
     def plain(self) -> Any:
