@@ -81,6 +81,8 @@ class Resolver:
     ) -> None:
         self.sites = Sites(documents, snapshot)
         self._roots, self._ignored = config.links_roots, Globs(config.links_ignore)
+        # At format 1 an example keeps its backlink, which older clones would put back.
+        self._skips_examples = config.format > 1
         self._documents, self._snapshot = documents, snapshot
         self._sequences, self._names = sequences, names
         self._absolute: dict[tuple[str, str, str], Target | None] = {}
@@ -103,7 +105,8 @@ class Resolver:
             return self._absolute[key]
         if link.form == NUMBER:
             found = self._by_number(source, link.target, link.word_before)
-            note = self._documents.get(found.path) if found and link.quoted_title else None
+            may_be_example = link.quoted_title and self._skips_examples
+            note = self._documents.get(found.path) if found and may_be_example else None
             # Quoted with a wholly different title, it is an example or another project's record.
             return None if note and _are_unrelated(note.title, link.quoted_title) else found
         if not link.target:

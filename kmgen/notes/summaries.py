@@ -23,18 +23,24 @@ _PLACES = {
     "lesson": ("summary", "fix", "lesson", "decision", "cause"),
     "note": ("summary", "decision", "fix", "lesson"),
 }
+# A postmortem's summary tells what happened.
+_POSTMORTEM_PLACES = ("lesson", "fix", "cause")
+_ASIDES = ("background", "options")
 _CUES = {cue: {k: v for k, v in CUES.items() if v == cue} for cue in dict.fromkeys(CUES.values())}
 _CUE_WORDS = {max(phrase.split(), key=len) for phrase in CUES}
 _MAX_SOURCE, _MAX_BLOCKS = 6000, 30
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +"
 _OPEN_END = r"\b(?:of|to|are|is|will|by|that|with|includes?)$"
+_UNDECIDED = r"(?i)^[^:]{2,30}:\W*(?:none yet|not yet \w+|undecided|tbd|todo)\W*$"
 _BOLD_SENTENCE = r"\*\*(?:[^*\s]+\s){3}"
 _BLOCK = re.compile(
     rf"^( *)(?:> ?)*(?:(#+) .*|({_BULLET})?\S.*(?:\n(?![ >]*(?:{_BULLET}|#+ |\||$)).*)*)",
     re.MULTILINE,
 )
 _LABEL = re.compile(r"^[->* ]*?(?:\*\*|__)?([^\n:：*_#]{2,30})[*_]*[:：][*_]*", re.MULTILINE)
-_OPTION = rf"(?<![a-zA-Z])((?i:{'|'.join(OPTIONS)})) ?#?(\d\d?|[A-H])(?![a-zA-Z\d]|\.\d)"
+# The table's words have lost their accents.
+_OPTION_WORDS = "|".join([*OPTIONS, "opción", "opção"])
+_OPTION = rf"(?<![a-zA-Z])((?i:{_OPTION_WORDS})) ?#?(\d\d?|[A-H])(?![a-zA-Z\d]|\.\d)"
 _SENTENCE_END = re.compile(
     r"(?<!\b[a-z]\.[a-z])(?<!\b(?:ie|eg|vs|cf|ca|Dr|Mr|No))(?<!\b(?:etc|bzw|inc))(?<!\b\w)(?<!\.)"
     r"[.!?][\"”)]?(?= )|[。！？]"
@@ -63,12 +69,23 @@ def _with_option_named(text: str, document: Document) -> str:
         return text
     word, mark = map(re.escape, chosen.groups())
     lead = rf"(?:[^\w\n]{{0,9}}(?i:{word}) ?#?|#+ \(?(?=[A-H]\))){mark}[*_ ]*[:：.)–—-][*_ ]*"
-    option = re.search(rf"(?m)^{lead}([^\[\]\n]{{2,80}})$", document.prose)
+    rest = r"([^\[\]\n]{2,80})$"
+    option = re.search(rf"(?m)^{lead}{rest}", document.prose) or re.search(
+        rf"(?m)^{mark}[.)] +{rest}", _list_of_options(document)
+    )
     name = _visible(option[1]).strip("*_.") if option else ""
     if fold(name) in fold(text):
         return text
     end = chosen.end() + (text.startswith(")", chosen.end()) and "(" not in text)
     return f"{text[:end]} ({name}){text[end:]}"
+
+
+def _list_of_options(document: Document) -> str:
+    """Return the text under a heading such as `Considered options`."""
+    for heading, (start, end) in document.sections:
+        if _meaning(heading.text) == "options":
+            return document.prose[start:end]
+    return ""
 
 
 class _Summariser:
@@ -84,7 +101,9 @@ class _Summariser:
             text = " ".join(node.text.split()) if node else ""
             if fold(text) not in fold(title):
                 yield text if key == "summary" or _is_statement(text) else ""
-        for place in _PLACES.get(self._kind, ("summary",)):
+        is_postmortem = self._kind == "lesson" and "timeline" in self._meanings
+        places = _POSTMORTEM_PLACES if is_postmortem else _PLACES.get(self._kind, ("summary",))
+        for place in places:
             for span in islice(self._spans(place), 3):
                 is_abstract = self._kind == "adr" and place in ("summary", "design")
                 yield _outcome(self._blocks(span), needs_cue=is_abstract)
@@ -111,7 +130,7 @@ class _Summariser:
         named = [heading for heading, meaning in meanings if meaning == place]
         if named and place != "decision" and self._kind == "adr":
             # `Workaround` or `Summary` under `Alternatives` is about an alternative.
-            asides = [document.with_subsections(h) for h, m in meanings if m == "background"][:20]
+            asides = [document.with_subsections(h) for h, m in meanings if m in _ASIDES][:20]
             named = [h for h in named if not any(start <= h.start < end for start, end in asides)]
         for heading in sorted(named, key=lambda heading: heading.level):
             start, end = document.with_subsections(heading)
@@ -239,6 +258,9 @@ def _first_statement(blocks: list[_Block], *, needs_cue: bool, may_bind: bool = 
                 continue
             if cue == "chosen" or (cue == "stated" and seen <= 4) or (cue, seen) == ("command", 1):
                 return text
+            # Such a verb also describes details, so it displaces no earlier statement.
+            if cue == "described" and seen <= 4 and not first:
+                return text
             if may_bind and seen == 1 and (cue == "binding" or block.is_bold):
                 return text
             if not (first or needs_cue):
@@ -266,7 +288,7 @@ def _completed(sentence: str, rest: list[str], below: list[_Block]) -> str:
     listed = _listed(_sentences(each.text)[0] for each in takewhile(attrgetter("is_item"), below))
     if _weight(sentence) < 3 or (points and _weight(sentence) < (9 if listed else 7)):
         return listed
-    if points and not listed and _cue(sentence) not in ("chosen", "stated", "command"):
+    if points and not listed and _cue(sentence) not in ("chosen", "stated", "described", "command"):
         return ""
     return f"{sentence.rstrip('.:。： ')}: {listed}" if listed else _tidy(sentence)
 
@@ -307,6 +329,8 @@ def _is_statement(sentence: str) -> bool:
         return False
     words = fold(sentence)
     if _weight(words) < 2 or sentence.endswith(("?", "？")) or words in STATUS_WORDS:
+        return False
+    if re.search(_UNDECIDED, sentence):
         return False
     return _cue(sentence) == "chosen" or _opening(sentence) != "background"
 

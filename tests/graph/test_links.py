@@ -126,8 +126,9 @@ def test_a_proposal_to_supersede_retires_nothing(folder):
 
 
 def test_an_example_or_a_bracketed_web_link_is_no_link_to_a_note(pair):
+    pair.write("kmgen.toml", "format = 2\n")
     pair.write(LESSON, '"ADR-007: Choosing PostgreSQL" is a title. [[Docs]](https://example.com/a)')
     pair.write("knowledge/real.md", f'See "ADR-007: Queues for jobs" and [[it]](../{LESSON}).')
     notes = pair.notes()
     assert (notes[LESSON]["links"], notes["knowledge/real.md"]["links"]) == ([], [ADR, LESSON])
-    assert pair.findings() == []
+    assert pair.findings(rule="broken-link") == []

@@ -386,3 +386,20 @@ def test_the_statuses_of_proposals(text, status, date):
 
 def test_an_rfc_of_sections_alone_takes_its_title_from_its_name():
     assert read("- Type: feature\n\n# Summary\n\nx\n\n# Motivation\n\ny\n").title == "Use x"
+
+
+@pytest.mark.parametrize(
+    ("value", "status"),
+    [
+        ("[accepted]", "accepted"),
+        ("[undecided]", "proposed"),
+        ("[Accepted 2024-03-01]", "accepted"),
+        ("[Simmering]", "other"),
+        ("[status]", None),
+        ("[your status here]", None),
+    ],
+)
+def test_a_word_in_the_templates_brackets_is_a_status(value, status):
+    note = read_note("adr/0001-a.md", f"# A\n\n* Status: {value}\n".encode())
+    assert note.status == status
+    assert any(each.rule == "placeholder" for each in note.findings) == (status is None)

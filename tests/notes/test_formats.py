@@ -253,3 +253,19 @@ def test_the_action_installs_only_what_the_notes_need(repo):
     rule = "---\ngoverns: [src/**]\nenforce: [{no_import: shop.infra}]\n---\n\n# B\n"
     repo.write("knowledge/decisions/ADR-002-b.md", rule)
     assert repo.run(sys.executable, "-m", "kmgen.github.extras").out.startswith("ast-grep-py")
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("```toml", "```"), ("----", "----")])
+def test_a_listing_ends_the_paragraph_above_it(opening, closing):
+    listing = "[a]\n\n[a.b]\n# a remark\nxref:gone.adoc[]"
+    text = f"= Queue\n\nThe root file:\n{opening}\n{listing}\n{closing}\n"
+    note = read_note(ADOC, text.encode())
+    assert (note.findings, note.links) == ((), ())
+    assert listing in read_document(ADOC, text).text
+
+
+def test_a_link_far_down_a_table_has_its_own_line():
+    rows = "".join(f"|xref:{name}.adoc[Record]\n|Accepted\n\n" for name in ["near"] * 9 + ["far"])
+    text = f'= Log\n\n[cols="1,1"]\n|===\n|ID |Status\n\n{rows}|===\n'
+    link = read_note(ADOC, text.encode()).links[-1]
+    assert text.split("\n")[link.line - 1] == "|xref:far.adoc[Record]"

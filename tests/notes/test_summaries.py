@@ -47,6 +47,11 @@ def summary(text, path="adr/0007-queues.md"):
         ("<!-- What will we do? -->", ""),
         ("Decided: 3 May 2024\n\n**DECIDED**: Use Kafka", "Use Kafka"),
         ("TBD", ""),
+        ("Chosen option: None yet.", ""),
+        (
+            "Jobs go through one queue that we run ourselves. A flag adopts another.",
+            "Jobs go through one queue that we run ourselves.",
+        ),
         ("The plan consists of\n\n1. a queue\n2. a cap", "The plan consists of: a queue; a cap"),
         ("https://example.com/a\nJobs go through one queue.", "Jobs go through one queue."),
         ("### Use Kafka\n\nAdd one broker.\n\n### Costs\n\nSmall ones.", "Add one broker."),
@@ -100,6 +105,7 @@ Y_STATEMENT = "In the context of jobs, facing loss, we decided for Kafka, accept
         (f"{CONTEXT}## Summary\n\nJobs matter to us.", ""),
         (f"{CONTEXT}## Alternatives\n\n### Cron\n\nWe chose not to.", ""),
         (CONTEXT, ""),
+        (f"{CONTEXT}## Summary\n\nJobs matter to us. A queue is added.", "A queue is added."),
         (f"{CONTEXT}## Summary\n\nExtend jobs with a queue.", "Extend jobs with a queue."),
         (f"{CONTEXT}## Alternatives\n\n### Workaround: a loop that polls\n\nIt is slow.", ""),
     ],
@@ -117,6 +123,7 @@ def test_other_places_that_state_a_decision(text, expected):
         ("## Root Cause\n\nRetries never end.\n\n## Solution\n\n```\nx\n```", "Retries never end."),
         ("The job hung.\n\nThe fix is to cap retries.", "The fix is to cap retries."),
         ("## Problem\n\nThe job hangs.", ""),
+        ("## Summary\n\nJobs hung.\n\n## Timeline\n\n## Lessons\n\nCap retries.", "Cap retries."),
     ],
 )
 def test_a_lesson_gives_its_fix(body, expected):
@@ -136,6 +143,8 @@ def test_a_long_sentence_is_cut_at_a_word():
         ("### A) Kafka\n### B) Cron", "We will take Option A).", "Option A) (Kafka)."),
         ("### 대안 3: Kafka", "대안 3을 선택한다.", "대안 3 (Kafka)을 선택한다."),
         ("### Option 2: Kafka", "We chose Kafka, option 2.", "Kafka, option 2."),
+        ("1. Cron\n2. Kafka", "We chose option 2.", "option 2 (Kafka)."),
+        ("### Opción 2: Kafka", "Elegimos la opción 2.", "opción 2 (Kafka)."),
         ("### Option 12: Cron", "We chose option 1.", "option 1."),
     ],
 )

@@ -93,3 +93,12 @@ def test_format_2_spells_acronyms_and_adds_no_readme_beside_an_index(folder, num
     folder.kmgen("sync")
     assert (folder.root / "adrs/README.md").read_text().startswith(heading)
     assert (folder.root / "docs/README.md").exists() == (number == 1)
+
+
+def test_an_example_loses_its_backlink_only_at_format_2(old):
+    old.write("knowledge/guide.md", '# Guide\n\nName it like "ADR-001: Choosing a database".\n')
+    record = old.root / "knowledge/decisions/0001-a.md"
+    old.kmgen("sync")
+    assert "guide.md" in record.read_text()
+    old.kmgen("sync", "--upgrade")
+    assert "guide.md" not in record.read_text()

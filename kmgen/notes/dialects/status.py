@@ -49,8 +49,13 @@ def is_unfilled(value: str) -> bool:
         return True
     if text.count(",") > 3 and _is_every_status(text.split(",")):
         return True
-    wrapped = re.fullmatch(r"\{.*\}|<.*>|\[.*\]", text)
-    return bool(wrapped) and fold(text) not in STATUS_WORDS
+    words = fold(text)
+    if words in STATUS_WORDS:
+        return False
+    if re.fullmatch(r"\[[^\W\d]+(?:[ ,:(]+\d[\d./)-]+)?\]", text):
+        # Teams often keep the template's brackets around their own word.
+        return words in LABELS or words in EMPTY_VALUES or words in ("tbd", "todo")
+    return bool(re.fullmatch(r"\{.*\}|<.*>|\[.*\]", text))
 
 
 def _lists_choices(text: str) -> bool:

@@ -42,11 +42,13 @@ class Source:
                 before = ""
             elif _COMPOUND.fullmatch(line):
                 enclosing ^= {line}
+                yield from _paragraph_end(before)
                 yield line, True
                 before = ""
             elif _VERBATIM.fullmatch(line) or line.startswith("```"):
                 fence = "```" if line[0] == "`" else line
                 is_hidden = line[0] == "/" or before == "[comment]"
+                yield from _paragraph_end(before)
                 yield "" if is_hidden else line, True
             elif not line.startswith("//"):
                 before = line
@@ -116,6 +118,12 @@ class Source:
                 yield re.sub(r"(?<![^\s|])[^\s|]*\|", _spaced_cell, _without_include(line))
             else:
                 yield f"\n{line}\n" if re.match(r"={1,6} \S", line) else _without_include(line)
+
+
+def _paragraph_end(line: str) -> Iterator[tuple[str, bool]]:
+    """Yield a blank line between text and a delimiter, which pandoc would read as more text."""
+    if line and not re.fullmatch(r"\[.*\]|\.[^\s.].*|\+", line):
+        yield "", True
 
 
 def _is_byline(line: str) -> bool:

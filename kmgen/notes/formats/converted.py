@@ -16,6 +16,7 @@ from kmgen.notes.note import GUIDE, LABEL_PREFIX, NOTE, NUMBER, Link, Note
 _WORD = re.compile(r"[^\W_]+")
 _ADDED = re.compile(r'<a id="[^"]*"></a>|\]\([^()\s]*\)|\[![A-Z]+\]|^ *\d+\. |^ *```.*')
 _RUN = 3
+_MAX_BLOCK_LINES = 500
 
 
 class ConvertedDocument(Document):
@@ -72,9 +73,9 @@ class ConvertedDocument(Document):
     def _as_written(self, link: Link, note: Note) -> Link:
         line = link.line
         if link.form != NUMBER and link.target:
-            # A link can be on a later line of its paragraph.
+            # A link can be on a later line of its paragraph or table.
             words = _WORD.findall(paths.stem_of(link.target.removeprefix(LABEL_PREFIX)).lower())
-            near = enumerate(self._source[line - 1 : line + 9], line)
+            near = enumerate(self._source[line - 1 : line + _MAX_BLOCK_LINES], line)
             line = next((n for n, each in near if all(w in each.lower() for w in words)), line)
         link = link._replace(line=line, start=-1, end=-1)
         if link.target.startswith(LABEL_PREFIX):
