@@ -256,10 +256,9 @@ def _first_statement(blocks: list[_Block], *, needs_cue: bool, may_bind: bool = 
             text = _completed(sentence, sentences[number + 1 :], blocks[index + 1 :])
             if not text:
                 continue
-            if cue == "chosen" or (cue == "stated" and seen <= 4) or (cue, seen) == ("command", 1):
-                return text
-            # Such a verb also describes details, so it displaces no earlier statement.
-            if cue == "described" and seen <= 4 and not first:
+            # `adopts` or `is added` also describes details, so it displaces no earlier statement.
+            is_stated = cue == "stated" or (cue == "described" and not first)
+            if cue == "chosen" or (is_stated and seen <= 4) or (cue, seen) == ("command", 1):
                 return text
             if may_bind and seen == 1 and (cue == "binding" or block.is_bold):
                 return text
