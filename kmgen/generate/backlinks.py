@@ -25,12 +25,13 @@ _INVERSE_RELATIONS = {SUPERSEDES: SUPERSEDED_BY, SUPERSEDED_BY: SUPERSEDES}
 
 def backlink_edits(graph: Graph) -> Iterator[Edit]:
     neighbours, views = _neighbours(graph), graph.shared_views
+    parts = {path: _entry_parts(views[path]) for path in neighbours}
     provenance = Provenance(graph.workspace, graph.snapshot.commit)
     for path, note in graph.documents.items():
         inner = None
         if others := neighbours.get(path):
             folder = paths.folder_of(path)
-            entries = [_entry(views[other], relation, folder) for other, relation in others.items()]
+            entries = [_entry(parts[other], relation, folder) for other, relation in others.items()]
             inner = LAYOUT.render([line for _, line in sorted(entries)])
         # MDX has no HTML comments, so it can't hold the markers.
         if not is_current(note, LAYOUT, inner) and note.editable and path[-4:].lower() != ".mdx":
@@ -59,17 +60,22 @@ def _neighbours(graph: Graph) -> dict[str, dict[str, str]]:
     return neighbours
 
 
-def _entry(other: NoteView, relation: str, folder: str) -> tuple[str, str]:
+def _entry_parts(note: NoteView) -> tuple[str, str, str, str]:
+    """Return a note's folder, and its file name, label and kind as every entry writes them."""
+    folder, _, name = note.path.rpartition("/")
+    kind = _KIND_WORDS.get(note.kind, note.kind)
+    return folder, markup.address(name), markup.escape(note.label), kind
+
+
+def _entry(other: tuple[str, str, str, str], relation: str, folder: str) -> tuple[str, str]:
     """Return the address of `other` from `folder`, which is the sort key, and its line."""
-    other_folder, _, name = other.path.rpartition("/")
-    address = markup.address(_relative_prefix(other_folder, folder) + name)
-    line = (
-        f"- [{markup.escape(other.label)}]({address}) · {_KIND_WORDS.get(other.kind, other.kind)}"
-    )
+    other_folder, name, label, kind = other
+    address = _relative_prefix(other_folder, folder) + name
+    line = f"- [{label}]({address}) · {kind}"
     return address, f"{line} · {markup.code(relation)}" if relation else line
 
 
 @lru_cache(maxsize=4096)
 def _relative_prefix(target: str, folder: str) -> str:
     """Return what goes before a file's name in a link from `folder` into the folder `target`."""
-    return paths.relative(f"{target}/" if target else "", folder).removesuffix(".")
+    return markup.address(paths.relative(f"{target}/" if target else "", folder).removesuffix("."))

@@ -51,6 +51,8 @@ class NoteView(NamedTuple):
 
     def remarks(self, name: Callable[[str], str] = str) -> list[str]:
         """Return the phrases to show beside its status. `name` formats another note's path."""
+        if not (self.amends or self.amended_by or self.claimed_by or self.proposed_successors):
+            return []
         phrases = {
             "amends {}": self.amends,
             "amended by {}": self.amended_by,

@@ -9,7 +9,9 @@ from kmgen.notes.translation import ANCHOR, ATTRIBUTES, DISPLAY_MATH, MATH, Mark
 _ATTRIBUTE = r"""(?:[#.][\w:-]++|[\w-]++=(?:"[^"\n]*+"|'[^'\n]*+'|[\w%.-]++))"""
 _ATTRIBUTE_LIST = rf" *+{_ATTRIBUTE}(?> ++{_ATTRIBUTE})*+ *+\}}"
 _SYNTAX = re.compile(
-    "|".join(
+    # Looking ahead for a first character is far quicker than trying each form everywhere.
+    r"(?=[%{\\\]:\[<$=^(])(?:"
+    + "|".join(
         [
             r"(?P<comment>%%|\{\s*+/\*)",
             # Escapes and addresses hold none of this syntax.
@@ -25,7 +27,8 @@ _SYNTAX = re.compile(
             r"(?P<label>^\([\w:.-]++\)=(?=[ \t]*+$))",
             rf"(?P<attributes>\{{(?::|(?<=[)\]]\{{)|(?= *+[#.])){_ATTRIBUTE_LIST})",
         ]
-    ),
+    )
+    + ")",
     re.MULTILINE,
 )
 _LITERAL_HTML = (
