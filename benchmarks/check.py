@@ -1,4 +1,4 @@
-"""The time of `check`, cold and warm, and how it grows with the number of notes."""
+"""The time of `check`: cold and warm, as the notes grow, and against the first release."""
 
 import shutil
 import sys
@@ -10,6 +10,7 @@ from benchmarks.harness import (
     Cost,
     commit_all,
     copy_notes,
+    install_release,
     print_table,
     run,
     scratch,
@@ -23,10 +24,10 @@ def main(data: Path) -> None:
         _growth(data / "til", folder)
 
 
-def _check(repo: Path, *, cold: bool) -> Cost:
+def _check(repo: Path, command: str = KMGEN, *, cold: bool) -> Cost:
     if cold:
         shutil.rmtree(repo / ".git" / "kmgen", ignore_errors=True)
-    return run(repo, KMGEN, "check", codes=(0, 1))
+    return run(repo, command, "check", codes=(0, 1))
 
 
 def _hundred_records(source: Path, repo: Path) -> None:
@@ -56,27 +57,26 @@ def _hundred_records(source: Path, repo: Path) -> None:
 
 
 def _growth(source: Path, folder: Path) -> None:
-    count = len(list(source.rglob("*.md")))
-    repos = {f"{count * times:,} notes": folder / f"times-{times}" for times in (1, 10)}
-    for times, repo in zip((1, 10), repos.values(), strict=True):
-        copy_notes(source, repo / "knowledge", count * times)
+    small, large = folder / "small", folder / "large"
+    for repo, count in ((small, 1_000), (large, 10_000)):
+        copy_notes(source, repo / "knowledge", count)
         # Each note is its own blob, so that no cache serves one copy from another.
         for index, file in enumerate(sorted(repo.rglob("*.md"))):
             file.write_bytes(file.read_bytes() + b"\nCopy %d.\n" % index)
         commit_all(repo)
-    costs = side_by_side({n: lambda r=repo: _check(r, cold=True) for n, repo in repos.items()}, 3)
+    release = install_release(folder)
+    cases = {
+        "10,000 notes, the release": lambda: _check(large, release, cold=True),
+        "10,000 notes": lambda: _check(large, cold=True),
+        "1,000 notes": lambda: _check(small, cold=True),
+    }
+    costs = side_by_side(cases, 3)
     first = next(iter(costs.values())).seconds
     rows = [
-        (
-            name,
-            f"{cost.seconds:.1f} s",
-            f"{cost.seconds / first:.1f} ×",
-            f"{cost.megabytes:.0f} MB",
-            target,
-        )
-        for (name, cost), target in zip(costs.items(), ("", "12 ×, 500 MB"), strict=True)
+        (name, f"{cost.seconds:.1f} s", f"{cost.seconds / first:.2f}", f"{cost.megabytes:.0f} MB")
+        for name, cost in costs.items()
     ]
-    print_table(("Cold `check`", "Time", "Ratio", "Memory", "Target"), rows)
+    print_table(("Cold `check`", "Time", "× the release (target 0.6)", "Memory"), rows)
 
 
 if __name__ == "__main__":

@@ -21,8 +21,12 @@ from kmgen.sensitive.scanner import find_sensitive
 NOTE_TARGETS = {100: 0.75, 1_000: 0.9, 10_000: 1.6}
 ALL_FEATURES_TARGETS = {100: 1.0}
 CODE_TARGET = 0.35
-ROUNDS, NAIVE_ROUNDS = 11, 3
+FIRST_COMMIT_TARGET = 1.5
+"""A multiple of a warm commit's time."""
+ROUNDS, SLOW_ROUNDS = 11, 3
+PULLED = 200
 YARDSTICK = "pre-commit with an empty Python hook"
+NO_CACHE = "a new note, with no cache"
 NAIVE = Path(__file__).with_name("naive_hooks.py")
 RULES = "governs: [src/]\nforbid: [{pattern: 'time\\.sleep\\(%d', message: Use the scheduler}]\n"
 
@@ -68,7 +72,7 @@ def make_notes(repo: Path, data: Path, size: int) -> list[tuple[str, str]]:
     run(repo, KMGEN, "init")
     commit_all(repo)
     run(repo, "git", "repack", "-adq")
-    return list(itertools.islice(more, ROUNDS + 2))
+    return list(itertools.islice(more, ROUNDS + 2 + SLOW_ROUNDS * (PULLED + 3)))
 
 
 def use_framework(repo: Path, *entries: str) -> None:
@@ -122,6 +126,37 @@ def _halves(text: str) -> tuple[str, str]:
     return before, marker + after
 
 
+def first_commits(repo: Path, notes: Iterator[tuple[str, str]]) -> dict[str, Cost]:
+    """Time a new note's commit when the cache lacks some notes, or all."""
+    teammate = repo.with_name(f"{repo.name}-teammate")
+    run(repo, "git", "worktree", "add", "-q", "--detach", str(teammate))
+
+    def with_no_cache(*, install: bool) -> Cost:
+        shutil.rmtree(repo / ".git/kmgen")
+        if install:
+            run(repo, KMGEN, "install")
+        return commit_next(repo, notes)
+
+    def after_pull() -> Cost:
+        # A worktree has a cache of its own, as a teammate's clone does.
+        run(teammate, "git", "checkout", "-qB", "teammate", "main")
+        for path, text in itertools.islice(notes, PULLED):
+            write(teammate, path, text)
+        run(teammate, "git", "add", "-A")
+        run(teammate, "git", "commit", "-qm", "Add notes")
+        run(repo, "git", "pull", "-q", "--ff-only", ".", "teammate")
+        os.sync()
+        return commit_next(repo, notes)
+
+    costs = side_by_side({NO_CACHE: partial(with_no_cache, install=False)}, 1)
+    costs |= side_by_side(
+        {"the first after `install`": partial(with_no_cache, install=True)}, SLOW_ROUNDS
+    )
+    return costs | side_by_side(
+        {f"the first after a pull of {PULLED} notes": after_pull}, SLOW_ROUNDS
+    )
+
+
 def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
     repos, more = make_repos(folder, data, size)
 
@@ -149,12 +184,11 @@ def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
     side_by_side(timed, 1)
     os.sync()  # Or the hook's own fsync waits for the copies made above.
     costs = side_by_side(timed, ROUNDS)
-    costs |= side_by_side({"a new note, four naive hooks": case("naive")}, NAIVE_ROUNDS)
-    shutil.rmtree(repos["plain"] / ".git/kmgen")
-    costs["a new note, cold cache"] = commit_next(repos["plain"], iter(more[-1:]))
+    costs |= side_by_side({"a new note, four naive hooks": case("naive")}, SLOW_ROUNDS)
+    first = first_commits(repos["plain"], iter(more[ROUNDS + 1 :]))
     for name in ("plain", "full"):
         run(repos[name], KMGEN, "sync", "--check")
-    return [
+    rows = [
         [
             f"{size:,}",
             name,
@@ -164,6 +198,18 @@ def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
             f"{cost.megabytes:.0f}",
         ]
         for name, cost in costs.items()
+    ]
+    warm = costs["a new note"].seconds
+    return rows + [
+        [
+            f"{size:,}",
+            name,
+            f"{cost.seconds * 1000:,.0f}",
+            f"{cost.seconds / warm:.2f} × a warm one",
+            "" if name == NO_CACHE else FIRST_COMMIT_TARGET,
+            f"{cost.megabytes:.0f}",
+        ]
+        for name, cost in first.items()
     ]
 
 

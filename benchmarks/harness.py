@@ -14,6 +14,8 @@ from typing import NamedTuple
 
 KMGEN = os.path.join(sysconfig.get_path("scripts"), "kmgen")
 BARE_PYTHON = (sys.executable, "-c", "pass")
+RELEASE = "3534ee8"
+"""The first release, which some targets are relative to."""
 
 
 class Cost(NamedTuple):
@@ -67,6 +69,22 @@ def side_by_side(cases: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[s
         name: Cost(statistics.median(c.seconds for c in found), max(c.megabytes for c in found))
         for name, found in costs.items()
     }
+
+
+def export(revision: str, folder: Path) -> Path:
+    """Write this repository's files at a revision into a new folder."""
+    folder.mkdir()
+    run(Path(__file__).parents[1], "git", "archive", "--output", f"{folder}.tar", revision)
+    run(folder, "tar", "-xf", f"{folder}.tar")
+    return folder
+
+
+def install_release(folder: Path) -> str:
+    """Install the first release in an environment of its own, and return its command."""
+    source = export(RELEASE, folder / "release")
+    run(source, sys.executable, "-m", "venv", ".venv")
+    run(source, str(source / ".venv/bin/pip"), "install", "--quiet", ".")
+    return str(source / ".venv/bin/kmgen")
 
 
 def copy_notes(source: Path, target: Path, count: int | None = None) -> None:
