@@ -99,7 +99,9 @@ class _Summariser:
         for key in ("summary", "decision", "description"):
             node = self._document.front_matter.root.get(key)
             text = " ".join(node.text.split()) if node else ""
-            if fold(text) not in fold(title):
+            # A description that opens with the record's number is another title.
+            is_title = key == "description" and re.match(r"ADR[- ]?\d+ ?[-–—:：]", text)
+            if not is_title and fold(text) not in fold(title):
                 yield text if key == "summary" or _is_statement(text) else ""
         is_postmortem = self._kind == "lesson" and "timeline" in self._meanings
         places = _POSTMORTEM_PLACES if is_postmortem else _PLACES.get(self._kind, ("summary",))

@@ -26,6 +26,7 @@ _SHARED_MAILBOX = (
     r"|alerts?|notifications?|bot|service|office|community|conduct|maintainers|opensource"
     r")(?:\+[\w.-]*)?@|.*@(?:lists?\.|googlegroups\.com$|groups\.io$)"
 )
+_NAMES_A_LIST = r"(?i)\b(?:mailing|distribution) list(?: at| is|:)? [`<(*]{0,2}$"
 _NOT_MAIL = r"(?://[^\s/]*|[@/\\]|\b(?:ssh|scp|sftp|rsync|ssh-copy-id) (?:-\S+ (?:\S+ )?)*)$"
 _ROLE = (
     r"(?:(?:co-?)?author(?:s|\(s\))?|e-?mails?|deciders?|decision[ _-]?makers?|owners?|maintainers?"
@@ -41,13 +42,17 @@ _MAX_LIST_LINES = 40
 
 
 def find_emails(text: Text) -> Iterator[Hit]:
+    mailing_lists = set()
     for match in text.matches(("@",), _DOMAIN):
         before = text.before(match.start(), 120)
         local = tail(before, ALPHANUMERIC + "._+-").lstrip("._+-")
         address = (local + match[0]).lower()
         start = match.start() - len(local)
+        if compiled(_NAMES_A_LIST).search(before[: -len(local)]):
+            mailing_lists.add(address)
         if (
             local
+            and address not in mailing_lists
             and not compiled(EXAMPLE_DOMAIN).search(match["domain"].lower())
             and not compiled(_GENERIC_ADDRESS).search(address)
             and not compiled(_SHARED_MAILBOX).match(address)

@@ -68,7 +68,7 @@ _ALGORITHM = (
     r"(?:hmac|sha-?\d{1,3}|rsa|ecdsa|ed25519|aes-?\d{3}|[her]s(?:256|384|512))"
     r"(?:[-_][a-z0-9]{1,7}){0,4}"
 )
-_NAME_PART = r"(?:[A-Za-z]++\d{0,4}+[a-z]?+|\d{1,10}+[A-Za-z]{0,3}+)"
+_NAME_PART = r"(?:[A-Za-z]++\d{0,4}+[a-z]?+|\d{1,10}+[A-Za-z]{0,3}+|(?<=:)\+\d{7,15}+)"
 _NAME = rf"{_NAME_PART}(?>[-_./:]++{_NAME_PART})++"
 _STANDARD = r"[A-Z]{2,5}-?\d{2,4}[-_./]"
 _JARGON = (

@@ -132,3 +132,15 @@ def test_an_example_or_a_bracketed_web_link_is_no_link_to_a_note(pair):
     notes = pair.notes()
     assert (notes[LESSON]["links"], notes["knowledge/real.md"]["links"]) == ([], [ADR, LESSON])
     assert pair.findings(rule="broken-link") == []
+
+
+def test_pasted_toml_is_no_wikilink(folder):
+    folder.write(LESSON, '[[queues.jobs]]\nname = "jobs"\n\n[[Gone]]\nis another note.\n')
+    [found] = folder.findings(rule="broken-link")
+    assert "[[Gone]]" in found["message"]
+
+
+def test_supersede_without_an_s_answers_a_successor(folder):
+    folder.write("knowledge/adr/0001-a.md", "# A\n\nStatus: superseded by ADR-2\n")
+    folder.write("knowledge/adr/0002-b.md", "# B\n\nStatus: aceito\n\n- Supersede ADR-1\n")
+    assert folder.findings(rule="one-sided-supersede") == []

@@ -105,6 +105,7 @@ Y_STATEMENT = "In the context of jobs, facing loss, we decided for Kafka, accept
         (f"{CONTEXT}## Summary\n\nJobs matter to us.", ""),
         (f"{CONTEXT}## Alternatives\n\n### Cron\n\nWe chose not to.", ""),
         (CONTEXT, ""),
+        (f"---\ndescription: ADR-7 - Queues and their workers\n---\n{CONTEXT}", ""),
         (f"{CONTEXT}## Summary\n\nJobs matter to us. A queue is added.", "A queue is added."),
         (f"{CONTEXT}## Summary\n\nExtend jobs with a queue.", "Extend jobs with a queue."),
         (f"{CONTEXT}## Alternatives\n\n### Workaround: a loop that polls\n\nIt is slow.", ""),

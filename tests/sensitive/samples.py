@@ -6,6 +6,7 @@ HARMLESS = [
     make(text, seed)
     for seed in range(5)
     for text in [
+        'parseSessionKey("shop:main:signal:direct:+4915283746190")',
         'Fixed in <h40>, see `<h12>` and "<h8>".',
         'commit: "<h40>"',
         "The token bug was fixed in <h40>.",
@@ -90,6 +91,7 @@ PERSONAL = [
     ("author: Jo\nsummary: ask mo@acme.io", "mo@acme.io", "e-mail address"),
     ("authors:\n  - Jo\ncc:\n  - mo@acme.io", "mo@acme.io", "e-mail address"),
     ("| Customer | Email |\n|-|-|\n| Mo | mo@acme.io |", "mo@acme.io", "e-mail address"),
+    ("To join the mailing list, ask jo@acme.io", "jo@acme.io", "e-mail address"),
     ("Ask jo.support@acme.io", "jo.support@acme.io", "e-mail address"),
     ("ssh 192.168.0.17", "192.168.0.17", "private address"),
     ("on 10.20.3.41:5432", "10.20.3.41", "private address"),
@@ -128,5 +130,6 @@ IMPERSONAL = [
     "db.ns.svc.cluster.local http://cache-0.shop.svc.cluster.local:6379",
     "192.168.0.1 192.168.1.254 10.0.0.1 172.17.0.2 192.168.49.2",
     "support@vendor.io security@vendor.io ops+prod@acme.io shop-dev@lists.acme.io",
+    "Tell the mailing list at `shop@acme.io`.\n\nTo: shop@acme.io",
     "jo@ourcompany.com https://api.internal.company.com",
 ]

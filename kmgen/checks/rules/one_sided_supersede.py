@@ -70,7 +70,9 @@ def check(context: CheckContext) -> Iterator[Finding]:
     for old, new, (source, _, link) in one_sided(graph):
         if source in checked:
             claim = f"supersedes {old}" if source == new else f"is superseded by {new}"
-            message = f"This record {claim}, which does not say so. {advice(graph, old, new)}"
+            # The old record's prose may say so, but prose retires nothing.
+            silent = "whose status" if source == new else "which"
+            message = f"This record {claim}, {silent} does not say so. {advice(graph, old, new)}"
             yield finding("one-sided-supersede", source, link.line, message, link.target)
 
 

@@ -76,7 +76,7 @@ LABELS = word_table(
     supersedes="""supersedes, supercedes, superseeds, replaces, obsoletes, ersetzt, löst ab,
         remplace, reemplaza, reemplaza a, sustituye a, substitui, sostituisce, vervangt, ersätter,
         erstatter, zastępuje, sustituye, supera, korvaa, nahrazuje, заменяет, замінює, 置き換え元,
-        取代, 替代, 대체함, 置換元, 置換対象""",
+        supersede, 取代, 替代, 대체함, 置換元, 置換対象""",
     superseded_by="""superseded by, superceded by, superseeded by, replaced by, deprecated by,
         obsoleted by, successor, in favor of, in favour of, ersetzt durch, ersetzt von,
         abgelöst durch, abgelöst von, überholt durch, remplacé par, remplacée par,

@@ -122,7 +122,7 @@ def _parsed_links(document: Document, path: str) -> Iterator[tuple[int, Link | N
             # `[[text]](address)` is an ordinary link with brackets in its text.
             if address := re.compile(_ADDRESS).match(document.text, reference.end):
                 yield reference.start, path_link(document, path, address[1], PATH, *address.span(1))
-            elif _is_wikilink(reference.url):
+            elif _is_wikilink(reference.url) and not _opens_toml_table(document.text, reference):
                 yield reference.start, wiki_link(document, reference.url, reference.start)
         elif reference.syntax not in ("Autolink", "Email") and not _EXTERNAL.match(reference.url):
             if reference.syntax == "Inline":
@@ -141,6 +141,12 @@ def _is_wikilink(name: str) -> bool:
     return bool(re.search(rf"[^\W\d]|^{_NUMERIC_NAME}", name)) and not re.search(
         r"^[\s:]|[\n\[\]<>{}$\"=]", name
     )
+
+
+def _opens_toml_table(text: str, reference: Reference) -> bool:
+    """Match `[[a.b]]` above `key = value`, pasted without a fence."""
+    is_alone = not reference.start or text[reference.start - 1] == "\n"
+    return is_alone and bool(re.compile(r"\n[\w-]+ = [\"'\d\[{tf]").match(text, reference.end))
 
 
 def _inline_address(text: str, reference: Reference) -> tuple[int, int]:
