@@ -1,5 +1,5 @@
 // Scores notes against a query, by the rules and weights of kmgen/search/ranking.py.
-// It also weighs each word by how topical it is.
+// It also takes a synonym of a folder or a tag for that label.
 
 const MAX_WORDS = 24;
 const MAX_WORDS_WITH_SYNONYMS = 14;
@@ -9,8 +9,6 @@ const MAX_SYMBOLS = 6;
 const VARIANT = 0.7;
 const CORRECTION = 0.8;
 export const NEIGHBOURS = 0.25;
-// In the index, the weight of one mention in a note's body.
-const ONE_MENTION = 4;
 
 export class Ranking {
   scores = new Map();
@@ -86,7 +84,6 @@ export class Ranking {
       isPrefix ? index.prefixPostings(words.stem(word)) : new Map(),
     ]);
     if (!found.size && !others.length && !variants.at(-1).size) return false;
-    confidence *= topicality(found);
     const idf = index.idf(found.size);
     const best = new Map();
     const keep = (postings, weight) => {
@@ -98,8 +95,12 @@ export class Ranking {
     for (const each of variants) keep(each, VARIANT * Math.min(idf, index.idf(each.size)));
     this.#add(best, confidence);
     // A folder or a tag says what a note is about, however many others mention the word.
-    const labelled = [...found].filter(([, weight]) => weight & 1).map(([id]) => [id, 1]);
-    this.#add(labelled, confidence * index.idf(labelled.length));
+    const labels = new Map();
+    for (const each of [...variants.slice(0, -1), found]) {
+      const labelled = [...each].filter(([, weight]) => weight & 1);
+      for (const [id] of labelled) labels.set(id, (each === found ? 1 : VARIANT) * index.idf(labelled.length));
+    }
+    this.#add(labels, confidence);
     this.#mark(word, word, idf);
     for (const other of others) this.#mark(other, word, idf * NEIGHBOURS, idf * VARIANT);
     if (isPrefix) this.prefixes.push(words.stem(word));
@@ -158,13 +159,4 @@ export class Ranking {
     }
     return undefined;
   }
-}
-
-/**
- * From 0.5 to 1.5. Notes repeat a word that they are about, or have it in their title.
- * `somebody` may be as rare as `rebase`, but comes once in passing.
- */
-function topicality(postings) {
-  const dwelling = [...postings.values()].filter((weight) => weight > ONE_MENTION).length;
-  return 0.5 + (dwelling + 1) / (postings.size + 2);
 }

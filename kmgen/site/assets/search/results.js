@@ -17,7 +17,7 @@ const PAGE_SIZE = 8;
 // Any word is enough for a match, so notes that score far below the best are left out.
 const MIN_SHARE = 0.2;
 // BM25 saturates, so it barely tells a word in the title from one that the body repeats.
-const TITLE = 0.5;
+const TITLE = 0.25;
 const [EXACT, NUMBERED, NAMED] = [1, 2, 3];
 let loading;
 
