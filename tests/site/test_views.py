@@ -111,6 +111,9 @@ def test_the_graph_goes_from_folders_to_a_note_by_keyboard(tab, url):
     tab.keyboard.press("ArrowRight")
     tab.keyboard.press("Enter")
     expect(count).to_have_text("220 notes")
+    unlinked = tab.locator(".kg-explorer__panel li")
+    expect(unlinked).to_have_count(154)
+    expect(unlinked.first).to_have_text("ADR-006 A choice")
     expect(captions.nth(20)).to_be_visible()
     boxes = captions.evaluate_all("all => all.map((each) => each.getBoundingClientRect().toJSON())")
     assert not [

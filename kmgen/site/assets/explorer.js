@@ -21,6 +21,8 @@ const INVERSE = {
 // More nodes than this can't be read, and take seconds to lay out.
 const MOST_DRAWN = 400;
 const MOST_LISTED = 30;
+// More unlinked notes than this are a field of dots with no room for titles, so they are listed.
+const MOST_UNLINKED = 60;
 
 const root = document.querySelector(".kg-explorer");
 const panel = root.querySelector(".kg-explorer__panel");
@@ -98,7 +100,11 @@ function scene(centre, passing) {
   const says = shown.length > MOST_DRAWN ? `The ${MOST_DRAWN} most linked of ${total}. Find or filter for the rest` : total;
   // Between a note's many neighbours, mentions would hide the links that were asked for.
   const matters = (link) => !centre || depth > 1 || items.length < 10 || link.type !== "mentions" || link.source === centre || link.target === centre;
-  return { items, links: among(new Set(items)).filter(matters), says };
+  const kept = among(new Set(items)).filter(matters);
+  const linked = new Set(kept.flatMap(({ source, target }) => [source, target]));
+  const unlinked = items.filter((note) => !linked.has(note));
+  if (unlinked.length <= MOST_UNLINKED) return { items, links: kept, says };
+  return { items: linked.size ? items.filter((note) => linked.has(note)) : items, links: kept, says, unlinked };
 }
 
 function show() {
@@ -106,11 +112,12 @@ function show() {
   const { q, ...facets } = filters.choices;
   const matches = matcher(q);
   const hits = q ? numberFirst(q, passing, (n) => n.code, (n) => matches(`${n.code} ${n.title} ${n.facets.tag ?? ""}`)) : null;
-  panel.hidden = !hits && !centre;
-  panel.replaceChildren(...(hits ? found(hits) : centre ? details(centre) : []));
   const key = JSON.stringify([facets, centre?.path, asked().get("depth"), asked().getAll("hide")]);
-  if (key !== drawn?.key) {
-    drawn = { key, ...scene(centre, passing) };
+  const isNew = key !== drawn?.key;
+  if (isNew) drawn = { key, ...scene(centre, passing) };
+  panel.replaceChildren(...(hits ? found(hits) : centre ? details(centre) : apart(drawn.unlinked)));
+  panel.hidden = !panel.firstChild;
+  if (isNew) {
     map.draw(drawn.items, drawn.links, centre);
     drawLegend(drawn);
   }
@@ -136,6 +143,12 @@ function swatch(note) {
 function found(hits) {
   if (!hits.length) return [element("p", {}, "No note matches."), filters.resetButton("Reset filters")];
   return [heading(hits.length > MOST_LISTED ? `First ${MOST_LISTED} found` : "Found"), listOf(hits.slice(0, MOST_LISTED))];
+}
+
+function apart(unlinked) {
+  if (!unlinked) return [];
+  const byName = (a, b) => `${a.code} ${a.title}`.localeCompare(`${b.code} ${b.title}`, "en", { numeric: true });
+  return [heading(`${unlinked.length} with no link in this view`), listOf(unlinked.toSorted(byName))];
 }
 
 function details(note) {

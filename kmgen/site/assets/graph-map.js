@@ -92,9 +92,9 @@ export class GraphMap {
     if (!nodes.length) return this.refresh();
     const range = (axis) => ((values) => [Math.min(...values), Math.max(...values)])(nodes.map((node) => node.position(axis)));
     const [[left, right], [top, bottom]] = [range("x"), range("y")];
-    const zoom = Math.min((width - Math.min(150, width / 4)) / (right - left), (height - 100) / (bottom - top), 1.8);
+    const zoom = Math.min((width - Math.min(150, width / 4)) / (right - left), (height - 120) / (bottom - top), 1.8);
     cy.minZoom(Math.min(zoom / 2, 0.05));
-    cy.viewport({ zoom, pan: { x: (width - zoom * (left + right)) / 2, y: (height - 24 - zoom * (top + bottom)) / 2 } });
+    cy.viewport({ zoom, pan: { x: (width - zoom * (left + right)) / 2, y: (height - 44 - zoom * (top + bottom)) / 2 } });
   }
 
   zoom(factor) {
