@@ -177,7 +177,7 @@ def measure(folder: Path, data: Path, size: int) -> list[list[object]]:
         ),
         "code only, with `forbid`, MEMORY.md and rule files": (
             case("full", "src/app.py"),
-            CODE_TARGET,
+            "",
         ),
     }
     timed = {name: each for name, (each, _) in cases.items()}

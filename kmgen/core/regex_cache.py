@@ -13,6 +13,8 @@ from typing import Any
 
 from kmgen.core.cache import Cache
 
+REGEXES = "regexes"
+"""The name of a workspace's cache of them."""
 _NEWEST_TESTED_PYTHON = (3, 14)
 _compiler: Any = getattr(re, "_compiler", None)
 

@@ -3,6 +3,7 @@
 from kmgen.checks import engine
 from kmgen.codelinks.enforcement.rules import cache_rules
 from kmgen.core.progress import Progress
+from kmgen.core.regex_cache import REGEXES, cached_regexes
 from kmgen.generate import writer
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import remember_stand_ins
@@ -41,7 +42,8 @@ def run_steps(commit: Commit, steps: Steps) -> Outcome:
 def warm_cache(workspace: Workspace, progress: Progress) -> None:
     """Read the staged notes now, so that the next commit need not."""
     snapshot = workspace.stored()
-    _remember(Graph.load(workspace, snapshot, progress), snapshot)
+    with cached_regexes(workspace.cache(REGEXES)):
+        _remember(Graph.load(workspace, snapshot, progress), snapshot)
 
 
 def _remember(graph: Graph, snapshot: Snapshot) -> None:

@@ -2,7 +2,7 @@
 
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE, LOCK_FILE
-from kmgen.core.regex_cache import cached_regexes
+from kmgen.core.regex_cache import REGEXES, cached_regexes
 from kmgen.hooks.code_commit import check_code, linked_files, unchecked_notes
 from kmgen.hooks.commit import Commit, Outcome, Steps, read_commit
 from kmgen.hooks.output import report, say, warn
@@ -25,7 +25,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
 
     for problem in config_problems if steps.check else ():
         warn(f"{problem} Until then, notes are only scanned for secrets.")
-    with cached_regexes(commit.workspace.cache("regexes")):
+    with cached_regexes(commit.workspace.cache(REGEXES)):
         # Most commits touch only code, and must not wait for the Markdown parser to be imported.
         from kmgen.hooks.notes_commit import run_steps
 
