@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from kmgen.codelinks.enforcement.audit import RuleAudit
+from kmgen.codelinks.enforcement.audit import RuleAudit, audit
 from kmgen.codelinks.enforcement.findings import explain, unchecked_findings
 from kmgen.core.finding import Finding, finding
 from kmgen.core.terminal import pluralize
 from kmgen.core.text import truncate
+from kmgen.graph.graph import Graph
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace.workspace import Workspace
 
+_RULES = ("violated-decision", "forbidden-code", "unchecked", "invalid-field")
 _EXCERPT_LENGTH = 160
 _ADVICE = (
     "Before you accept a rule, read what it found. If any of that code keeps the decision, "
@@ -17,7 +19,16 @@ _ADVICE = (
 )
 
 
-def as_findings(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[Finding]:
+def audit_report(graph: Graph, found: Sequence[Finding]) -> tuple[list[Finding], list[str]]:
+    """Return what an audit adds to these findings, and its report by decision."""
+    audits = audit(graph)
+    known = {(each.path, each.line) for each in found if each.rule in _RULES}
+    new = _as_findings(graph.workspace, audits)
+    new = [each for each in new if (each.path, each.line) not in known]
+    return new, _as_lines(graph.workspace, audits)
+
+
+def _as_findings(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[Finding]:
     """Return warnings, since only what a change brings is an error."""
     findings = list(unchecked_findings({each.rule: each.unchecked for each in audits}, ""))
     for each in audits:
@@ -32,7 +43,7 @@ def as_findings(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[Findi
     ]
 
 
-def as_lines(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[str]:
+def _as_lines(workspace: Workspace, audits: Sequence[RuleAudit]) -> list[str]:
     lines, note = [], None
     for each in audits:
         if each.rule.note != note:

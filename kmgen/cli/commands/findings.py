@@ -21,8 +21,6 @@ from kmgen.workspace import places
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
-_AUDIT_RULES = ("violated-decision", "forbidden-code", "unchecked", "invalid-field")
-
 
 @click.command("check")
 @click.option(
@@ -100,15 +98,9 @@ def check_command(
 
 
 def _audit(graph: Graph, found: list[Finding]) -> tuple[list[Finding], list[str]]:
-    """Return what an audit adds to these findings, and its report by decision."""
-    from kmgen.checks import audit_report
-    from kmgen.codelinks.enforcement.audit import audit
+    from kmgen.checks.audit_report import audit_report
 
-    audits = audit(graph)
-    known = {(each.path, each.line) for each in found if each.rule in _AUDIT_RULES}
-    new = audit_report.as_findings(graph.workspace, audits)
-    new = [each for each in new if (each.path, each.line) not in known]
-    return new, audit_report.as_lines(graph.workspace, audits)
+    return audit_report(graph, found)
 
 
 @click.command("scan")
