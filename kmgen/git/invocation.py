@@ -5,6 +5,7 @@ Git passes neither `--amend` nor `-X` on to them, so they are read from its proc
 
 import os
 import re
+import sys
 
 from kmgen.core.files import read_if_present
 from kmgen.git.repo import Repo, as_text
@@ -14,7 +15,9 @@ _SAVED_OPTIONS = ("rebase-merge/strategy_opts", "sequencer/opts")
 
 
 def command_line() -> list[str] | None:
-    """Return the arguments of the nearest git process above this one. None without /proc."""
+    """Return the arguments of the nearest git process above this one. Only Linux tells."""
+    if sys.platform != "linux":
+        return None
     process = os.getppid()
     try:
         for _ in range(_MAX_ANCESTORS):

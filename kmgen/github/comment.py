@@ -108,7 +108,7 @@ def keep_comment(job: Job, number: int, lines: list[str]) -> None:
         if error.status == 403 and error.wait is None:
             log.notice(
                 "The brief is only in the job's summary, because this token can't comment. "
-                "This happens for forks, for Dependabot, and without `pull-requests: write`."
+                "This happens for forks, and without `pull-requests: write`."
             )
         else:
             log.warn(f"The comment was not updated ({error}). The brief is in the job's summary.")

@@ -57,6 +57,13 @@ def test_a_kmgen_that_moved_is_found_on_path(hooked):
     assert_stamped_and_indexed(hooked)
 
 
+def test_a_windows_path_in_the_cause_is_shown_as_it_is(hooked, bare_path):
+    move_python(hooked, hooked.root / ".git/python")
+    script(hooked, ".git/python", r"printf %s 'C:\tmp\cache is full' >&2; exit 1")
+    stage(hooked)
+    assert r"C:\tmp\cache is full" in commit(hooked, env=bare_path, code=1).text
+
+
 @pytest.mark.parametrize(
     "python", [None, "echo Traceback >&2; echo Boom >&2; exit 1", "kill -9 $$"]
 )
