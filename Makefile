@@ -8,7 +8,7 @@ PYTEST = $(BIN)/python -m pytest -n auto --dist worksteal $(TESTS)
 # With it set, each of the thousands of processes that the tests start would compile kmgen anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: test site lint docs benchmarks
+.PHONY: test site lint docs benchmarks act wine
 
 ifndef COVERAGE
 test: $(INSTALLED)
@@ -46,6 +46,10 @@ benchmarks:
 	.tools/benchmarks/bin/pip install --quiet -c requirements-dev.txt \
 		".[semantic]" playwright pre-commit
 	.tools/benchmarks/bin/python -m benchmarks "$(DATA)"
+
+# The Action under act, and Windows Python under wine. Each script says what it needs.
+act wine: $(INSTALLED)
+	tests/platforms/$@.sh $(BIN)/python -m pytest $(TESTS)
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
