@@ -15,7 +15,7 @@ from kmgen.core.cache import Cache
 
 REGEXES = "regexes"
 """The name of a workspace's cache of them."""
-_NEWEST_TESTED_PYTHON = (3, 14)
+_NEWEST_TESTED_PYTHON = (3, 15)
 _compiler: Any = getattr(re, "_compiler", None)
 
 
