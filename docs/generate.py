@@ -17,6 +17,7 @@ from kmgen.core.finding import RULES
 
 ROOT = Path(__file__).parent.parent
 MARK = "<!-- `make docs` writes the rest of this page. -->\n\n"
+_SHARED_OPTION = re.compile(r"(?m)^  (-h|--dir|--user(?= +Use)|--project|--named)\b.*\n(?: {3,}.*\n)*")
 _JSON_TYPES = {
     int: "integer",
     str: "string",
@@ -31,7 +32,7 @@ def generated_files() -> dict[Path, str]:
         "commands": "\n".join(_command_sections(app, _root_context())),
         "configuration": _key_table(),
         "rules": _rule_table(),
-        "writing-notes": _field_table(),
+        "notes": _field_table(),
     }
     files = {ROOT / "kmgen/schemas/config.schema.json": _config_schema()}
     for name, ending in endings.items():
@@ -53,9 +54,11 @@ def _command_sections(group: click.Group, parent: click.Context) -> Iterator[str
         command = group.get_command(parent, name)
         assert command
         context = click.Context(command, parent, name, terminal_width=96, max_content_width=96)
-        text = re.sub(r"(?m)^  -h, --help .*\n?", "", command.get_help(context))
-        text = text.rstrip().removesuffix("Options:").rstrip()
-        yield f"## {context.command_path}\n\n```text\n{text}\n```\n"
+        page = command.get_help(context)
+        shared = ", ".join(f"`{flag}`" for flag in _SHARED_OPTION.findall(page) if flag != "-h")
+        text = re.sub(r"\nOptions:\n(?!  -)", "", _SHARED_OPTION.sub("", page + "\n")).rstrip()
+        also = shared and f"\n[Shared options](#shared-options): {shared}.\n"
+        yield f"## {context.command_path}\n\n```text\n{text}\n```\n{also}"
         if isinstance(command, click.Group):
             yield from _command_sections(command, context)
 

@@ -25,9 +25,10 @@ def test_every_link_and_anchor_in_the_manual_leads_somewhere():
     assert [each for each in found if each["rule"] in ("broken-link", "broken-anchor")] == []
 
 
-def test_the_readme_leads_to_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+def test_the_index_leads_to_every_page():
+    index = (ROOT / "docs/README.md").read_text("utf-8")
+    pages = [page for page in PAGES if page.name != "README.md"]
+    assert [page.name for page in pages if f"({page.name})" not in index] == []
 
 
 def commands(group):
