@@ -17,7 +17,9 @@ from kmgen.core.finding import RULES
 
 ROOT = Path(__file__).parent.parent
 MARK = "<!-- `make docs` writes the rest of this page. -->\n\n"
-_SHARED_OPTION = re.compile(r"(?m)^  (-h|--dir|--user(?= +Use)|--project|--named)\b.*\n(?: {3,}.*\n)*")
+_SHARED_OPTION = re.compile(
+    r"(?m)^  (-h|--dir|--user(?= +Use)|--project|--named)\b.*\n(?: {3,}.*\n)*"
+)
 _JSON_TYPES = {
     int: "integer",
     str: "string",

@@ -8,10 +8,14 @@ import pytest
 
 from docs.generate import ROOT, generated_files
 from kmgen.cli.app import app
+from tests.github.fake_github import FakeGitHub
+from tests.github.runner import Hosted
 from tests.project import Project
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs/tutorial.md"
 CONSOLE = re.compile(r"(?ms)^```console\n(.*?)^```")
+needs_sh = pytest.mark.skipif(not shutil.which("sh"), reason="the examples are for a POSIX shell")
 
 
 def test_the_generated_references_are_current():
@@ -62,18 +66,47 @@ def example_repo(repo):
     return repo
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="the examples are for a POSIX shell")
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if CONSOLE.search(p.read_text("utf-8"))], ids=lambda page: page.name
-)
-def test_the_examples_run_and_print_what_they_show(page, example_repo):
-    """Each `$` line is run. Each line below it must be in the output, where `…` is any text."""
+def run_examples(page, project):
+    """Run each `$` line. Each line below it must be in the output, where `…` is any text."""
     session = "".join(CONSOLE.findall(page.read_text("utf-8")))
     steps = [step.splitlines() for step in re.split(r"(?m)^\$ ", session)[1:]]
     script = "".join(f'{{ {step[0]}\n}} 2>&1 </dev/null\necho "@exit $?"\n' for step in steps)
-    results = re.findall(r"(?s)(.*?)@exit (\d+)\n", example_repo.run("sh", "-c", script).out)
+    results = re.findall(r"(?s)(.*?)@exit (\d+)\n", project.run("sh", "-c", script).out)
     for (command, *shown), (output, code) in zip(steps, results, strict=True):
         assert code == "0" or re.search("error|refused", "".join(shown)), f"{command}\n{output}"
         for line in shown:
             pattern = ".*".join(map(re.escape, line.strip().split("…")))
             assert re.search(pattern, output), f"{command}\n{output}"
+
+
+@needs_sh
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page != TUTORIAL and CONSOLE.search(page.read_text("utf-8"))],
+    ids=lambda page: page.name,
+)
+def test_the_examples_run_and_print_what_they_show(page, example_repo):
+    run_examples(page, example_repo)
+
+
+@needs_sh
+def test_the_tutorial_ends_with_a_site_and_a_failed_pull_request(tmp_path, monkeypatch):
+    start = Project(tmp_path / "host/team")
+    run_examples(TUTORIAL, start)
+    team = Project((start.root / "shop").rename(start.root / "app"))
+    monkeypatch.setenv("no_proxy", "*")
+    with FakeGitHub(tmp_path / "host") as server:
+        hosted = Hosted(team, server, tmp_path)
+        hosted.check_out("refs/heads/main")
+        hosted.run("push", {}, task="build")
+        assert "Count in cents" in hosted.workspace.read("site/index.html")
+
+        team.git("update-ref", "refs/pull/7/merge", "discount")
+        hosted.check_out("refs/pull/7/merge")
+        base, head = {"ref": "main", "sha": hosted.tip()}, {"sha": hosted.tip("discount")}
+        event = {"pull_request": {"number": 7, "base": base, "head": head}}
+        [error] = hosted.run("pull_request", event, code=1).messages("error")
+        server.shutdown()
+    assert error.startswith("file=src/billing/invoice.py,line=2,title=violated-decision::")
+    [comment] = server.comments
+    assert "Count in cents" in comment["body"]
