@@ -10,6 +10,7 @@ import time
 
 import pytest
 
+from kmgen.core.paths import DOCUMENT_SUFFIXES
 from tests.hooks.notes import (
     ADR,
     README,
@@ -115,15 +116,17 @@ def test_without_kmgen_the_recorded_folders_are_guarded(
     commit(hooked, env=bare_path, code=1)
 
 
-def test_without_kmgen_a_config_it_has_not_seen_guards_all_markdown(hooked, bare_path):
+def test_without_kmgen_a_config_it_has_not_seen_guards_all_documents(hooked, bare_path):
     move_python(hooked, "/gone/python")
     stage(hooked, "kmgen.toml", 'dir = "elsewhere"')
     commit(hooked, env=bare_path, code=1)
     commit(hooked, "--no-verify")
     stage(hooked, "src/app.py", "pass\n")
     commit(hooked, env=bare_path)
-    stage(hooked, "elsewhere/a.md")
-    commit(hooked, env=bare_path, code=1)
+    for suffix in DOCUMENT_SUFFIXES:
+        stage(hooked, f"elsewhere/a{suffix}")
+        commit(hooked, env=bare_path, code=1)
+        hooked.git("rm", "-qf", f"elsewhere/a{suffix}")
 
 
 @pytest.mark.parametrize("kept", [0, 2, 40])
