@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from kmgen.authoring import placement, templating
 from kmgen.authoring.note_writer import new_note
+from kmgen.authoring.reading import parse_note
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.statuses import set_status
 from kmgen.authoring.with_body import proposed_and_dated, with_body, without_title
 from kmgen.core import paths
+from kmgen.core.config import TeamWords
 from kmgen.core.errors import KmgenError
 from kmgen.core.yaml_writer import Value
 from kmgen.graph.graph import Graph
@@ -18,7 +20,6 @@ from kmgen.notes import names
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.note import NOTE, NOTE_OR_GUIDE, RELATED
-from kmgen.notes.reader import read_note
 
 
 class Draft(NamedTuple):
@@ -83,11 +84,15 @@ def compose(
             # Also rewords a status in the body. The draft's own `status` field still wins.
             data = set_fields(set_status(data, draft.status), draft.fields)
     else:
-        text = templating.fill(template, draft.kind, heading, title, date, _category(draft, folder))
+        # Only the keys: a team's first word for `proposed` may be one such as "Parked".
+        words, category = TeamWords(fields=graph.config.fields), _category(draft, folder)
+        text = templating.fill(template, draft.kind, heading, title, date, category, words)
         text = with_body(text, body, date, keep_prompts=draft.is_unfinished) if body else text
-        data = (proposed_and_dated(text, date) if body and draft.kind == "adr" else text).encode()
+        if body and draft.kind == "adr":
+            text = proposed_and_dated(text, date, words)
+        data = text.encode()
         path = _note_path(graph, folder, file, stem, data)
-        data = set_status(data, draft.status) if draft.status else data
+        data = set_status(data, draft.status, words=words) if draft.status else data
         data = set_fields(data, _fields(graph, draft, path, data))
     for name in draft.links:
         data = add_link(graph, path, data, *find_note_or_entry(graph, name), RELATED)
@@ -117,7 +122,7 @@ def _merged(basic: Mapping[str, Value], more: Mapping[str, Value]) -> dict[str, 
 
 def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Value]:
     fields: dict[str, Value] = {}
-    note = read_note(path, data, graph.workspace.collection_of(path).dir)
+    note = parse_note(graph, path, data)
     if note.kind != draft.kind:
         fields["kind"] = draft.kind
     if tags := list(dict.fromkeys(filter(None, (" ".join(tag.split()) for tag in draft.tags)))):
@@ -130,6 +135,6 @@ def _fields(graph: Graph, draft: Draft, path: str, data: bytes) -> dict[str, Val
 def _note_path(graph: Graph, folder: str, file: str, stem: str, data: bytes) -> str:
     """Return the note's path, with a suffix if it would be taken for an index or a template."""
     path = paths.join(folder, file)
-    role = read_note(path, data, graph.workspace.collection_of(path).dir).role
+    role = parse_note(graph, path, data).role
     reserved = role not in (NOTE, NOTE_OR_GUIDE) or stem.lower() in ("readme", "index")
     return paths.join(folder, f"{stem}-notes.md") if reserved else path

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Collection, Iterable, Mapping
 
 from kmgen.authoring.compose import Draft, compose
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.checks import engine
 from kmgen.checks.context import CheckContext
 from kmgen.checks.scanning import scan_text
@@ -41,7 +42,7 @@ def create_notes(workspace: Workspace, drafts: Iterable[Draft], warn: Warn) -> l
     today = datetime.date.today().isoformat()
     on_branches = functools.cache(lambda: paths_on_branches(workspace))
     with writer.writing(workspace):
-        graph = first = Graph.load(workspace, workspace.work_tree(ignored=True))
+        graph = first = load_with_ignored(workspace)
         # Two names that differ only in case are one file on macOS and Windows.
         taken = {path.casefold(): path for path in graph.documents}
         new: dict[str, bytes] = {}

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from kmgen.authoring.create import apply_checked
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
@@ -22,10 +23,6 @@ class ChangedOnDiskError(KmgenError):
     def __init__(self, path: str, text: str) -> None:
         super().__init__(f"{path} changed on disk after you opened it, so it was not saved.")
         self.text = text
-
-
-def load_graph(workspace: Workspace) -> Graph:
-    return Graph.load(workspace, workspace.work_tree(ignored=True))
 
 
 def note_bytes(graph: Graph, path: str) -> bytes:
@@ -76,7 +73,7 @@ def save_text(workspace: Workspace, path: str, base: str, text: str, warn: Warn)
         return with_text(data, text)
 
     with writer.writing(workspace):
-        graph = load_graph(workspace)
+        graph = load_with_ignored(workspace)
         note_bytes(graph, path)
         return bool(apply_checked(graph, [Edit(path, change)], warn))
 

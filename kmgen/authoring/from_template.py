@@ -7,6 +7,7 @@ import re
 from kmgen.authoring import prose, templating
 from kmgen.authoring.create import NoteExistsError, apply_checked
 from kmgen.authoring.placement import FOLDERS
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.core import paths
 from kmgen.core.edit import create
 from kmgen.core.errors import KmgenError, Warn
@@ -26,7 +27,7 @@ def create_from_template(
 ) -> None:
     """Write a new file at `path` from a template, with its variables filled in."""
     with writer.writing(workspace):
-        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        graph = load_with_ignored(workspace)
         if not graph.members.is_document(path):
             shown = workspace.display_path(path)
             raise KmgenError(f"{shown} would not be a note. Name a .md file in the notes folder.")

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from kmgen.authoring.create import apply_checked, require_editable
+from kmgen.authoring.list_fields import key_for
 from kmgen.codelinks.dead_globs import dead_globs
 from kmgen.codelinks.glob_parts import for_path
 from kmgen.core import paths
@@ -23,7 +24,7 @@ def govern(workspace: Workspace, name: str, given: Sequence[str], warn: Warn) ->
     globs = [as_glob(workspace, each) for each in given]
     with writer.writing(workspace):
         graph = Graph.load(workspace)
-        changes = apply_checked(graph, [_add_globs(find_note(graph, name), globs)], warn)
+        changes = apply_checked(graph, [_add_globs(graph, find_note(graph, name), globs)], warn)
         if changes:
             changes |= update.rebuild(workspace, warn)
     for glob in dead_globs(workspace, graph.snapshot, globs):
@@ -44,27 +45,30 @@ def govern_each(
             try:
                 note = find_note(graph, path)
                 require_editable(note, "Add `governs`")
-                edits.append(_add_globs(note, globs))
+                edits.append(_add_globs(graph, note, globs))
             except KmgenError as error:
                 warn(str(error))
         _, safe = writer.prepare(workspace, edits, on_refusal=warn)
         return apply_checked(graph, [edit for edit in edits if edit.path in safe], warn)
 
 
-def _add_globs(note: Note, globs: Sequence[str]) -> Edit:
+def _add_globs(graph: Graph, note: Note, globs: Sequence[str]) -> Edit:
     # `governs` overrides `affects` and `scope`, so their globs are copied to it.
     wanted = [*(note.governs or ()), *globs]
-    return modify(note.path, lambda data: add_to_list(data, "governs", wanted))
+    return modify(
+        note.path, lambda data: add_to_list(data, key_for(graph, data, "governs"), wanted)
+    )
 
 
 def as_glob(workspace: Workspace, given: str) -> str:
     """Return a glob as typed, or an existing path as a glob relative to the repo's root."""
     glob = given.strip()
     from_root = not os.path.isabs(glob) and os.path.lexists(workspace.absolute(glob))
-    if glob and os.path.lexists(glob):
+    typed = os.path.join(workspace.root, workspace.start, glob)
+    if glob and os.path.lexists(typed):
         path = workspace.path_of(glob)
         if path and paths.is_within(path, "") and not (from_root and path != paths.join("", glob)):
-            glob = for_path(f"{path}/") + "**" if os.path.isdir(glob) else for_path(path)
+            glob = for_path(f"{path}/") + "**" if os.path.isdir(typed) else for_path(path)
     if glob.strip("!./") == "" or ".." in glob.split("/") or not glob.isprintable():
         raise KmgenError(
             f"'{given}' is not a valid glob for this project. "

@@ -2,7 +2,8 @@
 
 import re
 
-from kmgen.authoring.editing import load_graph, note_bytes, refuse_symlinks
+from kmgen.authoring.editing import note_bytes, refuse_symlinks
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.core import paths
 from kmgen.core.edit import create
 from kmgen.core.errors import KmgenError
@@ -30,7 +31,7 @@ def add_image(workspace: Workspace, note: str, data: bytes) -> str:
     if suffix is None:
         raise KmgenError("The file is not a PNG, JPEG, GIF or WebP image. Convert it to one.")
     with writer.writing(workspace):
-        graph = load_graph(workspace)
+        graph = load_with_ignored(workspace)
         note_bytes(graph, note)
         beside = [paths.join(paths.folder_of(note), name) for name in _FOLDERS]
         existing = folders_of(graph.snapshot.listing.versions)

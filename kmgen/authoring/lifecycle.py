@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from kmgen.authoring.create import apply_checked, require_editable
+from kmgen.authoring.reading import load_with_ignored, parse_note
 from kmgen.authoring.relations import add_link, mark_superseded
 from kmgen.authoring.statuses import set_status
 from kmgen.checks.rules.one_sided_supersede import advice, is_fixable, one_sided
@@ -16,7 +17,6 @@ from kmgen.generate import writer
 from kmgen.graph.graph import Graph
 from kmgen.graph.lookup import find_note, find_note_or_entry
 from kmgen.notes.note import SUPERSEDED_BY, SUPERSEDES, Note
-from kmgen.notes.reader import read_note
 from kmgen.sync import update
 from kmgen.workspace.workspace import Workspace
 
@@ -27,20 +27,20 @@ def mark(workspace: Workspace, name: str, status: str, warn: Warn) -> dict[str, 
     Accepting a record also retires those that it says it supersedes.
     """
     with writer.writing(workspace):
-        graph = _load(workspace)
+        graph = load_with_ignored(workspace)
         note, words = find_note(graph, name), workspace.config.words
         require_editable(note, f"Set its status to {status}")
 
         def change(data: bytes) -> bytes:
             edited = set_status(data, status, words=words, kind=note.kind)
-            if read_note(note.path, edited, note.collection, words=words).status != status:
+            if parse_note(graph, note.path, edited).status != status:
                 raise UnsafeEditError(
                     "it still names a successor, or has an unusual status; edit it by hand"
                 )
             return edited
 
         edits = [modify(note.path, change)]
-        if status == "accepted" != note.status and graph.view(note).supersedes:
+        if status == "accepted" and note.status != status and graph.view(note).supersedes:
             with contextlib.suppress(UnsafeEditError):  # Applying the edit reports it.
                 accepted = change(graph.snapshot.content(note.path) or b"")
                 edits += _retirements(graph.after({note.path: accepted}), note.path, warn)
@@ -65,7 +65,7 @@ def supersede(workspace: Workspace, old_name: str, new_name: str, warn: Warn) ->
     While the new note is a proposal or a draft, the old one is left in force.
     """
     with writer.writing(workspace):
-        graph = _load(workspace)
+        graph = load_with_ignored(workspace)
         old, new = find_note(graph, old_name), find_note(graph, new_name)
         _require_different(old, new)
         if _is_superseded_by(graph, new, old):
@@ -137,21 +137,15 @@ def link(
     if relation == SUPERSEDED_BY:
         return supersede(workspace, source_name, target_name, warn)
     with writer.writing(workspace):
-        graph = _load(workspace)
-        source, (target, entry) = (
-            find_note(graph, source_name),
-            find_note_or_entry(graph, target_name),
-        )
+        graph = load_with_ignored(workspace)
+        source = find_note(graph, source_name)
+        target, entry = find_note_or_entry(graph, target_name)
         _require_different(source, target)
         require_editable(source, f"Add the link to {target.path}")
         edit = modify(
             source.path, lambda data: add_link(graph, source.path, data, target, entry, relation)
         )
         return _apply(graph, [edit], warn)
-
-
-def _load(workspace: Workspace) -> Graph:
-    return Graph.load(workspace, workspace.work_tree(ignored=True))
 
 
 def _apply(graph: Graph, edits: list[Edit], warn: Warn) -> dict[str, Content]:

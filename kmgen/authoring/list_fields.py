@@ -3,21 +3,20 @@
 import contextlib
 from functools import partial
 
+from kmgen.authoring.reading import parse_note
 from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import key_name, read_front_matter
 from kmgen.notes.front_matter_edit import add_to_list, editable_text, remove_from_list, set_fields
-from kmgen.notes.reader import read_note
 
 LIST_FIELDS = ("tags", "governs")
 
 
 def with_item(graph: Graph, path: str, data: bytes, field: str, item: str, present: bool) -> bytes:
     """Return the note with or without the item. The result is read back before it is trusted."""
-    folder, words = graph.workspace.collection_of(path).dir, graph.config.words
 
     def read(of: bytes) -> list[str]:
-        return list(getattr(read_note(path, of, folder, words=words), field) or ())
+        return list(getattr(parse_note(graph, path, of), field) or ())
 
     old = read(data)
     if (item in old) == present:
@@ -26,9 +25,7 @@ def with_item(graph: Graph, path: str, data: bytes, field: str, item: str, prese
     front_matter = read_front_matter(editable_text(data).content)
     if front_matter.problem:
         raise KmgenError(f"Fix the front matter before you change `{field}`.")
-    used = set(map(key_name, front_matter.fields))
-    own = (key for key, means in words.fields if means == field and key_name(key) in used)
-    key = next(own, field)
+    key = key_for(graph, data, field)
     in_place = (
         partial(add_to_list, data, key, [item])
         if present
@@ -42,3 +39,10 @@ def with_item(graph: Graph, path: str, data: bytes, field: str, item: str, prese
                 return edited
     verb = "added to" if present else "removed from"
     raise KmgenError(f"`{item}` can't be {verb} `{field}` safely. Change it in the text.")
+
+
+def key_for(graph: Graph, data: bytes, field: str) -> str:
+    """Return the team's own key for a field if the note uses it, and otherwise the field."""
+    used = set(map(key_name, read_front_matter(editable_text(data).content).fields))
+    own = (key for key, means in graph.config.fields if means == field and key_name(key) in used)
+    return next(own, field)

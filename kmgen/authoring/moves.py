@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kmgen.authoring import relinking
+from kmgen.authoring.reading import parse_note
 from kmgen.authoring.renumbering import Renumbering
 from kmgen.core import paths
 from kmgen.core.edit import Edit, create
@@ -58,7 +59,7 @@ class Move:
     def edits(self, external: Mapping[str, bytes], sparse_paths: Iterable[str]) -> list[Edit]:
         """Return the edits. `external` are Markdown files outside the notes folder."""
         self._contents |= external
-        self._documents |= {p: relinking.parse(self._graph, p, d) for p, d in external.items()}
+        self._documents |= {p: parse_note(self._graph, p, d) for p, d in external.items()}
         self._sparse_paths.update(sparse_paths)
         for note in self._documents.values():
             if paths.other_format(note.path):
@@ -107,10 +108,10 @@ class Move:
     def _read(self, path: str) -> _Source | None:
         try:
             data = self._contents.get(path, b"")
-            document = Document(decode(data).content)
+            document = Document(decode(data).content, self._graph.config.words)
         except NotTextError:
             return None
-        note = relinking.parse(self._graph, path, data)
+        note = parse_note(self._graph, path, data)
         links = [*note.links, *unused_definitions(document, path), *commented_links(document, path)]
         # A number in an address or in a definition changes with that link, or not at all.
         taken = [(link.start, link.end) for link in links if link.place and link.start >= 0]
@@ -250,7 +251,7 @@ class Move:
             data = relinking.spliced(source.data, source.splices)
         except UnsafeEditError as error:
             raise UnsafeEditError(f"{path} can't be updated: {error}.") from None
-        if len(relinking.parse(self._graph, path, data).links) != len(source.note.links):
+        if len(parse_note(self._graph, path, data).links) != len(source.note.links):
             raise UnsafeEditError(f"The new name would break a link in {path}. Choose another.")
         return data
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from kmgen.authoring.create import paths_on_branches, refuse_secrets, require_editable
 from kmgen.authoring.moves import Move
 from kmgen.authoring.placement import free_number
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.renumbering import Renumbering
 from kmgen.core import paths
 from kmgen.core.edit import Content
@@ -35,7 +36,7 @@ class Moved(NamedTuple):
 
 def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> Moved:
     with writer.writing(workspace):
-        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        graph = load_with_ignored(workspace)
         note = _editable(graph, name)
         new = _destination(graph, note, destination)
         refuse_secrets(workspace, {"new path": new})  # Links and indexes would repeat it.
@@ -56,7 +57,7 @@ def move_note(workspace: Workspace, name: str, destination: str, warn: Warn) -> 
 
 def renumber_note(workspace: Workspace, name: str, number: int | None, warn: Warn) -> Moved:
     with writer.writing(workspace):
-        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        graph = load_with_ignored(workspace)
         note = _editable(graph, name)
         if note.number is None:
             raise KmgenError(f"{note.path} has no number. To rename it, use `kmgen mv`.")
@@ -95,13 +96,14 @@ def _destination(graph: Graph, note: Note, given: str) -> str:
     collection = workspace.collection_of(note.path)
     candidates = (workspace.path_of(given), paths.join("", portable), collection.path(portable))
     inside = [each for each in candidates if workspace.holds(each)]
+    top = os.path.join(workspace.root, workspace.start, portable.partition("/")[0] or "/")
     own = _own_folder(graph, note)
     is_new_name = paths.is_document(portable) or (
         own and not any(map(graph.snapshot.exists, inside))
     )
     if "/" not in portable and is_new_name and candidates[0] not in inside:
         inside = [paths.join(paths.folder_of(own or note.path), portable)]
-    elif candidates[0] not in inside and os.path.exists(portable.partition("/")[0] or "/"):
+    elif candidates[0] not in inside and os.path.exists(top):
         inside = []
     if not inside:
         raise KmgenError(

@@ -20,6 +20,7 @@ from kmgen.authoring.nodes import (
     relation_type,
     source_key,
 )
+from kmgen.authoring.reading import parse_note
 from kmgen.authoring.relations import add_link
 from kmgen.authoring.revising import change_note
 from kmgen.core.errors import KmgenError, UnsafeEditError, Warn
@@ -31,7 +32,6 @@ from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.front_matter_edit import add_to_list, editable_text, remove_from_list, set_fields
 from kmgen.notes.names import slugify
 from kmgen.notes.note import Link, Note
-from kmgen.notes.reader import read_note
 
 Outcome = tuple[Literal["created", "updated", "unchanged", "archived", "deleted"], str]
 """What happened, and the path of the note that it happened to."""
@@ -151,7 +151,7 @@ def _unlinked(graph: Graph, path: str, data: bytes, target: Note, relation: str)
     """Remove each front matter item that holds this link and no other."""
 
     def links(of: bytes) -> tuple[list[Link], int]:
-        note = read_note(path, of, graph.workspace.collection_of(path).dir)
+        note = parse_note(graph, path, of)
         edges = graph.edges_from(note)
         meant = [e.link for e in edges if (e.target, e.link.relation) == (target.path, relation)]
         return meant, len(note.links) - len(meant)

@@ -8,6 +8,7 @@ from kmgen.authoring import prose
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.create import create_note, refuse_secrets
 from kmgen.authoring.nodes import source_key
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.revising import change_note
 from kmgen.authoring.scaffold import ignore_private_files
 from kmgen.core.errors import KmgenError, Warn
@@ -58,7 +59,7 @@ def save_progress(workspace: Workspace, task: str, state: object, warn: Warn) ->
 
 
 def _find(workspace: Workspace, task: str) -> tuple[Graph, Note | None]:
-    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+    graph = load_with_ignored(workspace)
     source = source_key("progress", task)
     return graph, next((note for note in graph.notes.values() if note.source == source), None)
 

@@ -1,5 +1,6 @@
 """Write a link from one note to another, in the style that the note already uses."""
 
+from kmgen.authoring.reading import parse_note
 from kmgen.authoring.relinking import shortest_name
 from kmgen.authoring.statuses import set_status, wording_of
 from kmgen.core import paths
@@ -30,7 +31,6 @@ from kmgen.notes.note import (
     Link,
     Note,
 )
-from kmgen.notes.reader import read_note
 from kmgen.notes.titles import title_heading
 
 _RELATED_KEYS = {"adr": "related_adrs", "lesson": "related_lessons"}
@@ -132,7 +132,7 @@ def _plain_number(graph: Graph, path: str, target: Note) -> str:
 def _has_link(
     graph: Graph, path: str, data: bytes, target: Note, entry: ConceptEntry | None, relation: str
 ) -> bool:
-    note = read_note(path, data, graph.workspace.collection_of(path).dir, words=graph.config.words)
+    note = parse_note(graph, path, data)
     return any(
         relation in (link.relation, link.scope, RELATED)
         and (found := graph.resolve(note, link))

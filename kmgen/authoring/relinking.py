@@ -11,14 +11,8 @@ from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import read_front_matter
 from kmgen.notes.front_matter_edit import editable_text
 from kmgen.notes.links import rewriter
-from kmgen.notes.note import NAME, WIKI, Link, Note
-from kmgen.notes.reader import read_note
+from kmgen.notes.note import NAME, WIKI, Link
 from kmgen.notes.references import read_reference
-
-
-def parse(graph: Graph, path: str, data: bytes) -> Note:
-    """Parse the bytes that will be edited. A filter can make cached offsets wrong for them."""
-    return read_note(path, data, graph.workspace.collection_of(path).dir, graph.config.patterns)
 
 
 def name_splice(graph: Graph, text: str, link: Link, source: str, target: str) -> Splice:

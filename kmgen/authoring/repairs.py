@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from kmgen.authoring import relinking
 from kmgen.authoring.lifecycle import supersede_edits
+from kmgen.authoring.reading import parse_note
 from kmgen.checks.rules.broken_link import broken_links
 from kmgen.checks.rules.one_sided_supersede import is_fixable, one_sided
 from kmgen.checks.suggestions import Suggestions
@@ -100,7 +101,7 @@ def _link_repairs(graph: Graph, warn: Warn) -> Iterator[Edit]:
         graph, former_names(graph.workspace.repo) if graph.workspace.repo else {}
     )
     for path, data in graph.snapshot.contents(note.path for note in broken).items():
-        note = relinking.parse(graph, path, data)
+        note = parse_note(graph, path, data)
         try:
             text = editable_text(data).content
             splices = [

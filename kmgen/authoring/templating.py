@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from kmgen.authoring.outline import outline
 from kmgen.authoring.statuses import set_status
 from kmgen.core import paths
+from kmgen.core.config import NO_TEAM_WORDS, TeamWords
 from kmgen.core.errors import KmgenError
 from kmgen.core.text import Splice, decode, text_or_empty
 from kmgen.graph.graph import Graph
@@ -146,7 +147,15 @@ def _stated_title(document: Document) -> str:
     return stated.text if stated else ""
 
 
-def fill(template: str, kind: str, heading: str, title: str, date: str, category: str = "") -> str:
+def fill(
+    template: str,
+    kind: str,
+    heading: str,
+    title: str,
+    date: str,
+    category: str = "",
+    words: TeamWords = NO_TEAM_WORDS,
+) -> str:
     """Fill in a template's title, status and date, and remove its sample values."""
     text = re.sub(r"(?m)\bDATE$|\{\{\s*date\s*\}\}|\\?\{(?i:date)\\?\}", date, template)
     text = _without_samples(re.sub(r"(?m)^(?:STATUS|\{STATUS\})$", "Proposed", text))
@@ -170,15 +179,13 @@ def fill(template: str, kind: str, heading: str, title: str, date: str, category
         splices += _toc_links(text, old.anchor, escape_heading(heading))
     data = decode(text.encode()).splice(splices)
     if kind == "adr":
-        data = set_status(data, "proposed")
+        data = set_status(data, "proposed", words=words)
     if document.front_matter.syntax:
-        dated = [key for key in ("date", "created") if document.front_matter.root.get(key)]
-        fields = (
-            {"title": title if old else heading}
-            if document.front_matter.root.get("title") or not old
-            else {}
-        )
-        fields |= dict.fromkeys(dated or ["created"][: not dates], date)
+        root, fields = document.front_matter.root, {}
+        if root.get("title") or not old:
+            fields["title"] = title if old else heading
+        dated = {key: date for key in ("date", "created") if root.get(key)}
+        fields |= dated if dated or dates else {"created": date}
         if category and read_front_matter(template).root.get("category"):
             fields["category"] = category
         data = set_fields(data, fields)

@@ -4,6 +4,7 @@ import re
 
 from kmgen.authoring.statuses import set_status, wording_of
 from kmgen.authoring.templating import template_title
+from kmgen.core.config import TeamWords
 from kmgen.notes import titles
 from kmgen.notes.dialects.dating import DATE_FIELDS
 from kmgen.notes.dialects.statements import ELSEWHERE, read_statements, section_meaning
@@ -32,16 +33,16 @@ def with_body(filled: str, body: str, date: str, *, keep_prompts: bool = False) 
     return "\n\n".join([*(part.rstrip() for part in parts), without_title(body)]) + "\n"
 
 
-def proposed_and_dated(text: str, date: str) -> str:
+def proposed_and_dated(text: str, date: str, words: TeamWords) -> str:
     """Give a record the status and date that neither its template nor its body has."""
-    document = Document(text)
+    document = Document(text, words)
     statements = read_statements(document)
     statuses = read_statuses(document, statements)
     is_dated = any(s.field in DATE_FIELDS and s.trust != ELSEWHERE for s in statements)
     if not (is_dated or date in text) and (title := titles.title_heading(document)):
         line = f"{wording_of(document, statuses).date}: {date}"
         text = f"{text[: title.end].rstrip()}\n\n{line}\n\n{text[title.end :].lstrip()}"
-    return text if statuses else set_status(text.encode(), "proposed").decode()
+    return text if statuses else set_status(text.encode(), "proposed", words=words).decode()
 
 
 def without_title(body: str) -> str:

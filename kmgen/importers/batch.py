@@ -9,13 +9,13 @@ from kmgen.authoring.compose import compose
 from kmgen.authoring.create import apply_checked
 from kmgen.authoring.nodes import GraphEdge, GraphNode, draft_for, relation_type, source_key
 from kmgen.authoring.placement import folder_for
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.relations import front_matter_link
 from kmgen.core import paths
 from kmgen.core.edit import Content, Edit, create
 from kmgen.core.errors import KmgenError, RejectedError, UnsafeEditError
 from kmgen.core.yaml_writer import Value
 from kmgen.generate import writer
-from kmgen.graph.graph import Graph
 from kmgen.importers.report import Report
 from kmgen.notes.front_matter_edit import add_to_list
 from kmgen.sensitive.scanner import REDACTED, Patterns, mask
@@ -35,7 +35,7 @@ def write_nodes(
 class _Batch:
     def __init__(self, report: Report, origin: str) -> None:
         self._report, self._origin = report, origin
-        self._graph = Graph.load(report.workspace, report.workspace.work_tree(ignored=True))
+        self._graph = load_with_ignored(report.workspace)
         documents = self._graph.documents
         self._by_source = {note.source: path for path, note in documents.items() if note.source}
         self._taken = {path.casefold() for path in documents}

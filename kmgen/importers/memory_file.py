@@ -9,6 +9,7 @@ from typing import NamedTuple
 from kmgen.authoring import placement
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.create import create_notes
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.scaffold import ignore_private_files
 from kmgen.checks import engine
 from kmgen.checks.scanning import scan_text
@@ -38,7 +39,7 @@ class PullResult(NamedTuple):
 def pull(workspace: Workspace, file: str | None, warn: Warn) -> PullResult:
     """Create a draft for each new entry in `file`, by default the notes folder's `MEMORY.md`."""
     with writer.writing(workspace):
-        graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+        graph = load_with_ignored(workspace)
         origin = read_memory_file(graph, file)
         entries, refusals = _scan_entries(graph, origin)
         today = datetime.date.today().isoformat()

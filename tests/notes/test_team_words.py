@@ -137,3 +137,25 @@ def test_mark_writes_the_teams_word_in_the_teams_place(folder, template, old, st
     folder.write(ADR, template.format(old))
     folder.kmgen("mark", "ADR-1", status)
     assert folder.read(ADR) == template.format(new)
+
+
+def test_moves_update_the_teams_own_keys(folder):
+    later = "knowledge/decisions/0002-b.md"
+    folder.write(CONFIG, '[fields]\nchanges = "amends"\nsee = "related"\nserial = "number"\n')
+    folder.write(ADR, "---\nserial: 1\n---\n# A\n")
+    folder.write(later, "---\nchanges: 0001-a.md\nsee: [ADR-1]\n---\n# B\n")
+    folder.kmgen("renumber", "ADR-1", "7")
+    assert folder.read(later).startswith("---\nchanges: 0007-a.md\nsee: [ADR-7]\n---\n")
+    assert folder.read("knowledge/decisions/0007-a.md").startswith("---\nserial: 7\n")
+
+
+def test_new_and_govern_add_no_second_key_for_a_field(folder):
+    folder.write(CONFIG, '[fields]\nstage = "status"\ncode = "governs"\n')
+    folder.write("knowledge/templates/adr.md", "---\nstage: Accepted\n---\n# Title\n\n## Why\n")
+    folder.write(ADR, "---\ncode: [src]\n---\n# A\n")
+    folder.kmgen("govern", "ADR-1", "lib")
+    assert folder.read(ADR) == "---\ncode: [src, lib]\n---\n# A\n"
+    folder.kmgen("new", "adr", "B")
+    new = folder.read("knowledge/decisions/0002-b.md")
+    assert "stage: Proposed\n" in new
+    assert "status" not in new

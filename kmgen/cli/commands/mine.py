@@ -3,11 +3,11 @@ import sys
 
 import click
 
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json, say, warn
 from kmgen.core.terminal import pluralize
 from kmgen.git import commits, refs
-from kmgen.graph.graph import Graph
 from kmgen.importers.commits.lesson import write_drafts
 from kmgen.importers.commits.mining import mine
 from kmgen.importers.commits.selection import code_repo
@@ -47,7 +47,7 @@ def command(
     ids = commits.history(repo, since)
     if refs.shallow_boundary(repo):
         warn("This clone is shallow. To read all of the history, run `git fetch --unshallow`.")
-    graph = Graph.load(workspace, workspace.work_tree(ignored=True))
+    graph = load_with_ignored(workspace)
     with click.progressbar(
         length=len(ids),
         label=f"Reading {pluralize(len(ids), 'commit')}",

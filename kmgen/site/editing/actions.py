@@ -11,6 +11,7 @@ from kmgen.authoring.create import create_note
 from kmgen.authoring.governing import as_glob
 from kmgen.authoring.images import add_image
 from kmgen.authoring.list_fields import LIST_FIELDS, with_item
+from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.relations import front_matter_link
 from kmgen.codelinks.dead_globs import dead_globs
 from kmgen.core import paths
@@ -125,7 +126,7 @@ class Actions:
             raise KmgenError("Choose a kind of note and a folder from the lists.")
         workspace = self._workspace._replace(start=folder or self._workspace.start)
         draft = Draft(kind, title, category.strip() or None, template=template or None)
-        graph, today = editing.load_graph(workspace), datetime.date.today().isoformat()
+        graph, today = load_with_ignored(workspace), datetime.date.today().isoformat()
         editing.refuse_symlinks(workspace, placement.folder_for(graph, kind, draft.category, today))
         similar = near_duplicates(workspace, title, "")
         path = create_note(workspace, draft, self._warn)
@@ -153,7 +154,7 @@ class Actions:
         return self._workspace.absolute(path)
 
     def _graph(self) -> Graph:
-        return editing.load_graph(self._workspace)
+        return load_with_ignored(self._workspace)
 
     def _routes(self) -> Routes:
         return Routes(directory_urls=read_settings(self._workspace).get("use_directory_urls", True))
