@@ -403,3 +403,8 @@ def test_a_word_in_the_templates_brackets_is_a_status(value, status):
     note = read_note("adr/0001-a.md", f"# A\n\n* Status: {value}\n".encode())
     assert note.status == status
     assert any(each.rule == "placeholder" for each in note.findings) == (status is None)
+
+
+@pytest.mark.parametrize("ending", ["state.", "status`.", "status?)"])
+def test_the_last_word_of_a_wrapped_sentence_is_no_label(ending):
+    assert not read(f"# X\n\nIt shows in the\n{ending}\n\nRejected calls are logged.\n").status

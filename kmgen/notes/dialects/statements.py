@@ -146,7 +146,9 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
         elif field in ("status", "date", "created") and not re.search("[:：](?!\\d)", line[0]):
             start = line.start() + line[0].rfind(value)
             if not value:
-                yield from _values_below(document.prose, field, line.end(), TOP)
+                # A wrapped sentence may end with `state.` on a line of its own.
+                if not re.fullmatch(r"[a-z]+\W*[.!?]\W*", label):
+                    yield from _values_below(document.prose, field, line.end(), TOP)
             elif (
                 fold(value.lstrip("-– ").split(" ")[0]) in STATUS_WORDS
                 if field == "status"
