@@ -39,8 +39,11 @@ def browser():
 
 
 @pytest.fixture
-def tab(browser):
-    """A page that fails its test on an error in the console, or a request to another host."""
+def tab(browser, publish):
+    """A page that fails its test on an error in the console, or a request to another host.
+
+    It asks for `publish` so that it closes before the servers do.
+    """
     page, problems = browser.new_page(viewport={"width": 1360, "height": 850}), []
 
     def refuse(route):

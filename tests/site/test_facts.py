@@ -13,7 +13,7 @@ GLOBS = '["src/queue/**", "!src/queue/gen/**", "*Use*Case*.java", "/cfg/[a-c]?.y
 RECORDS = {
     "0001-poll": "status: superseded\nsuperseded_by: ADR-2\ngoverns: [src/poll/]",
     "0002-redis": "status: superseded\nsuperseded_by: ADR-3",
-    "0003-queue": f"status: accepted\ngoverns: {GLOBS}\ndeciders: [Ops]",
+    "0003-queue": f"status: accepted\ngoverns: {GLOBS}\ndeciders: [Ops]\napprovers: [Legal]",
     "0004-files": "status: superseded\nsuperseded_by: ADR-5",
     "0005-blobs": "status: proposed\nsupersedes: ADR-4\ngoverns: [src/**]",
     "0006-retry": "status: accepted\namends: [ADR-3]",
@@ -45,6 +45,7 @@ def project(_once, tmp_path_factory):
         made.write("knowledge/decisions/index.md", "# Decisions\n\nHow we decide.\n")
         made.write("knowledge/lessons-learned/zyzzyvas.md", "---\ndraft: true\n---\n[x](no.md)\n")
         made.write("knowledge/lessons-learned/a.md", "# A\n\n[one](gone.md) [two](zyzzyva.md)\n")
+        made.write("knowledge/lessons-learned/b.md", "# B\n\nAsk jane.roe" + "@gmail.com.\n")
         made.commit(date="2025-01-01")
         made.git("checkout", "-qb", "records")
         for name, fields in RECORDS.items():
@@ -68,7 +69,7 @@ def text(project, place):
 
 def test_the_author_is_the_writer_and_landed_is_the_merge(project):
     page = text(project, "decisions/0003-queue")
-    assert "By Writer Deciders Ops" in page and "Test Author" not in page
+    assert "By Writer Deciders Ops Approvers Legal" in page and "Test Author" not in page
     assert f"Landed 2025-03-04 in {project.git('rev-parse', 'HEAD')[:7]} ( #9 )" in page
 
 
@@ -111,7 +112,8 @@ def test_a_title_in_front_matter_loses_its_backticks(project):
 
 def test_health_lists_what_check_finds_but_names_no_draft(project):
     found, page = project.findings(), text(project, "health")
-    public = [each for each in found if "zyzzyva" not in each["path"]]
+    [personal] = [each for each in found if each["rule"] == "personal-data"]
+    public = [each for each in found if "zyzzyva" not in each["path"] and each != personal]
     assert {"broken-link", "duplicate-number"} <= {each["rule"] for each in public}
     listed = re.findall(r"(?m)^- ([\w-]+): `(.*?)`", project.read("site/health.md"))
     assert sorted(listed) == sorted((x["rule"], f"{x['path']}:{x['line']}") for x in public)
