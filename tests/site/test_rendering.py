@@ -74,3 +74,9 @@ def test_paths_never_clash_on_a_case_insensitive_disk():
     routes = Routes(directory_urls=True)
     urls = [routes.page(name).url for name in ("Plan", "plan", "a#b?", "404", "pagefind/x", ".x")]
     assert urls == ["Plan/", "plan-2/", "a-b-/", "404-2/", "pagefind-/x/", "-x/"]
+
+
+def test_quotes_nested_beyond_reading_are_flattened():
+    html, _ = to_html(Document(">" * 500 + " Deep"), {}, "./")
+    assert html.count("<blockquote>") == 100
+    assert "Deep" in html

@@ -1,4 +1,4 @@
-"""A seeded fuzzer for the front matter, link, block and format readers and the merge driver.
+"""A seeded fuzzer for the readers of notes, config and commit messages, and the merge driver.
 
 `python -m tests.stress.fuzzer SEED ROUNDS` runs it under a cap on memory, and on time an input.
 """
@@ -12,14 +12,21 @@ import sys
 import tempfile
 from pathlib import Path
 
-from kmgen.core.errors import UnsafeEditError
+from kmgen.authoring.editing import with_text
+from kmgen.core.config_file import parse_config
+from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.core.text import NotTextError, decode
 from kmgen.generate import backlinks
 from kmgen.generate.blocks import block_edit
 from kmgen.hooks.merge_driver import merge_blocks
+from kmgen.importers.commits import message
+from kmgen.importers.commits.signals import signal_of
+from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import set_fields
 from kmgen.notes.reader import read_note
 from kmgen.sensitive.scanner import find_sensitive
+from kmgen.site.rendering.html import to_html
+from kmgen.workspace.pins import Lock
 
 MEMORY_BYTES = 1 << 30
 CPU_SECONDS_AN_INPUT = 10
@@ -36,6 +43,11 @@ SEEDS = [
     "# 7. Queue\n\nDate: 04/05/2024\n\n## Status\n\n~~Accepted~~ Superseded by [8](0008-x.md)\n",
     "# Queue\n\n| Status | Date |\n|---|---|\n| 承認 | 2024年3月1日 |\n\n* Deciders: A, B\n"
     f'\n<a href="x.md" id="y">z</a>\n\n```\n{BLOCK}```\n\n{BLOCK}',
+    "---\namends: [ADR-3]\ngoverns: [src/]\nenforce:\n  - {no_import: a.b, in: [src/c/**]}\n"
+    "  - no_code: {pattern: $A}\n    example: d\n---\nimport E from './e'\n\n# Queue {#f}\n\n"
+    '!!! note "G"\n    $h$ ==i== %%j%% [k](k.md) ^block\n\n=== "L"\n    m\n\n:::tip[N]\n$$\no\n$$\n'
+    ":::\n\n> [!note]- P\n> ![[q|r]] #tag\n\n<Tabs a={{b: 1}}>\n{/* s */}\n</Tabs>\n\n"
+    "```{note}\nt\n```\n\nAmends section 2 of ADR-4, and the rest stays in force.\n",
 ]
 FRAGMENTS = [
     *"[]()<>{}|*_`#:-\"'\\&!~%@=./ \t\n\r\0aA1é日\ufeff\u2028\U0001f600",
@@ -43,6 +55,8 @@ FRAGMENTS = [
     *("&a ", "*a", "!!set ", "? ", "ADR-1 ", "Status: ", "Date: 1/", "superseded by ", "[^a]: "),
     *("<a href=", "[a](b) ", "| a ", "password=", "http://", "a@b.", "Status: accepted\n", "\n\n"),
     *("<<<<<<< a\n", "=======\n", "<!-- kmgen:index -->\n", "<!-- /kmgen:backlinks -->\n"),
+    *("$", "$$", "==", "%%", "^a", "{/*", "*/}", "<A b={"),
+    *("\n:::a\n", "\n!!! a\n    ", '\n=== "a"\n'),
     *("<!-- kmgen: allow secret -->", f"{ENTRY}\n", "  more\n", BLOCK),
 ]
 
@@ -60,6 +74,18 @@ OTHER_FRAGMENTS = [
     *(".. ", "::\n\n  ", ":doc:`", "`_", "\n====\n", "\n   ", "|f|", "\n:c: {c}{c}", "<<", "xref:"),
     *("\n////\n", "\n|===\n", "\ninclude::a[]\n", "\nendif::[]\n", "\n.. include:: a\n"),
 ]
+CONFIG = (
+    'format = 2\ndir = ["a", "b/*/c"]\nname = "d/e"\nbacklinks = "all"\n'
+    '[statuses]\nF = "accepted"\n'
+    '[fields]\ng = "tags"\n[links]\nignore = ["/h/**"]\n[scan.patterns]\ni = "j+"\n'
+    '[sources.k]\nurl = "https://example.com/l"\nrev = "main"\ndir = "m"\npublish = true\n'
+)
+CONFIG_FRAGMENTS = [*"[]{}=\"'.,#\\*/ \n1é", "true", "[]", "..", "[[a]]\n", "\ndir = ", "\nk=1"]
+LOCK = f"# Pins\n\nk {'a' * 40} main https://example.com/l\n"
+MESSAGE = (
+    'fix(queue): Revert "drain" (#12)\n\nIt hung because a lock was held.\n\n    a = 1\n\n'
+    f"* wip\n* Fix it instead\n\nThis reverts commit {'a' * 40}.\n\nFixes #3\nAcked-by: A <a@b.c>\n"
+)
 
 
 def mutate(dice, text, fragments=FRAGMENTS):
@@ -86,6 +112,8 @@ def read(data, path=PATH):
         lines = text.count("\n") + 1
         assert all(0 < each.line <= lines for each in (*note.links, *note.findings))
         assert all(-1 <= link.start <= link.end <= len(text) for link in note.links)
+        if path == PATH:
+            to_html(Document(text), {}, "./")
 
 
 def read_other_format(seed, index):
@@ -95,7 +123,22 @@ def read_other_format(seed, index):
         read(saved(dice, mutate(dice, text, OTHER_FRAGMENTS)), f"knowledge/{name}")
 
 
+def read_settings_and_message(seed, index):
+    dice = random.Random(f"{seed} {index}")
+    with contextlib.suppress(KmgenError):
+        parse_config(saved(dice, mutate(dice, CONFIG, CONFIG_FRAGMENTS)))
+    pins = Lock(saved(dice, mutate(dice, LOCK))).commits_of("k")
+    assert all(re.fullmatch("[0-9a-f]{40,64}", each) for each in pins)
+    text = mutate(dice, MESSAGE) + dice.choice(FRAGMENTS) * (0 if index % 100 else 20_000)
+    parsed = message.parse(message.masked(text, ()))
+    signal_of(parsed)
+    assert all(each in message.masked(text, ()) for each in parsed.reverted)
+    assert all(message.as_markdown(each) for each in parsed.paragraphs)
+
+
 def edit(data):
+    with contextlib.suppress(NotTextError):
+        assert with_text(data, decode(data).content) == data, "an untouched save changes nothing"
     with contextlib.suppress(UnsafeEditError):
         stamped = set_fields(data, {"zzz": "stamp"})
         assert set_fields(stamped, {"zzz": "stamp"}) == stamped
@@ -150,6 +193,7 @@ def main(seed, rounds):
             try:
                 read(versions[1])
                 read_other_format(seed, index)
+                read_settings_and_message(seed, index)
                 edit(versions[1])
                 merge(versions, Path(folder))
             except BaseException as error:

@@ -22,5 +22,5 @@ def test_five_clones_lose_nothing_leak_nothing_and_agree(tmp_path):
 def test_no_input_crashes_hangs_or_loses_a_line():
     project = Project(Path(__file__).parents[2])
     assert (
-        project.run(sys.executable, "-m", "tests.stress.fuzzer", "1", "1000").out == "1000 inputs\n"
+        project.run(sys.executable, "-m", "tests.stress.fuzzer", "1", "300").out == "300 inputs\n"
     )

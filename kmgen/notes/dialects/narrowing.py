@@ -30,7 +30,7 @@ _BLOCK_LENGTH = 5000
 _BLOCK = re.compile(
     # A heading, a table row, or lines up to a blank one, a list item or a label.
     r"^[ \t>]*[#|].*|\S.*"
-    r"(?:\n(?![ \t>]*(?:$|[-*+] |\d+\. |[#|]|[*_]*[^\W\d][\w -]{0,24}[*_]*[:：])).*)*",
+    r"(?:\n(?![ \t>]*(?:$|[-*+] |\d+\. |[#|]|[*_]*+[^\W\d][\w -]{0,24}[*_]*+[:：])).*)*",
     re.MULTILINE,
 )
 _SENTENCE = re.compile(r"(?:[^.!?。]|[.!?](?![\s*_]|$)|(?<=\d)\.(?= \d))+[.!?。]?")

@@ -34,6 +34,8 @@ _PLAIN = {
     "TableHead": "<thead><tr>{}</tr></thead><tbody>",
     "TableRow": "<tr>{}</tr>\n",
 }
+_MAX_DEPTH = 100
+"""Deeper quotes and lists are flattened: the sanitizer's time grows with the depth squared."""
 _EMPTY = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
 _LITERAL_TAG = re.compile(r"(?i)<(/?)(?:a|code|pre|kbd)[\s>]")
 _SLOT = re.compile(r'<(pre|span) data-block="([0-9]{1,9})"></\1>')
@@ -119,6 +121,8 @@ class _Writer:
         tag, detail, pieces = self._open.pop()
         self._in_link -= tag in ("Link", "Image")
         inner, closer = "".join(pieces), self._closers.get(tag)
+        if len(self._open) > _MAX_DEPTH and tag in ("BlockQuote", "List", "Item"):
+            return inner
         return closer(detail, inner) if closer else _PLAIN.get(tag, "{}").format(inner)
 
     def _leaf(self, name: str, value: Any) -> str:
