@@ -43,9 +43,8 @@ def check_commit(
     graph: Graph, change: Change, rules: Iterable[str] = COMMIT_RULES
 ) -> list[Finding]:
     """Return the new findings, checking only the files that the change can affect."""
-    written = frozenset.intersection(*(each.written for each in change.differences))
     context = CheckContext(
-        graph, change, documents=_affected_documents(graph, change), files=written
+        graph, change, documents=_affected_documents(graph, change), files=change.written
     )
     return _only_new(context, change, rules, narrow=True)
 

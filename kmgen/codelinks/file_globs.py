@@ -23,12 +23,6 @@ def folder_glob(folder: str) -> str:
     return for_path(f"{folder}/") + "**"
 
 
-def folders_above(path: str) -> Iterator[str]:
-    """Yield the folders that hold a path, innermost first, without the root."""
-    while path := paths.folder_of(path):
-        yield path
-
-
 class CodeTree:
     """A repository's source files, by folder. Tests don't count towards a folder's size."""
 
@@ -36,7 +30,7 @@ class CodeTree:
         self.files = sorted(p for p in present if is_source_file(p) and not is_test_file(p))
         self._below: dict[str, list[str]] = defaultdict(list)
         for path in self.files:
-            for folder in folders_above(path):
+            for folder in paths.folders_above(path):
                 self._below[folder].append(path)
 
     def below(self, folder: str) -> list[str]:
@@ -72,7 +66,7 @@ class CodeTree:
 
     def _candidates(self, file: str) -> Iterator[tuple[str, list[str]]]:
         suffix = _role_suffix(file)
-        for folder in folders_above(file):
+        for folder in paths.folders_above(file):
             yield folder_glob(folder), self.below(folder)
             if suffix:
                 yield f"{folder_glob(folder)}/*{suffix}", self._by_suffix.get((folder, suffix), [])
@@ -82,7 +76,7 @@ class CodeTree:
         found = defaultdict(list)
         for path in self.files:
             if suffix := _role_suffix(path):
-                for folder in folders_above(path):
+                for folder in paths.folders_above(path):
                     found[folder, suffix].append(path)
         return found
 

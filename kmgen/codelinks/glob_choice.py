@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kmgen.codelinks.code_words import Match, Query, count_terms
-from kmgen.codelinks.file_globs import CodeTree, folder_glob, folders_above
+from kmgen.codelinks.file_globs import CodeTree, folder_glob
 from kmgen.codelinks.file_kinds import is_test_file
 from kmgen.core import paths
 from kmgen.core.terminal import pluralize
@@ -159,7 +159,7 @@ def _whole_folder(evidence: Evidence, tree: CodeTree, glob: str, own: list[str])
     """Return the glob of a folder that the note names, if its best matches gather there."""
     matches = evidence.matches[:_LEADING]
     leading = [match.file for match in matches if match.score >= matches[0].score / 2]
-    for folder in folders_above(own[0]):
+    for folder in paths.folders_above(own[0]):
         if tree.is_wide(len(tree.below(folder))):
             break
         name = {term for term in count_terms(paths.name_of(folder)) if "_" not in term}

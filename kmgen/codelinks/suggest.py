@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kmgen.codelinks import written_globs
 from kmgen.codelinks.code_words import CodeIndex, as_query, count_terms, read_terms
-from kmgen.codelinks.file_globs import CodeTree, folders_above
+from kmgen.codelinks.file_globs import CodeTree
 from kmgen.codelinks.file_history import MAX_RELATED_FILES
 from kmgen.codelinks.file_kinds import in_notes_folder, is_source_file
 from kmgen.codelinks.glob_choice import DATA_SUFFIXES, STATED, Evidence, Suggestion, choose_globs
@@ -67,7 +67,7 @@ class _Suggester:
         self._tree = CodeTree(self._code)
         self._finder = FileFinder({path: path for path in self._code})
         self._folders = defaultdict(list)
-        for folder in {folder for path in self._tree.files for folder in folders_above(path)}:
+        for folder in {folder for path in self._tree.files for folder in paths.folders_above(path)}:
             self._folders[paths.name_of(folder)].append(folder)
 
     def suggest(

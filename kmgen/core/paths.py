@@ -1,7 +1,7 @@
 """Paths relative to the repository root, with `/` on every system. The root itself is ''."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx")
 RST, ASCIIDOC = "reStructuredText", "AsciiDoc"
@@ -16,6 +16,12 @@ def folder_of(path: str) -> str:
 
 def name_of(path: str) -> str:
     return path.rpartition("/")[2]
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Yield the folders that hold a path, innermost first, without the root."""
+    while path := folder_of(path):
+        yield path
 
 
 def stem_of(path: str) -> str:

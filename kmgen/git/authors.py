@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import Repo, as_lines, as_text
 
 _BOT = re.compile(
     r"(?i)\[bot\]|[-_ ]bot(?: <|@)|^github[- ]actions|<actions?@github\.com|^copilot <"
@@ -19,14 +19,13 @@ def is_bot(person: str) -> bool:
 
 def writers(repo: Repo, commits: Iterable[str]) -> dict[str, list[str]]:
     """Map each commit to the names of its writers, after `.mailmap`. Bots are left out."""
-    if not (request := as_bytes("".join(f"{each}\n" for each in set(commits)))):
+    if not (request := as_lines(set(commits))):
         return {}
     query = ("--no-walk", "--stdin", "-z", "--no-show-signature", "--format=%H%n%an <%ae>%n%B")
     entries = as_text(repo.run("log", *query, stdin=request)).split("\0")[:-1]
     found = {id_: _people(*rest) for id_, *rest in (each.split("\n", 2) for each in entries)}
     people = list({person for each in found.values() for person in each})
-    request = as_bytes("".join(f"{person}\n" for person in people))
-    mapped = as_text(repo.run("check-mailmap", "--stdin", stdin=request)).split("\n")
+    mapped = as_text(repo.run("check-mailmap", "--stdin", stdin=as_lines(people))).split("\n")
     names = {old: new.rpartition("<")[0].strip() for old, new in zip(people, mapped, strict=False)}
     return {id_: list(dict.fromkeys(names[p] for p in each)) for id_, each in found.items()}
 

@@ -10,7 +10,7 @@ from kmgen.core.text import NotTextError, decode
 from kmgen.git import refs
 from kmgen.git.filters import Filters
 from kmgen.git.name_status import parse_name_status
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import Repo, as_records, as_text
 from kmgen.git.snapshot import StoredSnapshot
 from kmgen.git.worktree import WorkTree
 
@@ -33,6 +33,10 @@ class Difference(NamedTuple):
     @property
     def gone(self) -> frozenset[str]:
         return self.deleted.union(self.renamed.values())
+
+    @property
+    def touched(self) -> frozenset[str]:
+        return self.written | self.gone
 
 
 class AddedLine(NamedTuple):
@@ -63,11 +67,7 @@ class Change:
         """Extend a change back to where its branch began. Return None if that adds nothing."""
         if self.tip or not self.parents:
             return None
-        name = refs.default_branch(self.repo)
-        tips = (
-            refs.commit_of(self.repo, f"refs/{at}/{name}") for at in ("remotes/origin", "heads")
-        )
-        tip = next(filter(None, tips), None)
+        tip = next(iter(refs.default_tips(self.repo)), None)
         base = tip and self.repo.ask("merge-base", tip, "HEAD")
         if not base or base in self.parents:
             return None
@@ -81,7 +81,12 @@ class Change:
     @cached_property
     def touched(self) -> frozenset[str]:
         """Every path that was written or removed, against any parent."""
-        return frozenset().union(*(each.written | each.gone for each in self.differences))
+        return frozenset().union(*(each.touched for each in self.differences))
+
+    @cached_property
+    def written(self) -> frozenset[str]:
+        """The files that differ from every parent."""
+        return frozenset.intersection(*(each.written for each in self.differences))
 
     @cached_property
     def added(self) -> frozenset[str]:
@@ -90,7 +95,7 @@ class Change:
 
     def added_lines(self, wanted: Iterable[str]) -> list[AddedLine]:
         """Return the lines in these files that no parent has, following renames."""
-        wanted = set(wanted).intersection(*(each.written for each in self.differences))
+        wanted = set(wanted) & self.written
         found = [
             set(self._lines_added(base, difference, wanted))
             for base, difference in zip(self._bases, self.differences, strict=True)
@@ -142,9 +147,9 @@ class Change:
         with tempfile.TemporaryDirectory() as folder:
             env = {"GIT_INDEX_FILE": os.path.join(folder, "index")}
             shutil.copyfile(os.path.join(self.repo.git_dir, "index"), env["GIT_INDEX_FILE"])
-            names = "\0".join(p for p in self._untracked if not p.endswith("/"))
+            names = as_records(p for p in self._untracked if not p.endswith("/"))
             add = ("add", "-N", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
-            self.repo.run(*add, stdin=as_bytes(names), env=env)
+            self.repo.run(*add, stdin=names, env=env)
             moves = self._diff(base, "-z", "--name-status", "--diff-filter=R", env=env)
             records = as_text(moves).split("\0")
         return {each.new: each.old for each in parse_name_status(records) if each.old in deleted}

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from kmgen.core.limits import MAX_FILE_BYTES
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.filters import attributes
+from kmgen.git.repo import Repo, as_text
 from kmgen.git.status import as_pathspec
 
 
@@ -22,13 +23,12 @@ def contents_at(repo: Repo, commit: str, wanted: Iterable[str]) -> dict[str, byt
 
 def vendored_or_generated(repo: Repo, candidates: Iterable[str]) -> set[str]:
     """Return the files that .gitattributes marks as vendored or generated."""
-    request = as_bytes("".join(f"{path}\0" for path in candidates))
-    if not request:
-        return set()
-    query = ("check-attr", "-z", "--stdin", "linguist-vendored", "linguist-generated")
-    fields = as_text(repo.run(*query, stdin=request)).split("\0")
-    pairs = zip(fields[0::3], fields[2::3], strict=False)
-    return {path for path, value in pairs if value in ("set", "true")}
+    wanted = list(candidates)
+    return {
+        path
+        for path, name, value in (attributes(repo, wanted) if wanted else ())
+        if name in ("linguist-vendored", "linguist-generated") and value in ("set", "true")
+    }
 
 
 def last_commit(repo: Repo, path: str) -> str | None:
@@ -41,9 +41,9 @@ def tracked_files(repo: Repo, path: str) -> list[str]:
     return repo.records("ls-files", "-z", "--", path or ".")
 
 
-def all_files(repo: Repo, path: str = "") -> list[str]:
-    """Return the tracked files under a path, and the untracked ones that are not ignored."""
-    return repo.records("ls-files", "-z", "-c", "-o", "--exclude-standard", "--", path or ".")
+def all_files(repo: Repo) -> list[str]:
+    """Return the tracked files, and the untracked ones that are not ignored."""
+    return repo.records("ls-files", "-z", "-c", "-o", "--exclude-standard")
 
 
 def is_in_commit(repo: Repo, commit: str, path: str) -> bool:

@@ -27,22 +27,18 @@ class LineChange(NamedTuple):
     removed: int
 
 
-def all_steps(repo: Repo, commit: str) -> list[Step]:
-    """Return the commits up to `commit`, oldest first. A merge includes all that it merged."""
-    return _steps(repo, commit)
-
-
 def steps_between(repo: Repo, old: str, new: str) -> list[Step] | None:
     """Return the commits after `old`, or None if it is no first-parent ancestor of `new`."""
     if old == new:
         return []
-    if repo.ask("merge-base", "--is-ancestor", old, new) is None:
+    if not refs.is_ancestor(repo, old, new):
         return None
-    steps = _steps(repo, f"{old}..{new}")
+    steps = all_steps(repo, f"{old}..{new}")
     return steps if steps[0].parent == old else None
 
 
-def _steps(repo: Repo, revisions: str) -> list[Step]:
+def all_steps(repo: Repo, revisions: str) -> list[Step]:
+    """Return the commits of `revisions`, oldest first. A merge includes all that it merged."""
     walk = ("--first-parent", "--diff-merges=first-parent", "--root", "--no-show-signature")
     query = (*walk, "--name-status", "--format=%x01%H %P", *_PLAIN, revisions, "--")
     log, steps = as_text(repo.find_renames(lambda find: repo.run("log", find, *query))), []

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from kmgen.core.errors import KmgenError
 from kmgen.git import refs
 from kmgen.git.name_status import FileChange, parse_name_status
-from kmgen.git.repo import GitError, Repo, as_text
+from kmgen.git.repo import GitError, Repo, as_lines, as_text
 
 _BATCH_SIZE = 5000
 _LOG = ("log", "--no-walk=unsorted", "--stdin", "--no-show-signature", "--no-color", "--no-notes")
@@ -27,15 +26,9 @@ class Commit(NamedTuple):
         return self.id[:10]
 
 
-def _resolve(repo: Repo, ref: str) -> str:
-    if found := refs.commit_of(repo, ref):
-        return found
-    raise KmgenError(f"'{ref}' names no commit in this clone. Check the name, or `git fetch` it.")
-
-
 def history(repo: Repo, since: str | None) -> list[str]:
     """Return the commits of HEAD that `since` lacks, newest first."""
-    excluded = [] if since is None else [f"^{_resolve(repo, since)}"]
+    excluded = [] if since is None else [f"^{refs.require_commit(repo, since)}"]
     return _walk(repo, "HEAD", *excluded) if refs.commit_of(repo) else []
 
 
@@ -43,9 +36,9 @@ def named_by(repo: Repo, revision: str) -> list[str]:
     """Return a commit, a merge with what it merged, or a range's commits. Oldest first."""
     old, dots, new = revision.partition("...") if "..." in revision else revision.partition("..")
     if dots:
-        ends = (_resolve(repo, each or "HEAD") for each in (old, new))
+        ends = (refs.require_commit(repo, each or "HEAD") for each in (old, new))
         return _walk(repo, "--reverse", "--topo-order", dots.join(ends))
-    commit = _resolve(repo, revision)
+    commit = refs.require_commit(repo, revision)
     is_merge = refs.commit_of(repo, f"{commit}^2")
     return named_by(repo, f"{commit}^..{commit}") if is_merge else [commit]
 
@@ -92,4 +85,4 @@ def _if_present(repo: Repo, query: Sequence[str], request: bytes) -> bytes:
 
 def _requests(ids: Sequence[str]) -> Iterator[bytes]:
     for start in range(0, len(ids), _BATCH_SIZE):
-        yield "".join(f"{each}\n" for each in ids[start : start + _BATCH_SIZE]).encode()
+        yield as_lines(ids[start : start + _BATCH_SIZE])

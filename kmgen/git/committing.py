@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from kmgen.core.edit import Content
 from kmgen.git.filters import Filters
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import Repo, as_records, as_text
 
 _FILE_MODES = ("100644", "100755")
 
@@ -38,5 +38,5 @@ def _entries(repo: Repo, parent: str, files: Mapping[str, Content]) -> bytes:
         mode = modes.get(path, _FILE_MODES[0])
         if mode in _FILE_MODES:
             blob = filters.store(path, data or b"")
-            entries.append(f"{'0' if data is None else mode} {blob}\t{path}\0")
-    return as_bytes("".join(entries))
+            entries.append(f"{'0' if data is None else mode} {blob}\t{path}")
+    return as_records(entries)

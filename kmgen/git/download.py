@@ -6,10 +6,12 @@ Nothing is checked out, so none of its hooks, filters, symlinks or submodules ha
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
+from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
-from kmgen.git.repo import GitError, Repo, as_bytes, as_text
+from kmgen.git import settings
+from kmgen.git.repo import GitError, Repo, as_lines, as_text
 
 _PROTOCOLS = ("https", "http", "ssh", "git", "file")
 _TIMEOUT_SECONDS = 300
@@ -19,22 +21,21 @@ _NO_BLOBS = "--filter=blob:none"
 
 def access_settings(repo: Repo) -> list[tuple[str, str]]:
     """Return this clone's own settings for reaching servers, which a scratch repository lacks."""
-    query = ("config", "-z", "--local", "--includes", "--get-regexp")
-    found = repo.ask(*query, r"^(credential\.|url\.|http\.|core\.sshcommand$)") or ""
-    pairs = (row.partition("\n") for row in found.split("\0") if row)
+    pattern = r"^(credential\.|url\.|http\.|core\.sshcommand$)"
+    found = settings.matching(repo, pattern, "--local", "--includes")
     # CI's checkout stores a token for this repository alone there, which would hide the user's.
-    return [(key, value) for key, _, value in pairs if not key.endswith(".extraheader")]
+    return [(key, value) for key, value in found if not key.endswith(".extraheader")]
 
 
 class Download:
     def __init__(
-        self, repo: Repo, settings: Iterable[tuple[str, str]], url: str, folder: str
+        self, repo: Repo, access: Iterable[tuple[str, str]], url: str, folder: str
     ) -> None:
         """`folder` is empty, and the caller deletes it. A relative `url` starts at `repo`."""
         self._root, self._folder = repo.root, folder
         # In the environment, a credential in the address reaches no file.
         fixed = [("remote.origin.url", url), ("core.hooksPath", os.devnull)]
-        self._environment = _environment(repo.fetching().environment, [*settings, *fixed])
+        self._environment = _environment(repo.fetching(), [*access, *fixed])
         self._hash_name = "sha1"
         self._git("init", "--quiet", "--bare", "--template=", folder)
         self._environment["GIT_DIR"] = folder
@@ -43,9 +44,7 @@ class Download:
         """Return the commit that a branch or tag names now. An id is returned as it is."""
         if re.fullmatch(r"[0-9a-f]{40}|[0-9a-f]{64}", rev):
             return rev
-        names = [f"refs/tags/{rev}^{{}}", f"refs/tags/{rev}", f"refs/heads/{rev}"] if rev else []
-        names += [f"{rev}^{{}}", rev] if rev.startswith("refs/") else []
-        names = names if rev not in ("", "HEAD") else ["HEAD"]
+        names = _ref_names(rev)
         rows = as_text(self._git("ls-remote", "origin", *names)).splitlines()
         listed = {name: commit for commit, _, name in (row.partition("\t") for row in rows)}
         if found := next((listed[name] for name in names if name in listed), None):
@@ -61,8 +60,10 @@ class Download:
         """Return `rev` if it is a branch, or else the default branch."""
         own = f"refs/heads/{rev}"
         listed = as_text(self._git("ls-remote", "--symref", "origin", "HEAD", own))
+        if f"\t{own}\n" in listed:
+            return rev
         default = re.search(r"(?m)^ref: refs/heads/(.*)\tHEAD$", listed)
-        return rev if f"\t{own}\n" in listed else default[1] if default else "HEAD"
+        return default[1] if default else "HEAD"
 
     def files(self, commit: str) -> dict[str, str]:
         """Fetch a commit, without blobs if the server can. Return each regular file's blob id."""
@@ -72,8 +73,6 @@ class Download:
             self._git("config", "extensions.objectFormat", "sha256")
         try:
             self._git(*_FETCH, "--depth=1", _NO_BLOBS, "origin", commit)
-        except _TimeoutError:
-            raise
         except GitError:
             # Some servers give out only the commits that a branch or tag points to.
             self._fetch_history()
@@ -92,12 +91,9 @@ class Download:
         """Yield the content of each blob, or None if it is over the size limit."""
         offline = self._offline()
         if offline.fetched_packs and (lacking := offline.not_present(ids)):
-            request = as_bytes("".join(f"{each}\n" for each in lacking))
             noop = ("-c", "fetch.negotiationAlgorithm=noop")
             try:
-                self._git(*noop, *_FETCH, _NO_BLOBS, "--stdin", "origin", stdin=request)
-            except _TimeoutError:
-                raise
+                self._git(*noop, *_FETCH, _NO_BLOBS, "--stdin", "origin", stdin=as_lines(lacking))
             except GitError:
                 self._git(*_FETCH, "--refetch", "--no-filter", "origin", "+refs/heads/*:refs/all/*")
         for data in offline.read_blobs(ids, MAX_FILE_BYTES):
@@ -110,8 +106,8 @@ class Download:
         self._git(*_FETCH, _NO_BLOBS, "origin", *refs)
 
     def _offline(self) -> Repo:
-        environment = self._environment | {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
-        return Repo(self._folder, self._folder, self._folder, self._hash_name, environment)
+        folder = self._folder
+        return Repo(folder, folder, folder, self._hash_name, self._environment).offline()
 
     def _git(self, *args: str, stdin: bytes = b"") -> bytes:
         try:
@@ -124,7 +120,8 @@ class Download:
                 timeout=_TIMEOUT_SECONDS,
             )
         except subprocess.TimeoutExpired:
-            raise _TimeoutError(f"It did not answer in {_TIMEOUT_SECONDS} s. Try again.") from None
+            # Not a GitError, after which callers would try another way.
+            raise KmgenError(f"It did not answer in {_TIMEOUT_SECONDS} s. Try again.") from None
         if done.returncode:
             said = re.sub(r"(?<=://)\S*@|\?[^\s']+", "", as_text(done.stderr)).strip()
             cause = " ".join(said.partition("\n\n")[0].replace("fatal: ", "").split())[:500]
@@ -135,20 +132,21 @@ class Download:
         return done.stdout
 
 
-class _TimeoutError(GitError):
-    pass
+def _ref_names(rev: str) -> list[str]:
+    """Return the refs that a name may stand for, in the order that git prefers."""
+    if rev in ("", "HEAD"):
+        return ["HEAD"]
+    names = [f"refs/tags/{rev}^{{}}", f"refs/tags/{rev}", f"refs/heads/{rev}"]
+    return [*names, f"{rev}^{{}}", rev] if rev.startswith("refs/") else names
 
 
-def _environment(base: Mapping[str, str], settings: list[tuple[str, str]]) -> dict[str, str]:
-    allowed = base.get("GIT_ALLOW_PROTOCOL", ":".join(_PROTOCOLS)).split(":")
-    environment = {
-        **base,
+def _environment(repo: Repo, config: list[tuple[str, str]]) -> dict[str, str]:
+    allowed = repo.environment.get("GIT_ALLOW_PROTOCOL", ":".join(_PROTOCOLS)).split(":")
+    return {
+        **repo.environment,
+        **settings.config_variables(repo, config),
         "GIT_ALLOW_PROTOCOL": ":".join(each for each in _PROTOCOLS if each in allowed),
         "GIT_DEFAULT_HASH": "sha1",
         # The prompts of parallel fetches would be mixed up.
         "GIT_TERMINAL_PROMPT": "0",
     }
-    first = int(base.get("GIT_CONFIG_COUNT") or 0)
-    for number, (key, value) in enumerate(settings, first):
-        environment |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}
-    return environment | {"GIT_CONFIG_COUNT": str(first + len(settings))}

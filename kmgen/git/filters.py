@@ -14,9 +14,9 @@ from typing import NamedTuple
 from kmgen.core.edit import Content, Edit
 from kmgen.core.errors import KmgenError, UnsafeEditError
 from kmgen.core.limits import MAX_FILE_BYTES
-from kmgen.git import content
+from kmgen.git import content, settings
 from kmgen.git.content import Unreadable
-from kmgen.git.repo import GitError, Repo, as_bytes, as_text
+from kmgen.git.repo import GitError, Repo, as_bytes, as_records, as_text
 
 _LFS = "lfs"
 _ATTRIBUTES = ("filter", "ident", "working-tree-encoding")
@@ -90,7 +90,7 @@ class Filters:
         self._repo = repo
         self._asked: set[str] = set()
         self._found: dict[str, Conversion] = {}
-        self._hiding: dict[str, bool] = {}
+        self._encrypting: dict[str, bool] = {}
 
     def of(self, wanted: Collection[str]) -> dict[str, Conversion]:
         """Return the conversion of each path that has one. The paths need not exist."""
@@ -104,7 +104,7 @@ class Filters:
     def encrypted(self, wanted: Collection[str]) -> set[str]:
         """Return the paths whose text is not stored in the clear."""
         found = self.of(wanted).items()
-        return {path for path, each in found if each.driver and self._hides(each.driver, path)}
+        return {path for path, each in found if each.driver and self._encrypts(each.driver, path)}
 
     def require_same_storage(self, moves: Mapping[str, str]) -> None:
         """Raise if a move would change a file's filter, which could decrypt it in silence."""
@@ -200,23 +200,22 @@ class Filters:
 
     @cached_property
     def _config(self) -> dict[str, str]:
-        query = ("config", "-z", "--get-regexp", r"^(filter\.|lfs\.storage$)")
-        rows = ((self._repo and self._repo.ask(*query)) or "").split("\0")[:-1]
-        return dict(row.partition("\n")[::2] for row in rows)
+        assert self._repo
+        return dict(settings.matching(self._repo, r"^(filter\.|lfs\.storage$)"))
 
     def _setup(self, driver: str) -> int:
         """Return a checksum of a driver's commands, which is 0 if this clone defines none."""
         keys = (f"filter.{driver}.{name}" for name in ("clean", "smudge", "process"))
         return zlib.crc32(as_bytes("".join(self._config.get(key, "") for key in keys)))
 
-    def _hides(self, driver: str, path: str) -> bool:
-        if driver not in self._hiding:
-            self._hiding[driver] = bool(re.search(_ENCRYPTING_NAMES, driver)) or (
-                driver != _LFS and bool(self._setup(driver)) and self._hides_probe(path)
+    def _encrypts(self, driver: str, path: str) -> bool:
+        if driver not in self._encrypting:
+            self._encrypting[driver] = bool(re.search(_ENCRYPTING_NAMES, driver)) or (
+                driver != _LFS and bool(self._setup(driver)) and self._encrypts_probe(path)
             )
-        return self._hiding[driver]
+        return self._encrypting[driver]
 
-    def _hides_probe(self, path: str) -> bool:
+    def _encrypts_probe(self, path: str) -> bool:
         """Put a sentence through an unknown filter, and return whether it comes out unreadable."""
         import tempfile
 
@@ -226,7 +225,7 @@ class Filters:
                 "GIT_OBJECT_DIRECTORY": folder,
                 "GIT_ALTERNATE_OBJECT_DIRECTORIES": os.path.join(self._repo.common_dir, "objects"),
             }
-            scratch = self._repo._replace(environment={**self._repo.environment, **objects})
+            scratch = self._repo.with_variables(objects)
             try:
                 sentence = self._found[path].encode(_PROBE + b"\n")
                 blob = _hash_object(scratch, sentence, f"--path={path}")
@@ -239,10 +238,11 @@ def _hash_object(repo: Repo, data: bytes, option: str) -> str:
     return as_text(repo.run("hash-object", "-w", "--stdin", option, stdin=data)).strip()
 
 
-def _conversions(repo: Repo, wanted: Iterable[str]) -> dict[str, Conversion]:
+def attributes(repo: Repo, wanted: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+    """Return each path with the name and value of each git attribute that it has."""
     # Git refuses a path outside the repository.
     inside = (path for path in wanted if path != ".." and not path.startswith(("../", "/")))
-    request = as_bytes("".join(f"{path}\0" for path in inside if "\0" not in path))
+    request = as_records(path for path in inside if "\0" not in path)
     query, env = ("check-attr", "-z", "--stdin", "--all"), {"GIT_FLUSH": "0"}
     try:
         answer = repo.run(*query, stdin=request, env=env)
@@ -253,8 +253,12 @@ def _conversions(repo: Repo, wanted: Iterable[str]) -> dict[str, Conversion]:
         env["GIT_INDEX_FILE"] = os.path.join(repo.git_dir, "no-index")
         answer = repo.run(*query, stdin=request, env=env)
     fields = as_text(answer).split("\0")
+    return zip(fields[0::3], fields[1::3], fields[2::3], strict=False)
+
+
+def _conversions(repo: Repo, wanted: Iterable[str]) -> dict[str, Conversion]:
     found: dict[str, dict[str, str]] = {}
-    for path, name, value in zip(fields[0::3], fields[1::3], fields[2::3], strict=False):
+    for path, name, value in attributes(repo, wanted):
         if name in _ATTRIBUTES and value != "unset":
             found.setdefault(path, {})[name] = value
     return {

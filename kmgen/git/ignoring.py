@@ -1,17 +1,22 @@
 """Query and extend git's ignore rules."""
 
+import functools
 import os
 import re
 from collections.abc import Iterable
 
+from kmgen.core import paths
 from kmgen.core.files import read_if_present, write_atomically
-from kmgen.git.repo import GitError, Repo, as_bytes, as_text, find_repo
+from kmgen.git.repo import GitError, Repo, as_bytes, as_records, as_text, find_repo
 
 
 def ignored_paths(repo: Repo, wanted: Iterable[str], *, even_tracked: bool = False) -> set[str]:
     """Return the paths that git ignores. They need not exist; one behind a symlink is not."""
+    # Git would fail on such a path, and answer for none of the others.
+    is_link = functools.cache(lambda folder: os.path.islink(os.path.join(repo.root, folder)))
+    wanted = (path for path in wanted if not any(map(is_link, paths.folders_above(path))))
     # The command rejects pathspec magic, even `literal`; `./` escapes a leading colon.
-    request = as_bytes("".join(f"./{path}\0" for path in wanted))
+    request = as_records(f"./{path}" for path in wanted)
     query = ("check-ignore", "-z", "--stdin", *(["--no-index"] if even_tracked else []))
     try:
         answer = repo.run(*query, stdin=request, env={"GIT_LITERAL_PATHSPECS": "0"})

@@ -7,7 +7,6 @@ import os
 import re
 import sys
 
-from kmgen.core.files import read_if_present
 from kmgen.git.repo import Repo, as_text
 
 _MAX_ANCESTORS = 12
@@ -35,10 +34,8 @@ def command_line() -> list[str] | None:
 def favored_side(repo: Repo) -> str | None:
     """Return `ours` or `theirs` if the running merge has that strategy option."""
     # A rebase or cherry-pick that is continued has saved its options.
-    saved = (read_if_present(os.path.join(repo.git_dir, name)) for name in _SAVED_OPTIONS)
-    sides = re.findall(
-        r"(?m)(?:^|[-\"'= ])(ours|theirs)\b", as_text(b"\n".join(filter(None, saved)))
-    )
+    saved = "\n".join(map(repo.state, _SAVED_OPTIONS))
+    sides = re.findall(r"(?m)(?:^|[-\"'= ])(ours|theirs)\b", saved)
     option = r"\0(?:-X\0?|--strategy-option[=\0])(ours|theirs)(?=\0)"
     sides += re.findall(option, "\0".join(["", *(command_line() or ()), ""]))
     return sides[-1] if sides else None

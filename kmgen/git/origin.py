@@ -2,7 +2,7 @@
 
 import base64
 
-from kmgen.git import refs
+from kmgen.git import refs, settings
 from kmgen.git.repo import GitError, Repo, as_text
 
 _DEEPENINGS = (1, 32, 1024)
@@ -14,14 +14,12 @@ def online(repo: Repo, server: str, token: str) -> Repo:
     It is passed in the environment, so it appears in no file or command line. Credentials
     stored by the checkout take precedence, because they may have push access.
     """
-    environment = {**repo.fetching().environment, "GIT_TERMINAL_PROMPT": "0"}
-    if token and not repo.ask("config", "--get-urlmatch", "http.extraheader", f"{server}/"):
-        login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
-        count = int(environment.get("GIT_CONFIG_COUNT") or 0)
-        environment[f"GIT_CONFIG_KEY_{count}"] = f"http.{server}/.extraheader"
-        environment[f"GIT_CONFIG_VALUE_{count}"] = f"Authorization: basic {login}"
-        environment["GIT_CONFIG_COUNT"] = str(count + 1)
-    return repo._replace(environment=environment)
+    repo = repo.fetching().with_variables({"GIT_TERMINAL_PROMPT": "0"})
+    if not token or repo.ask("config", "--get-urlmatch", "http.extraheader", f"{server}/"):
+        return repo
+    login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
+    header = f"http.{server}/.extraheader", f"Authorization: basic {login}"
+    return repo.with_variables(settings.config_variables(repo, [header]))
 
 
 def recorded_parents(repo: Repo, commit: str) -> list[str]:
@@ -39,7 +37,7 @@ def fetch_tip(repo: Repo, branch: str) -> str:
     tip = next((fields[0] for fields in listed if fields[-1] == name), None)
     if tip is None:
         raise GitError(f"origin has no branch {branch}.")
-    if not _holds(repo, tip):
+    if not refs.commit_of(repo.offline(), tip):
         _fetch(repo, *(["--depth=1"] if refs.shallow_boundary(repo) else []), "origin", tip)
     return tip
 
@@ -47,10 +45,7 @@ def fetch_tip(repo: Repo, branch: str) -> str:
 def deepen_to(repo: Repo, head: str, ancestor: str) -> None:
     """Deepen a shallow clone until `ancestor` is reachable from `head`."""
     for option in (*(f"--deepen={commits}" for commits in _DEEPENINGS), "--unshallow"):
-        if not refs.shallow_boundary(repo) or (
-            _holds(repo, ancestor)
-            and repo.ask("merge-base", "--is-ancestor", ancestor, head) is not None
-        ):
+        if not refs.shallow_boundary(repo) or refs.is_ancestor(repo.offline(), ancestor, head):
             return
         _fetch(repo, option, "origin", head)
 
@@ -63,12 +58,6 @@ def unshallow(repo: Repo, *commits: str) -> None:
 def push(repo: Repo, commit: str, branch: str) -> None:
     """Push a commit to a branch on origin, without force."""
     repo.run("push", "--quiet", "origin", f"{commit}:refs/heads/{branch}")
-
-
-def _holds(repo: Repo, commit: str) -> bool:
-    """Return whether a commit is present, without letting a partial clone fetch it."""
-    offline = repo._replace(environment={**repo.environment, "GIT_NO_LAZY_FETCH": "1"})
-    return refs.commit_of(offline, commit) is not None
 
 
 def _fetch(repo: Repo, *arguments: str) -> None:

@@ -3,10 +3,9 @@
 import os
 import re
 
-from kmgen.core.files import read_if_present
 from kmgen.git import refs
 from kmgen.git.invocation import command_line
-from kmgen.git.repo import Repo, as_text
+from kmgen.git.repo import Repo
 
 
 def parents_of_commit(repo: Repo) -> list[str]:
@@ -16,7 +15,7 @@ def parents_of_commit(repo: Repo) -> list[str]:
     found = [
         refs.commit_of(repo),
         *(name.lower() for name in merging),
-        *_state(repo, "MERGE_HEAD").split(),
+        *repo.state("MERGE_HEAD").split(),
         *_replayed(repo),
         *_squashed(repo),
     ]
@@ -53,14 +52,10 @@ def _replayed(repo: Repo) -> list[str | None]:
 
 def _squashed(repo: Repo) -> list[str]:
     """Return the tips of a `merge --squash`, which only its draft message records."""
-    commits = re.findall(r"(?m)^commit ([0-9a-f]{40,64})\b", _state(repo, "SQUASH_MSG"))
+    commits = re.findall(r"(?m)^commit ([0-9a-f]{40,64})\b", repo.state("SQUASH_MSG"))
     tips = repo.ask("merge-base", "--independent", *commits[:200]) if commits else None
     return (tips or "").split()
 
 
 def _has(repo: Repo, name: str) -> bool:
     return os.path.exists(os.path.join(repo.git_dir, name))
-
-
-def _state(repo: Repo, name: str) -> str:
-    return as_text(read_if_present(os.path.join(repo.git_dir, name)) or b"")

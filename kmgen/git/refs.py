@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
 from kmgen.core.files import read_if_present
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import Repo, as_lines, as_text
 
 
 class Author(NamedTuple):
@@ -20,6 +20,16 @@ def commit_of(repo: Repo, ref: str = "HEAD") -> str | None:
     return repo.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
 
 
+def require_commit(repo: Repo, ref: str) -> str:
+    if commit := commit_of(repo, ref):
+        return commit
+    raise KmgenError(f"'{ref}' names no commit in this clone. Check the name, or `git fetch` it.")
+
+
+def is_ancestor(repo: Repo, ancestor: str, commit: str) -> bool:
+    return repo.ask("merge-base", "--is-ancestor", ancestor, commit) is not None
+
+
 def empty_tree(repo: Repo) -> str:
     """Return the id of the empty tree, which depends on the repository's hash function."""
     return as_text(repo.run("hash-object", "-t", "tree", "--stdin")).strip()
@@ -27,14 +37,11 @@ def empty_tree(repo: Repo) -> str:
 
 def current_branch(repo: Repo) -> str | None:
     """Return the current branch, including during a rebase."""
-    head = as_text(read_if_present(os.path.join(repo.git_dir, "HEAD")) or b"").strip()
+    head = repo.state("HEAD").strip()
     name = head[5:] if head.startswith("ref: refs/heads/") else ""
     if name.endswith("/.invalid"):  # Reftable keeps HEAD elsewhere, and leaves this in the file.
         name = repo.ask("symbolic-ref", "-q", "HEAD") or ""
-    for state in ("rebase-merge", "rebase-apply"):
-        name = name or as_text(
-            read_if_present(os.path.join(repo.git_dir, state, "head-name")) or b""
-        )
+    name = name or repo.state("rebase-merge/head-name") or repo.state("rebase-apply/head-name")
     return name.strip().removeprefix("refs/heads/") if name.startswith("refs/heads/") else None
 
 
@@ -49,16 +56,16 @@ def default_branch(repo: Repo) -> str:
 
 
 def default_tips(repo: Repo) -> list[str]:
-    """Return the commits at the default branch, here and on origin. A CI checkout may have none."""
+    """Return the commits at the default branch, on origin and here. A CI checkout may have none."""
     name = default_branch(repo)
-    tips = (commit_of(repo, f"refs/{at}/{name}") for at in ("heads", "remotes/origin"))
+    tips = (commit_of(repo, f"refs/{at}/{name}") for at in ("remotes/origin", "heads"))
     return [tip for tip in tips if tip]
 
 
 def files_on_branches(repo: Repo, folder: str) -> set[str]:
     """Return the files in a folder at the tips of all local and remote-tracking branches."""
     tips = repo.ask("for-each-ref", "--format=%(objectname)", "refs/heads", "refs/remotes") or ""
-    request = as_bytes("".join(f"{tip}:{folder}\n" for tip in set(tips.split())))
+    request = as_lines(f"{tip}:{folder}" for tip in set(tips.split()))
     answers = repo.run("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=request)
     # Most branches leave the folder alone, and so share one tree.
     trees = {line[5:] for line in as_text(answers).splitlines() if line.startswith("tree ")}
@@ -67,12 +74,7 @@ def files_on_branches(repo: Repo, folder: str) -> set[str]:
 
 
 def merge_base(repo: Repo, ref: str) -> str:
-    tip = commit_of(repo, ref)
-    if tip is None:
-        raise KmgenError(
-            f"'{ref}' names no commit in this clone. Check the name, or `git fetch` it."
-        )
-    base = repo.ask("merge-base", tip, "HEAD")
+    base = repo.ask("merge-base", require_commit(repo, ref), "HEAD")
     if not base:
         raise KmgenError(
             f"'{ref}' and HEAD have no common ancestor. In a shallow clone, "
@@ -83,7 +85,8 @@ def merge_base(repo: Repo, ref: str) -> str:
 
 def history_reach(repo: Repo) -> object:
     """Return a cache key for how much of the history this clone can read."""
-    return shallow_boundary(repo), (packs := repo.fetched_packs) and (packs, repo.may_fetch)
+    packs = repo.fetched_packs
+    return shallow_boundary(repo), packs and (packs, repo.may_fetch)
 
 
 def shallow_boundary(repo: Repo) -> list[str]:

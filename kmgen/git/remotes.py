@@ -16,12 +16,17 @@ class _Paths(NamedTuple):
     edit: str
     commit: str
     pull_request: str
+    issue: str
 
 
 _PRODUCTS = {
-    "github": _Paths("blob/{}", "L{}", "edit/{}", "commit/{}", "pull/{}"),
-    "gitlab": _Paths("-/blob/{}", "L{}", "-/edit/{}", "-/commit/{}", "-/merge_requests/{}"),
-    "bitbucket": _Paths("src/{}", "lines-{}", "src/{}?mode=edit", "commits/{}", "pull-requests/{}"),
+    "github": _Paths("blob/{}", "L{}", "edit/{}", "commit/{}", "pull/{}", "issues/{}"),
+    "gitlab": _Paths(
+        "-/blob/{}", "L{}", "-/edit/{}", "-/commit/{}", "-/merge_requests/{}", "-/issues/{}"
+    ),
+    "bitbucket": _Paths(
+        "src/{}", "lines-{}", "src/{}?mode=edit", "commits/{}", "pull-requests/{}", "issues/{}"
+    ),
 }
 # Bitbucket's page for a new file can't be filled in from its address.
 _NEW_FILE = {
@@ -40,10 +45,10 @@ class Host(NamedTuple):
     """The repository's home page, with no trailing slash."""
     branch: str
 
-    def file(self, path: str, line: int = 0, *, ref: str = "") -> str:
-        """Return the URL of a file or folder, on the default branch unless `ref` is given."""
+    def file(self, path: str, line: int = 0) -> str:
+        """Return the URL of a file or folder on the default branch."""
         known = _PRODUCTS[self.product]
-        address = self._address(known.file, f"{ref or self.branch}/{path}")
+        address = self._address(known.file, f"{self.branch}/{path}")
         return f"{address}#{known.line.format(line)}" if line else address
 
     def edit(self, path: str) -> str:
@@ -64,9 +69,7 @@ class Host(NamedTuple):
         return self._address(_PRODUCTS[self.product].pull_request, str(number))
 
     def issue(self, number: int) -> str:
-        return self._address(
-            "-/issues/{}" if self.product == "gitlab" else "issues/{}", str(number)
-        )
+        return self._address(_PRODUCTS[self.product].issue, str(number))
 
     def _address(self, pattern: str, value: str) -> str:
         return f"{self.url}/{pattern.format(quote(value, errors='surrogateescape'))}"
@@ -135,5 +138,4 @@ def _product(server: str) -> str | None:
 def _published_branch(repo: Repo) -> str:
     """Return the default branch, or the current one in a CI checkout that lacks it."""
     name = refs.default_branch(repo)
-    known = any(refs.commit_of(repo, f"refs/{at}/{name}") for at in ("heads", "remotes/origin"))
-    return name if known else refs.current_branch(repo) or name
+    return name if refs.default_tips(repo) else refs.current_branch(repo) or name

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
+from kmgen.core.files import read_if_present
 
 _OLDEST_GIT = (2, 34)  # For `add --sparse`.
 _USAGE_ERROR = 129
@@ -58,6 +59,17 @@ class Repo(NamedTuple):
         return self._replace(
             environment=environment | {k: os.environ[k] for k in _OFFLINE if k in os.environ}
         )
+
+    def offline(self) -> "Repo":
+        """Return this repository with a partial clone kept from fetching what it lacks."""
+        return self.with_variables(_OFFLINE)
+
+    def with_variables(self, variables: Mapping[str, str]) -> "Repo":
+        return self._replace(environment={**self.environment, **variables})
+
+    def state(self, name: str) -> str:
+        """Return the text of a file such as `MERGE_HEAD`, or '' if there is none."""
+        return as_text(read_if_present(os.path.join(self.git_dir, name)) or b"")
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
         result = _git(self.root, args, stdin, {**self.environment, **(env or {})})
@@ -128,18 +140,15 @@ class Repo(NamedTuple):
         if lacking and self.may_fetch:
             remote = self.ask("config", "--get-regexp", r"^remote\..*\.promisor$") or ""
             name = remote.partition(".")[2].partition(".promisor")[0] or "origin"
-            request = as_bytes("".join(f"{each}\n" for each in lacking))
             with contextlib.suppress(GitError):
-                self.run(*_FETCH_OBJECTS, "--", name, stdin=request)
+                self.run(*_FETCH_OBJECTS, "--", name, stdin=as_lines(lacking))
                 return self.not_present(ids)
         return lacking
 
     def not_present(self, ids: list[str]) -> set[str]:
         query = ("--objects", "--no-object-names", "--ignore-missing", "--missing=allow-any")
-        request = as_bytes("".join(f"{each}\n" for each in ids))
-        return set(ids) - set(
-            as_text(self.run("rev-list", *query, "--stdin", stdin=request)).split()
-        )
+        present = self.run("rev-list", *query, "--stdin", stdin=as_lines(ids))
+        return set(ids).difference(as_text(present).split())
 
     def _read_present(self, pending: list[str], limit: int) -> Iterator[bytes | int | None]:
         while pending:
@@ -162,7 +171,7 @@ class Repo(NamedTuple):
             assert git.stdin and git.stdout
             for start in range(0, len(ids), _BATCH_SIZE):
                 batch = ids[start : start + _BATCH_SIZE]
-                git.stdin.write(as_bytes("".join(f"{each}\n" for each in batch)))
+                git.stdin.write(as_lines(batch))
                 git.stdin.flush()
                 for _ in batch:
                     head = git.stdout.readline().split()
@@ -199,15 +208,21 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
     root, git_dir, common_dir, hash_name = as_text(result.stdout).splitlines()
     root, git_dir, common_dir = map(os.path.normpath, (root, git_dir, common_dir))
     repo = Repo(root, git_dir, common_dir, hash_name, environment)
-    return repo._replace(environment=environment | _OFFLINE) if repo.fetched_packs else repo
+    return repo.offline() if repo.fetched_packs else repo
 
 
 def require_supported_git() -> None:
     """Refuse a git that is too old. It costs a process, so commits ask only after a failure."""
-    version = as_text(_git(os.curdir, ("version",), b"", os.environ).stdout).strip()
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_GIT:
-        oldest = ".".join(map(str, _OLDEST_GIT))
-        raise KmgenError(f"kmgen needs git {oldest} or later, but this is {version}. Upgrade git.")
+    if (version := git_version())[:2] < _OLDEST_GIT:
+        oldest, found = (".".join(map(str, each)) for each in (_OLDEST_GIT, version))
+        raise KmgenError(
+            f"kmgen needs git {oldest} or later, but this is git version {found}. Upgrade git."
+        )
+
+
+def git_version() -> tuple[int, ...]:
+    output = as_text(_git(os.curdir, ("version",), b"", os.environ).stdout)
+    return tuple(map(int, re.findall(r"\d+", output)[:3]))
 
 
 def as_text(output: bytes) -> str:
@@ -217,6 +232,16 @@ def as_text(output: bytes) -> str:
 
 def as_bytes(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
+
+
+def as_lines(items: Iterable[str]) -> bytes:
+    """Encode the input of a command that reads one item from each line."""
+    return as_bytes("".join(f"{each}\n" for each in items))
+
+
+def as_records(items: Iterable[str]) -> bytes:
+    """Encode the input of a command run with `-z`."""
+    return as_bytes("".join(f"{each}\0" for each in items))
 
 
 def _git(

@@ -8,7 +8,7 @@ from kmgen.core import paths
 from kmgen.git import refs
 from kmgen.git.history import Commit, log_with_renames
 from kmgen.git.name_status import FileChange, parse_name_status
-from kmgen.git.repo import GitError, Repo, as_bytes, as_text
+from kmgen.git.repo import GitError, Repo, as_lines, as_text
 
 _FORMAT = "--format=%x01%H%x02%P%x02%aN%x02%aI%x02%cs%x02%s"
 
@@ -91,11 +91,11 @@ def _walk(
 
 
 def _is_complete(found: list[Revision]) -> bool:
-    return (
-        bool(found)
-        and found[-1].is_addition
-        and not (found[-1].commit and found[-1].commit.is_merge)
-    )
+    """Whether the revisions reach the commit that wrote the file, and not only its merge."""
+    if not found:
+        return False
+    oldest = found[-1]
+    return oldest.is_addition and not (oldest.commit and oldest.commit.is_merge)
 
 
 def _joined(one: _Lane, other: _Lane) -> _Lane:
@@ -161,18 +161,10 @@ def _places_before_markdown(repo: Repo, revisions: dict[str, list[Revision]]) ->
     added = [each for found in revisions.values() for each in found if each.is_addition]
     ids = {each.commit.id for each in added if each.commit}
     names = {_name(each.path) for each in added}
-    query = (
-        "diff-tree",
-        "--stdin",
-        "-r",
-        "-z",
-        "--no-commit-id",
-        "--no-renames",
-        "--diff-filter=D",
-    )
-    request = as_bytes("".join(f"{each}\n" for each in ids))
+    query = ("-r", "-z", "--name-only", "--no-commit-id", "--no-renames", "--diff-filter=D")
+    deleted = as_text(repo.run("diff-tree", "--stdin", *query, stdin=as_lines(ids)))
     return {
         paths.folder_of(path) or path
-        for path in as_text(repo.run(*query, "--name-only", stdin=request)).split("\0")
+        for path in deleted.split("\0")
         if path and not paths.is_document(path) and _name(path) in names
     }

@@ -1,13 +1,19 @@
 """Read and write a clone's git config."""
 
 import os
-import re
+from collections.abc import Sequence
 
 from kmgen.git.repo import Repo
 
 
 def value(repo: Repo, key: str) -> str | None:
     return repo.ask("config", "--get", key)
+
+
+def matching(repo: Repo, pattern: str, *options: str) -> list[tuple[str, str]]:
+    """Return the keys that match a regular expression, each with its value."""
+    rows = (repo.ask("config", "-z", *options, "--get-regexp", pattern) or "").split("\0")[:-1]
+    return [(key, text) for key, _, text in (row.partition("\n") for row in rows)]
 
 
 def set_value(repo: Repo, key: str, new: str) -> None:
@@ -31,5 +37,10 @@ def hooks_folder(repo: Repo) -> str:
     return os.path.realpath(os.path.join(repo.root, folder))
 
 
-def git_version(repo: Repo) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", repo.ask("version") or "")[:2]))
+def config_variables(repo: Repo, settings: Sequence[tuple[str, str]]) -> dict[str, str]:
+    """Return the variables that add settings to git's config, in no file or command line."""
+    first = int(repo.environment.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+    for number, (key, text) in enumerate(settings, first):
+        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": text}
+    return variables

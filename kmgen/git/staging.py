@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kmgen.core.edit import Content
 from kmgen.git.filters import Filters
-from kmgen.git.repo import GitError, Repo, as_bytes, as_text
+from kmgen.git.repo import GitError, Repo, as_lines, as_records, as_text
 
 _LOCK_TRIES = 40
 
@@ -36,7 +36,7 @@ def real_index_during_partial_commit(repo: Repo) -> Repo | None:
     """Return the index that the user keeps after `git commit PATH`, which commits another."""
     real_index = os.path.join(repo.git_dir, "index.lock")
     if os.path.basename(_index_file(repo)).startswith("next-index-") and os.path.exists(real_index):
-        return repo._replace(environment={**repo.environment, "GIT_INDEX_FILE": real_index})
+        return repo.with_variables({"GIT_INDEX_FILE": real_index})
     return None
 
 
@@ -51,8 +51,7 @@ def store(
         for name, data in zip(names, kept.values(), strict=True):
             with open(name, "wb") as file:
                 file.write(data)
-        request = as_bytes("".join(f"{name}\n" for name in names))
-        ids = repo.run("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=request)
+        ids = repo.run("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=as_lines(names))
     finally:
         for name in names:
             with contextlib.suppress(OSError):
@@ -89,17 +88,15 @@ def _set_flags(repo: Repo, tags: Mapping[str, str]) -> None:
 
 def refreshing(repo: Repo, wanted: Collection[str]) -> contextlib.AbstractContextManager[None]:
     """Refresh these entries' stat data, so that `git diff-files` does not list them."""
+    if not wanted:
+        return contextlib.nullcontext()
     # This stages nothing. Plumbing could only refresh every file of the repo.
     command = ("add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul")
-    return (
-        repo.run_in_background(*command, stdin=_nul_terminated(wanted))
-        if wanted
-        else contextlib.nullcontext()
-    )
+    return repo.run_in_background(*command, stdin=as_records(wanted))
 
 
 def _write_index(repo: Repo, command: tuple[str, ...], records: Iterable[str]) -> None:
-    request, index = _nul_terminated(records), _index_file(repo)
+    request, index = as_records(records), _index_file(repo)
     if index.endswith(".lock"):
         # This index belongs to the running commit, so any lock on it is stale.
         with contextlib.suppress(OSError):
@@ -119,10 +116,6 @@ def _index_file(repo: Repo) -> str:
     return os.path.join(repo.root, repo.environment.get("GIT_INDEX_FILE", ""))
 
 
-def _nul_terminated(records: Iterable[str]) -> bytes:
-    return as_bytes("".join(f"{record}\0" for record in records))
-
-
 def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
     """Rename index entries as `git mv` does, so that `commit -a` keeps a moved note."""
     lines, intended = [], _intent_to_add(repo).intersection(moves)
@@ -130,13 +123,13 @@ def stage_moves(repo: Repo, moves: Mapping[str, str]) -> None:
     for row in repo.records("ls-files", "-svz"):
         entry, _, old = row[2:].partition("\t")
         if old in moves and entry.endswith(" 0"):
-            lines.append(f"0 {'0' * len(entry.split()[1])}\t{old}\0")
-            lines += [] if old in intended else [f"{entry}\t{moves[old]}\0"]
+            lines.append(f"0 {'0' * len(entry.split()[1])}\t{old}")
+            lines += [] if old in intended else [f"{entry}\t{moves[old]}"]
             tags[moves[old]] = row[0]
-    repo.run("update-index", "-z", "--index-info", stdin=as_bytes("".join(lines)))
+    _write_index(repo, ("update-index", "-z", "--index-info"), lines)
     if intended:
         add = ("add", "-N", "-f", "--sparse", "--pathspec-from-file=-", "--pathspec-file-nul")
-        repo.run(*add, stdin=_nul_terminated(moves[old] for old in intended))
+        repo.run(*add, stdin=as_records(moves[old] for old in intended))
     _set_flags(repo, tags)
 
 

@@ -267,8 +267,7 @@ def _candidate_paths(source: Note, link: Link, roots: Iterable[str]) -> Iterator
     """Yield the path as written, then as site generators would read it."""
     bases = [link.place]
     if link.target.startswith("/"):
-        folder = source.path
-        while folder := paths.folder_of(folder):
+        for folder in paths.folders_above(source.path):
             bases += [
                 paths.join(folder, inner + link.place) for inner in ("", "static/", "public/")
             ]

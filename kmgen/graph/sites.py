@@ -207,8 +207,7 @@ def _asset_places(site: Site, source: Note, link: Link) -> Iterator[str]:
     endings = [from_root(link.target)]
     if link.target.startswith("/"):
         endings.append(endings[0].partition("/")[2])
-        folder = source.path
-        while folder := paths.folder_of(folder):
+        for folder in paths.folders_above(source.path):
             yield paths.join(folder, endings[-1] or endings[0])
     else:
         served = paths.join(page_folder(source.path), link.target)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
+from kmgen.git import settings
 from kmgen.graph.graph import Graph, SourceAwareResolver
 from kmgen.graph.lookup import source_candidates
 from kmgen.graph.sequences import Sequences
@@ -159,6 +160,6 @@ def own_name(workspace: Workspace) -> str:
     """Return what other repositories call this one."""
     if workspace.config.name or workspace.repo is None:
         return workspace.config.name
-    rows = (workspace.repo.ask("config", "--get-regexp", r"^remote\..*\.url$") or "").splitlines()
-    rows.sort(key=lambda row: not row.startswith("remote.origin."))
-    return repository_name(rows[0].partition(" ")[2]) if rows else ""
+    remotes = settings.matching(workspace.repo, r"^remote\..*\.url$")
+    remotes.sort(key=lambda remote: remote[0] != "remote.origin.url")
+    return repository_name(remotes[0][1]) if remotes else ""

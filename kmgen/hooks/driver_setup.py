@@ -7,7 +7,7 @@ from kmgen.core import paths
 from kmgen.core.files import TEMPORARY_SUFFIX, read_if_present, write_atomically
 from kmgen.core.globs import Globs
 from kmgen.git import settings
-from kmgen.git.repo import Repo, as_bytes, as_text
+from kmgen.git.repo import Repo, as_bytes, as_text, git_version
 from kmgen.hooks.slots import LAUNCHER, shell_path
 from kmgen.workspace.workspace import Workspace
 
@@ -37,7 +37,7 @@ def is_registered(repo: Repo, workspace: Workspace) -> bool:
 
 
 def _command(repo: Repo) -> str:
-    has_labels = settings.git_version(repo) >= _FIRST_GIT_WITH_LABELS
+    has_labels = git_version() >= _FIRST_GIT_WITH_LABELS
     labels = "-L %X -L %S -L %Y" if has_labels else "-L ours -L base -L theirs"
     return (
         f"sh {shell_path(LAUNCHER)} merge %O %A %B %P 2>/dev/null; "

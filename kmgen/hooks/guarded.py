@@ -6,7 +6,7 @@ import os
 from kmgen.core.config import CONFIG_FILE
 from kmgen.core.files import read_if_present, write_atomically
 from kmgen.core.paths import DOCUMENT_SUFFIXES
-from kmgen.git.repo import Repo, as_bytes
+from kmgen.git.repo import Repo, as_lines
 from kmgen.workspace.workspace import Workspace
 
 FILES = ("kmgen-hook.paths", "kmgen-hook.toml")
@@ -23,7 +23,7 @@ def record_folders(repo: Repo, workspace: Workspace, config: bytes | None) -> No
     globs = (each for each in workspace.config.dirs or () if set(each) & set("*?["))
     pathspecs += [f":(glob){each.strip('/')}/**" for each in globs]
     pathspecs += _NOTE_FILES if "" in workspace.dirs else ()
-    contents = (as_bytes("".join(f"{each}\n" for each in pathspecs)), config)
+    contents = (as_lines(pathspecs), config)
     with contextlib.suppress(OSError):
         for name, data in zip(FILES, contents, strict=True):
             file = os.path.join(repo.common_dir, name)

@@ -113,8 +113,7 @@ def _is_someone_elses(folder: str) -> bool:
 def _documents_below(documents: list[str]) -> dict[str, list[str]]:
     trees: dict[str, list[str]] = {"": documents} if documents else {}
     for path in documents:
-        folder = path
-        while folder := paths.folder_of(folder):
+        for folder in paths.folders_above(path):
             trees.setdefault(folder, []).append(path)
     return trees
 

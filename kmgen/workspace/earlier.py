@@ -20,7 +20,7 @@ SETTINGS = frozenset((CONFIG_FILE, LOCK_FILE))
 def workspace_before(workspace: Workspace, change: Change, index: int) -> Workspace:
     """Return the workspace at one of the change's parents."""
     before, difference = workspace, change.differences[index]
-    if not SETTINGS.isdisjoint(difference.written | difference.gone):
+    if not SETTINGS.isdisjoint(difference.touched):
         old = contents_at(change.repo, change.parents[index], SETTINGS)
         # A config that was invalid set nothing that could be compared.
         with contextlib.suppress(KmgenError):

@@ -40,3 +40,9 @@ def test_a_folder_with_tracked_files_is_not_excluded(repo):
 def test_nothing_is_written_outside_a_repository(folder):
     exclude_from_enclosing_repo(str(folder.root / "mine"))
     assert list(folder.root.iterdir()) == []
+
+
+def test_a_path_behind_a_symlink_does_not_hide_the_others(repo, git_repo):
+    repo.write(".gitignore", "*.log\n")
+    (repo.root / "out").symlink_to(repo.root.parent, target_is_directory=True)
+    assert ignored_paths(git_repo, ["out/a/b.log", "a.log"]) == {"a.log"}

@@ -48,7 +48,7 @@ def find_violations(
     within: Iterable[str] | None = None,
 ) -> Verdict:
     """Judge a change, or only its part `within` some files. `snapshot` shows its result."""
-    touched = change.touched.intersection(*(d.written | d.gone for d in change.differences))
+    touched = frozenset.intersection(*(each.touched for each in change.differences))
     touched = touched if within is None else touched.intersection(within)
     rules = [rule for rule in rules if workspace.config.rules.get(rule.entry.reported_as) != "off"]
     files = {rule: own for rule, own in files_by_rule(workspace, rules, touched).items() if own}
@@ -66,7 +66,6 @@ class _Judge:
         self._workspace, self._snapshot, self._change = workspace, snapshot, change
         self._texts, self.skipped = Texts(snapshot), Skipped()
         self._spent: set[tuple[str, AllowComment]] = set()
-        self._written = frozenset.intersection(*(each.written for each in change.differences))
 
     @cached_property
     def _parents(self) -> list[_Parent]:
@@ -82,7 +81,7 @@ class _Judge:
 
         on_changes = (FROZEN, MUST_ALSO_CHANGE)
         written = {
-            rule: [path for path in own if path in self._written]
+            rule: [path for path in own if path in self._change.written]
             for rule, own in files.items()
             if rule.entry.kind not in on_changes
         }
@@ -187,7 +186,7 @@ class _Judge:
     def _changed_in_content(self, paths: Set[str]) -> Set[str]:
         """Leave out the files of which only the mode or the name changed."""
         for parent in self._parents:
-            kept = (paths & self._written) - parent.difference.added
+            kept = (paths & self._change.written) - parent.difference.added
             if kept:
                 now = self._snapshot.contents(kept)
                 old = parent.snapshot.contents(map(parent.old_name, kept))

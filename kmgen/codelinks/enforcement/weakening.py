@@ -95,8 +95,7 @@ class _Weakener:
         is_public = note and note.path in with_sources(self._after).shared
         place, line = (note.path, note.governs_line or 1) if note and is_public else (path, 1)
         if self._source_of(path):
-            touched = self._difference.written | self._difference.gone
-            place, line = CONFIG_FILE if CONFIG_FILE in touched else LOCK_FILE, 1
+            place, line = CONFIG_FILE if CONFIG_FILE in self._difference.touched else LOCK_FILE, 1
         own = [rule for rule in self._rules if note and rule.note == note.path]
         sentences = []
         if own and note and place == note.path and not has_all_names(note.repos, old.repos):
