@@ -62,14 +62,9 @@ def add_link(
         edited = _in_front_matter(data, document, name, target, relation)
     else:
         edited = _in_text(data, document, relation, link)
-    if not _has_link(
-        graph,
-        path,
-        edited,
-        target,
-        entry,
-        relation if relation in (SUPERSEDES, SUPERSEDED_BY) else RELATED,
-    ):
+    # A sentence may be read back as a plain link, which is enough unless it retires a record.
+    readings = [relation] if relation in (SUPERSEDES, SUPERSEDED_BY) else [relation, RELATED]
+    if not any(_has_link(graph, path, edited, target, entry, each) for each in readings):
         raise UnsafeEditError(f"the link to {target.path} can't be added safely; add it by hand")
     return edited
 

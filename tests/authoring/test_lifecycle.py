@@ -286,3 +286,12 @@ def test_addenda_and_translations_are_not_duplicate_numbers(folder):
     assert folder.findings("--dir", "adr") == []
     folder.write("adr/ADR-007a-d.md", "# D\n")
     assert [each["rule"] for each in folder.findings("--dir", "adr")] == ["duplicate-number"] * 2
+
+
+def test_an_amendment_is_a_plain_number_where_the_folder_writes_those(folder):
+    folder.write(OLD, "---\nstatus: Accepted\n---\n# ADR-0001: Old\n")
+    folder.write(NEW, "---\nstatus: Accepted\n---\n# ADR-0002: New\n")
+    folder.write("adr/0003-other.md", "---\nstatus: Superseded\nsuperseded_by: ADR-1\n---\n")
+    kmgen(folder, "link", NEW, OLD, "--as", "amends")
+    assert "amends: [ADR-0001]" in folder.read(NEW)
+    assert folder.notes("--dir", "adr")[NEW]["amends"] == [OLD]
