@@ -136,6 +136,12 @@ def text_or_empty(data: bytes | None) -> str:
         return ""
 
 
+def find_or_end(text: str, wanted: str, start: int) -> int:
+    """Return where `wanted` next occurs, or else the end of the text."""
+    found = text.find(wanted, start)
+    return found if found >= 0 else len(text)
+
+
 def line_finder(content: str) -> Callable[[int], int]:
     """Return a function that maps an offset to its line number."""
     ends = [match.start() for match in re.finditer("\n", content)]

@@ -99,7 +99,7 @@ class FrontMatterFields:
             return None
         if not all(isinstance(item.value, str) for item in node.items):
             self._report(key, node, f'a list of globs, such as `{key}: ["src/queue/**"]`.')
-        return tuple(item.text for item in node.items if item.text)
+        return _texts(node)
 
     def _governs(self) -> tuple[tuple[str, ...] | None, int]:
         if (node := self._root.get("governs")) and node.value is not None:
@@ -140,12 +140,7 @@ class FrontMatterFields:
         return tuple(rules)
 
     def _prose(self, key: str) -> str:
-        node = self._root.get(key)
-        return (
-            "; ".join(" ".join(item.text.split()) for item in node.items if item.text)
-            if node
-            else ""
-        )
+        return "; ".join(" ".join(text.split()) for text in _texts(self._root.get(key)))
 
     def _review_by(self) -> tuple[str | None, int]:
         node = self._root.get("review_by")

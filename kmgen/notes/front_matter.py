@@ -95,7 +95,6 @@ class _ParseError(Exception):
 
 
 @functools.lru_cache(maxsize=1024)
-@functools.lru_cache(maxsize=1024)
 def key_name(key: str) -> str:
     """Normalize a key, so that `Superseded-By`, `supersededBy` and `superseded_by` match."""
     return key.casefold().replace("_", "").replace("-", "").replace(" ", "")
@@ -204,7 +203,7 @@ def _explain(error: Exception, source: str, offset: int) -> _ParseError:
 
 
 class _YamlTree:
-    """Builds Nodes from parser events, which lets it stop early on depth and alias bombs."""
+    """Builds FieldNodes from parser events, which lets it stop early on depth and alias bombs."""
 
     def __init__(self, events: Iterator[Any], offset: int) -> None:
         self._events, self._offset = events, offset

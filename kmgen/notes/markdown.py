@@ -242,7 +242,8 @@ def plain_text(markdown: str, *, struck: bool = True) -> str:
         if name in ("Text", "Code"):
             words.append("" if hidden else str(value))
         elif value == "Strikethrough":
-            hidden += 0 if struck else 1 if name == "Start" else -1
+            if not struck:
+                hidden += 1 if name == "Start" else -1
         elif name == "Start" and type(value) is dict and "Image" in value:
             hidden += 1
         elif name == "End" and value == "Image":

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from typing import NamedTuple
 
 from kmgen.core import paths
@@ -30,6 +31,7 @@ _LESSON_FOLDER = re.compile(
     r"solutions|(?:incident )?(?:post ?mortems?|retros|retrospectives)|incidents|rcas?|outages"
     r"|incident (?:reports|reviews)"
 )
+_MAX_SLUG_LENGTH = 60
 _TOP_LEVEL_GUIDES = ("rules", "me", "triggers", "memory", "memory archive")
 
 
@@ -130,11 +132,8 @@ def role_by_name(path: str, collection_dir: str) -> str | None:
     untranslated = re.sub(r"(?i)^(readme|index)[-_.][a-z]{2}(?:[-_][a-z]{2,4})?$", r"\1", stem)
     if role := NOT_NOTES.get(fold(untranslated)):
         # `lessons/claude.md` is a lesson; the files that tools look for are in capitals.
-        return (
-            role
-            if stem.isupper() or words in ("index", "readme") or not folders or untranslated != stem
-            else None
-        )
+        is_conventional = stem.isupper() or words in ("index", "readme") or untranslated != stem
+        return role if is_conventional or not folders else None
     if re.match(r"kg (category )?index", words):
         return note.INDEX
     return None
@@ -169,13 +168,11 @@ def is_index_name(name: Name) -> bool:
     return lists and not name.number and not name.date
 
 
-def slugify(title: str, limit: int = 60) -> str:
+def slugify(title: str) -> str:
     """Turn a title into a file name that is valid on every system, keeping all letters."""
-    import unicodedata
-
     bare = unicodedata.normalize("NFC", title).lower().replace("'", "").replace("’", "")
     kept = "".join(c if unicodedata.category(c)[0] in "LNM" else " " for c in bare)
     slug = "-".join(kept.split())
-    if len(slug) > limit:
-        slug = slug[: limit + 1].rpartition("-")[0] or slug[:limit]
+    if len(slug) > _MAX_SLUG_LENGTH:
+        slug = slug[: _MAX_SLUG_LENGTH + 1].rpartition("-")[0] or slug[:_MAX_SLUG_LENGTH]
     return f"{slug}-note" if re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d", slug) else slug

@@ -114,9 +114,7 @@ class FileClassifier:
     def _is_folder_record(self) -> bool:
         """Whether this README is itself a record. A vaguer folder name needs more evidence."""
         name, decides = self.name, "decision" in self._sections
-        is_own = self.stem != paths.stem_of(self._path) and self.stem != paths.name_of(
-            self._collection_dir
-        )
+        is_own = self.stem not in (paths.stem_of(self._path), paths.name_of(self._collection_dir))
         if not is_own or names.kind_of_folder(self.stem) or not (name.slug or name.says_adr):
             return False
         if name.number is not None or name.date:

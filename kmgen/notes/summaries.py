@@ -232,11 +232,11 @@ def _outcome(blocks: list[_Block], *, needs_cue: bool) -> str:
     headings = [blocks[index].text for index in starts]
     names = [re.sub(r"^(?:\w+ )?[A-Z]?[\d.]+(?:[.):：]| [-–—]) *", "", each) for each in headings]
     # Numbered headings that are long enough to say something are the decisions themselves.
-    telling = [
+    are_decisions = [
         _opening(name) == "command" or (name != heading and _weight(name) > 3)
         for heading, name in zip(headings, names, strict=True)
     ]
-    if telling[0] and 2 * sum(telling) > len(telling) and not needs_cue:
+    if are_decisions[0] and 2 * sum(are_decisions) > len(are_decisions) and not needs_cue:
         return _listed(names)
     return _first_statement(blocks[starts[0] + 1 : starts[1]], needs_cue=True, may_bind=True)
 

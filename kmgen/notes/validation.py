@@ -11,6 +11,7 @@ from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import blank_out
 
+_PLACEHOLDER_LINE = r"(?m)^(?:[-*] |#+ )?(\{[A-Za-z][^{}\n:=\"]* [^{}\n=\"]*\})[ \t]*$"
 _DATE_PLACEHOLDER = r"(?i)\b(?:yyyy|aaaa|jjjj)\b|\binsert\b|^[{\[<].*[}\]>]$"
 
 
@@ -80,9 +81,6 @@ def leftover_placeholders(document: Document, path: str) -> Iterator[Finding]:
     if "{" not in document.prose:
         return
     prose = blank_out(document.prose, document.body.code_spans)
-    for found in re.finditer(
-        r"(?m)^(?:[-*] |#+ )?(\{[A-Za-z][^{}\n:=\"]* [^{}\n=\"]*\})[ \t]*$", prose
-    ):
+    if found := re.search(_PLACEHOLDER_LINE, prose):
         message = "This line is a template placeholder. Fill it in or delete it."
         yield finding("placeholder", path, document.line_of(found.start()), message, found[1][:60])
-        return

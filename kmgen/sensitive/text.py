@@ -10,7 +10,7 @@ ALPHANUMERIC = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 _LONG_MATCH = 256
 _MIN_WORD = b"x" * 16
 _WORD = (ALPHANUMERIC + "_-+/=.:~%\\$@!").encode()
-_WORD_OR_SPACE = bytes(120 if byte in _WORD else 32 for byte in range(256))
+_WORD_OR_SPACE = bytes(ord("x" if byte in _WORD else " ") for byte in range(256))
 
 
 class Hit(NamedTuple):

@@ -184,10 +184,8 @@ def _is_name(value: str) -> bool:
 
 def _is_identifier(value: str) -> bool:
     """Match a name in code, where acronyms and digits may outnumber words: `X25519PublicKey`."""
-    if not compiled(r"[A-Za-z_][\w.]{0,80}").fullmatch(value) or value in (
-        value.lower(),
-        value.upper(),
-    ):
+    has_one_case = value in (value.lower(), value.upper())
+    if has_one_case or not compiled(r"[A-Za-z_][\w.]{0,80}").fullmatch(value):
         return False
     words = [
         word for word in compiled("[A-Z]?[a-z]+").findall(value) if _count_rare_pairs(word) == 0

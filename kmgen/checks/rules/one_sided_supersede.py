@@ -25,7 +25,7 @@ from kmgen.core import paths
 from kmgen.core.finding import Finding, finding
 from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.store import why_skipped
-from kmgen.notes.dialects.vocabulary import fold
+from kmgen.notes.dialects.vocabulary import FIRST_CJK, fold
 from kmgen.notes.note import AMENDED_BY, AMENDS
 
 
@@ -61,7 +61,7 @@ def is_fixable(graph: Graph, old: str, new: str) -> bool:
     titles = fold(" ".join(notes[path].title for path in succession.supersedes[new]))
     remarks = [edge.link.qualifier for edge in edges if edge.link.qualifier is not None]
     words = " ".join(remarks).split()
-    is_plain = all(word in (titles if word[0] > "\u2e7f" else titles.split()) for word in words)
+    is_plain = all(word in (titles if word[0] >= FIRST_CJK else titles.split()) for word in words)
     return bool(remarks) and is_plain and not any(edge.link.anchor for edge in edges)
 
 

@@ -12,6 +12,7 @@ from kmgen.notes.dialects.dates import without_dates
 from kmgen.notes.dialects.scope_words import CONDITIONS, LIMITS, NEGATIONS, REASONS
 from kmgen.notes.dialects.vocabulary import (
     EMPTY_VALUES,
+    FIRST_CJK,
     GRAMMAR,
     LABELS,
     PARTIAL_WORDS,
@@ -64,9 +65,8 @@ def opening_verb(text: str) -> Verb:
     for phrase in (words, words[1:]) if status else (words,):
         for length in (3, 2, 1):
             if relation := VERBS.get(" ".join(phrase[:length])):
-                return Verb(
-                    status, relation, tuple(itertools.filterfalse(_is_filler, phrase[length:]))
-                )
+                rest = [word for word in phrase[length:] if not _is_filler(word)]
+                return Verb(status, relation, tuple(rest))
     return Verb(status, "", tuple(rest))
 
 
@@ -77,7 +77,7 @@ def _is_filler(word: str) -> bool:
 def closing_verb(clause: str) -> Verb:
     """Parse a trailing verb, as in Chinese, Japanese and Korean, where the object comes first."""
     text = "".join(itertools.dropwhile(_is_filler, fold(clause).split()))
-    while lead := next((w for w in GRAMMAR if w[0] > "\u2e7f" and text.startswith(w)), ""):
+    while lead := next((w for w in GRAMMAR if w[0] >= FIRST_CJK and text.startswith(w)), ""):
         text = text.removeprefix(lead)
     if find_word(fold(clause), NEGATIONS) or find_word(fold(clause), CONDITIONS):
         return Verb()
@@ -128,18 +128,14 @@ def _claim(
 ) -> Claim | None:
     lead, has_target, _ = clause[0].partition(_MARK)
     verb = opening_verb(lead)
-    if not (verb.status or verb.relation) and max(clause[0]) > "\u2e7f":
+    if not (verb.status or verb.relation) and max(clause[0]) >= FIRST_CJK:
         verb = closing_verb(clause[0])
     status, relation, rest = verb
     # `Ersetzt` and `Remplace` are verbs before an object, and statuses otherwise.
     has_object = GRAMMAR.get(rest[0]) == "article" if rest else has_target and ":" not in lead
     if opens_status and status and relation == SUPERSEDES and has_object:
-        return Claim(
-            "",
-            SUPERSEDES,
-            clause.start(),
-            [] if rest else _listed_targets(masked, targets, clause.start(), None),
-        )
+        named = [] if rest else _listed_targets(masked, targets, clause.start(), None)
+        return Claim("", SUPERSEDES, clause.start(), named)
     if opens_status and status and relation != SUPERSEDED_BY:
         # A record named right after the bare word is the successor.
         gap, has_target, _ = masked[clause.start() :].partition(_MARK)

@@ -76,9 +76,8 @@ def _named(year: int, month: int, day: int) -> Callable[[re.Match[str]], Date | 
 @functools.cache
 def _month(word: str) -> int | None:
     months = {month for name, month in MONTHS.items() if name.startswith(word)}
-    return (
-        list(dict.fromkeys(MONTHS.values())).index(months.pop()) + 1 if len(months) == 1 else None
-    )
+    in_order = list(dict.fromkeys(MONTHS.values()))
+    return in_order.index(months.pop()) + 1 if len(months) == 1 else None
 
 
 _FORMS: tuple[tuple[str, Callable[[re.Match[str]], Date | None]], ...] = (

@@ -12,6 +12,10 @@ from kmgen.notes.note import RETIRED
 DATE_FIELDS = ("accepted_on", "date", "created")
 
 
+# Where a date was found, from the best place to the worst.
+_ACCEPTED_ON, _BESIDE_ACCEPTED, _DATE, _CREATED, _BESIDE_STATUS, _CHANGELOG, _FAR_DOWN = range(7)
+
+
 class Dating(NamedTuple):
     date: Date | None
     statement: Statement | None
@@ -47,7 +51,7 @@ def read_date(
     log = [(each, _in_order(date, order)) for each, date in dated if each.field == "changelog"]
     ranked += _from_changelog([pair for pair in log if pair[1].choices])
     if from_name:
-        ranked = [entry for entry in ranked if entry[0] < 5]
+        ranked = [entry for entry in ranked if entry[0] < _CHANGELOG]
     if not ranked:
         return Dating(Date((from_name,)) if from_name else None, None, order)
     _, statement, date = min(ranked, key=lambda entry: entry[0])
@@ -61,9 +65,8 @@ def _beside_status(status: StatedStatus) -> tuple[int, Statement, Date] | None:
     statement = status.statement
     text = _unstruck(statement)
     # `Superseded by ADR-9; was accepted on DATE` still gives the date of the decision.
-    for step in (
-        re.split(r"[;；。]|(?<!\d)\.\s|\s[·→]\s", text) if status.value in RETIRED else [text]
-    ):
+    steps = re.split(r"[;；。]|(?<!\d)\.\s|\s[·→]\s", text) if status.value in RETIRED else [text]
+    for step in steps:
         date = find_date(step)
         if not (date and date.choices) or statement.trust == ELSEWHERE:
             continue
@@ -72,16 +75,16 @@ def _beside_status(status: StatedStatus) -> tuple[int, Statement, Date] | None:
         word = find_word(" ".join(words), STATUS_WORDS) if words or step != text else status.value
         if word in ("accepted", "proposed", "rejected"):
             if len(words) <= 1:
-                return 1 if word == "accepted" else 4, statement, date
+                return _BESIDE_ACCEPTED if word == "accepted" else _BESIDE_STATUS, statement, date
             if not re.search(r"[,;.(（—–]\W*\w", lead):
-                return 4, statement, date
+                return _BESIDE_STATUS, statement, date
     return None
 
 
 def _rank(statement: Statement) -> int:
     if statement.trust == ELSEWHERE:
-        return 6
-    return {"accepted_on": 0, "date": 2, "created": 3}[statement.field]
+        return _FAR_DOWN
+    return {"accepted_on": _ACCEPTED_ON, "date": _DATE, "created": _CREATED}[statement.field]
 
 
 def _in_order(date: Date, order: str) -> Date:
@@ -99,4 +102,4 @@ def _from_changelog(log: list[tuple[Statement, Date]]) -> list[tuple[int, Statem
         or STATUS_WORDS.get(fold(each.value[: date.start])) == "accepted"
     ]
     oldest = sorted(accepted or log, key=lambda pair: pair[1].choices[0])
-    return [(5, *pair) for pair in oldest[:1]]
+    return [(_CHANGELOG, *pair) for pair in oldest[:1]]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from kmgen.core.text import find_or_end
 from kmgen.notes.dialects.claims import read_claims
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Span
@@ -20,7 +21,7 @@ def notices(document: Document, top: int) -> Iterator[Span]:
     prose = document.prose
     for opening in re.compile(_OPENING).finditer(prose, start, end):
         at = opening.end()
-        line = prose[at : prose.find("\n", at) % (len(prose) + 1)].rstrip()
+        line = prose[at : find_or_end(prose, "\n", at)].rstrip()
         is_wrapped = re.search(r"[^\W_],?\n[> ]*$", prose[max(at - 12, 0) : at])
         if is_wrapped and line.lstrip()[:1].islower():
             continue

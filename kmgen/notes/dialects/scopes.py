@@ -17,6 +17,7 @@ from kmgen.notes.dialects.scope_words import (
     REST_WORDS,
 )
 from kmgen.notes.dialects.vocabulary import (
+    FIRST_CJK,
     GRAMMAR,
     LABELS,
     PARTIAL_WORDS,
@@ -80,7 +81,7 @@ def is_denied(before: str, after: str) -> bool:
     lead = before.rpartition(_BREAK)[2]
     tail = after.partition(_BREAK)[0].rpartition(REFERENCE)[2].split()
     # Further on, a negation belongs to a title or a reason, unless the verb comes last.
-    near = tail if max("".join(tail), default="") > "\u2e7f" or len(tail) <= 2 else []
+    near = tail if max("".join(tail), default="") >= FIRST_CJK or len(tail) <= 2 else []
     return bool(find_word(lead, NEGATIONS) or find_word(" ".join(near), NEGATIONS))
 
 
@@ -133,7 +134,7 @@ def read_scopes(words: str, *, is_header: bool) -> Iterator[str]:
 @functools.cache
 def _verb_pattern() -> re.Pattern[str]:
     verbs = sorted(_VERBS, key=len, reverse=True)
-    spaced = "|".join(verb for verb in verbs if verb[0] <= "\u2e7f")
+    spaced = "|".join(verb for verb in verbs if verb[0] < FIRST_CJK)
     stems = "|".join(verb for verb in verbs if _VERBS[verb].endswith("stem"))
     return re.compile(rf"\b(?:{spaced})\b|{stems}")
 

@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from kmgen.core.text import find_or_end
 from kmgen.notes.dialects.badges import status_badges
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.dialects.notices import notices
-from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, fold, uncamel
+from kmgen.notes.dialects.vocabulary import FIRST_CJK, LABELS, SECTIONS, STATUS_WORDS, fold, uncamel
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Heading, Span
+from kmgen.notes.note import RETIRED
 
 # Where a statement was found, from most to least trusted.
 FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
@@ -18,6 +20,7 @@ FRONT_MATTER, TOP, SECTION, ELSEWHERE = range(4)
 _LABELLED = re.compile(r"^([^\n:：|]{2,48}+)[:：]([*_]*)[ \t]*", re.MULTILINE)
 _NEXT_FIELD = re.compile(r"(?:\s[|·•]\s|<br ?/?>|\s(?=\*\*))\s?([^\n:：|]{2,32})[:：]([*_]*)[ \t]*")
 _LINE = re.compile(r"\S[^\n]*")
+_IN_BRACKETS = r"[\[(【]([^\[\]()【】\n]{2,40})[\])】]"
 _STEPS = ("proposed", "accepted", "approved", "rejected", "withdrawn")
 
 
@@ -88,7 +91,7 @@ def _labelled_lines(document: Document, top: int) -> Iterator[Statement]:
         # Far down, a label in backticks names a field of the software.
         if line.start() >= top and (fold(line[1]) not in LABELS or "`" in line[1]):
             continue
-        line_end = prose.find("\n", line.end()) % (len(prose) + 1)
+        line_end = find_or_end(prose, "\n", line.end())
         while label:
             following = _NEXT_FIELD.search(prose, label.end(), min(line_end, label.end() + 500))
             if following and following[0][1] == "*" and fold(following[1]) not in LABELS:
@@ -140,7 +143,7 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
             continue
         around = line[0][: date.start] + line[0][date.end :] if date else ""
         # In East Asian scripts, three characters can be a whole label.
-        is_labelled = any(each in ":：" or "\u2e80" <= each <= "\ud7ff" for each in around)
+        is_labelled = any(each in ":：" or FIRST_CJK <= each <= "\ud7ff" for each in around)
         if date and len(fold(around)) <= 3 and not is_labelled:
             yield Statement("created", line[0].rstrip(), line.start(), SECTION)
         elif field in ("status", "date", "created") and not re.search("[:：](?!\\d)", line[0]):
@@ -256,14 +259,8 @@ def _title_status(document: Document, top: int) -> Iterator[Statement]:
     spans = [(title.start, title.end)] if title else []
     spans += [(heading.start, heading.end) for heading in document.headings[:1]]
     for span in spans:
-        for mark in re.compile(r"[\[(【]([^\[\]()【】\n]{2,40})[\])】]").finditer(
-            document.text, *span
-        ):
-            if STATUS_WORDS.get(fold(mark[1]).split(" by ")[0]) in (
-                "superseded",
-                "deprecated",
-                "rejected",
-            ):
+        for mark in re.compile(_IN_BRACKETS).finditer(document.text, *span):
+            if STATUS_WORDS.get(fold(mark[1]).split(" by ")[0]) in RETIRED:
                 yield Statement("status", mark[1], mark.start(1), SECTION)
 
 

@@ -157,11 +157,9 @@ def _latest_status(lines: list[Statement]) -> list[StatedStatus]:
         opens_with_word = (
             find_word(_first_word(status.text), STATUS_WORDS) == status.value != "other"
         )
-        if (
-            opens_with_word and _is_step(status, latest)
-            if latest
-            else opens_with_word or not has_placeholder
-        ):
+        if latest is None:
+            latest = status if opens_with_word or not has_placeholder else None
+        elif opens_with_word and _is_step(status, latest):
             latest = status
     return [latest] if latest else []
 

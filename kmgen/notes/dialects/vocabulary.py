@@ -7,6 +7,9 @@ import functools
 import re
 import unicodedata
 
+FIRST_CJK = "\u2e80"
+"""Chinese, Japanese and Korean start here. Their words need no spaces around them."""
+
 _FOLDED_ASCII = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
 
 
@@ -259,7 +262,7 @@ def find_word(folded: str, table: dict[str, str]) -> str | None:
     hits = [
         (at, -len(word), meaning)
         for word, meaning in table.items()
-        # Chinese, Japanese and Korean words need no spaces around them.
-        if word in folded and (at := padded.find(word if word[0] > "\u2e7f" else f" {word} ")) >= 0
+        if word in folded
+        and (at := padded.find(word if word[0] >= FIRST_CJK else f" {word} ")) >= 0
     ]
     return min(hits)[2] if hits else None

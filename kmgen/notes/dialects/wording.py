@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from kmgen.notes.dialects.vocabulary import fold
+from kmgen.notes.dialects.vocabulary import FIRST_CJK, fold
 
 
 class Wording(NamedTuple):
@@ -96,7 +96,7 @@ def _fit(wording: Wording, sample: str) -> int:
     labels = (wording.status, wording.date, wording.context, wording.decision, wording.consequences)
     known = set(fold(" ".join([*wording[:6], *labels, wording.clues])).split())
     words = sample.split()
-    return sum(word in (sample if word[0] > "\u2e7f" else words) for word in known)
+    return sum(word in (sample if word[0] >= FIRST_CJK else words) for word in known)
 
 
 def match_case(model: str, word: str) -> str:

@@ -7,6 +7,7 @@ that would make it code.
 import re
 from typing import NamedTuple
 
+from kmgen.core.text import find_or_end
 from kmgen.notes import markup
 from kmgen.notes.extensions import mdx
 from kmgen.notes.translation import CALLOUT, END, GROUP, TAB, Mark, Translation
@@ -60,11 +61,11 @@ class _Scanner:
     def scan(self) -> None:
         position, text = self._out.start, self._text
         while position < len(text):
-            end = text.find("\n", position) % (len(text) + 1)
+            end = find_or_end(text, "\n", position)
             content = text[position:end].lstrip(" \t")
             if content:
                 end = max(self._line(position, end - len(content), content.rstrip()), end)
-            position = text.find("\n", end) % (len(text) + 1) + 1
+            position = find_or_end(text, "\n", end) + 1
         while self._open:
             self._close(len(text), len(text))
 
@@ -138,7 +139,7 @@ class _Scanner:
         self._open.append(_Open("", token, indent, column, indent - column + 4))
         self._in_list = False
         # What follows is read as if it started a line.
-        rest = self._text[at + 4 : self._text.find("\n", at) % (len(self._text) + 1)]
+        rest = self._text[at + 4 : find_or_end(self._text, "\n", at)]
         if rest[:1] in ("!", "?", "=") and (end := self._opening(at + 4, rest, indent + 4, column)):
             return end
         if fence := _FENCE.match(rest):
@@ -150,7 +151,7 @@ class _Scanner:
         comment = content.rfind("<!--")
         if comment < 0 or content.count("`", 0, comment) % 2:
             return at
-        return self._text.find("-->", at + comment) % (len(self._text) + 1)
+        return find_or_end(self._text, "-->", at + comment)
 
     def _fenced(self, found: re.Match[str], indent: int, column: int) -> bool:
         sign, name = found["sign"], found["name"].lower()
@@ -185,7 +186,7 @@ class _Scanner:
         """Read the components that start a line, and the closing tags that end it."""
         text, position = self._text, at
         while tag := mdx.COMPONENT.match(text, position):
-            line_end = text.find("\n", tag.end()) % (len(text) + 1) if "\n" in tag[0] else line_end
+            line_end = find_or_end(text, "\n", tag.end()) if "\n" in tag[0] else line_end
             position = re.compile(r"[ \t]*").match(text, tag.end()).end()  # type: ignore[union-attr]
             if not self._component(tag, position, position >= line_end, indent, column):
                 position = tag.start()

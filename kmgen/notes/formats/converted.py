@@ -60,17 +60,14 @@ class ConvertedDocument(Document):
     def finish(self, note: Note) -> Note:
         """Correct a note that was read from the Markdown."""
         labels = "\n".join(sorted(self._converted.labels))
-        links = tuple(self._as_written(link, note) for link in note.links)
+        links = tuple(map(self._as_written, note.links))
         lines = filter(None, self.text.split("\n"))
-        if (
-            note.role == NOTE
-            and self.text.strip()
-            and all(x.startswith(NOT_INCLUDED) for x in lines)
-        ):
+        only_includes = self.text.strip() and all(x.startswith(NOT_INCLUDED) for x in lines)
+        if note.role == NOTE and only_includes:
             note = note._replace(role=GUIDE)  # It only shows a record that is kept elsewhere.
         return note._replace(labels=labels, links=links)
 
-    def _as_written(self, link: Link, note: Note) -> Link:
+    def _as_written(self, link: Link) -> Link:
         line = link.line
         if link.form != NUMBER and link.target:
             # A link can be on a later line of its paragraph or table.

@@ -1,6 +1,6 @@
 """Rewrite links: change a link's target or anchor, or turn it into text or code.
 
-Apply the resulting splices to a string with `rewrite`, or to a file with `Text.splice`.
+Apply the resulting splices to a string with `rewrite`, or to a file with `DecodedText.splice`.
 """
 
 import re
@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from kmgen.core import paths
 from kmgen.core.errors import UnsafeEditError
-from kmgen.core.text import Splice
+from kmgen.core.text import Splice, find_or_end
 from kmgen.notes import markup
 from kmgen.notes.links.finder import link_place, percent_decode, spells
 from kmgen.notes.markdown import Reference, plain_text
@@ -122,6 +122,6 @@ def unlink(text: str, reference: Reference, link: Link) -> list[Splice]:
         Splice(closing if closing >= 0 else end - 1, end, ""),
     ]
     if link.start >= 0 and not start <= link.start < end:
-        line_start, line_end = text.rfind("\n", 0, link.start) + 1, text.find("\n", link.start)
-        splices.append(Splice(line_start, len(text) if line_end < 0 else line_end, ""))
+        line_start = text.rfind("\n", 0, link.start) + 1
+        splices.append(Splice(line_start, find_or_end(text, "\n", link.start), ""))
     return splices
