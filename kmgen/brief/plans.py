@@ -6,10 +6,9 @@ from kmgen.brief.candidates import PLANNED, Candidate
 from kmgen.brief.catalog import BriefCatalog
 from kmgen.brief.render import BriefWarning
 from kmgen.brief.warnings import CONTRADICTS
-from kmgen.core.stemming import stem
 from kmgen.graph.view import NoteView
 from kmgen.search.search import search
-from kmgen.search.words import keywords
+from kmgen.search.words import keyword_stems
 from kmgen.workspace.workspace import Workspace
 
 _HITS, _MAX_NOTES = 30, 8
@@ -68,7 +67,7 @@ def _related(matches: list[_PlanMatch]) -> list[NoteView]:
 
 
 def _subject_words(text: str) -> set[str]:
-    return {*map(stem, keywords(text))} - {*map(stem, _FILLER.split())}
+    return keyword_stems(text) - keyword_stems(_FILLER)
 
 
 def _repeats_rejected(match: _PlanMatch, decisions: list[_PlanMatch], plan_size: int) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kmgen.core.stemming import stem
+from kmgen.core.progress import Progress, silent
 from kmgen.graph.view import NoteView
 from kmgen.search.corpus import Corpus, Key, Scores, corpus_opener
 from kmgen.search.database import Connect, with_databases
@@ -11,7 +11,7 @@ from kmgen.search.index import Filters, SearchIndex
 from kmgen.search.model import EmbeddingModel
 from kmgen.search.ranking import Ranking
 from kmgen.search.snippets import MatchLocator
-from kmgen.search.words import keywords
+from kmgen.search.words import keyword_stems
 from kmgen.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -43,6 +43,13 @@ class SearchHit(NamedTuple):
     paragraph_coverage: Callable[[], float]
     """Computes the coverage of the title and best paragraph alone."""
 
+    @property
+    def state(self) -> str:
+        """Its successors, or else its status. May be empty."""
+        if self.superseded_by:
+            return f"superseded by {', '.join(self.superseded_by)}"
+        return self.note.status_word or self.note.status or ""
+
 
 class Results(NamedTuple):
     hits: list[SearchHit]
@@ -62,6 +69,7 @@ def search(
     model: str = "",
     shared_only: bool = False,
     transcripts: bool = False,
+    progress: Progress = silent,
 ) -> Results:
     """Return the best hits that have one of `kinds`, one of `statuses` and all of `tags`."""
     query = " ".join(query.encode(errors="replace").decode().replace("\0", " ").split())
@@ -70,7 +78,7 @@ def search(
     open_corpus = corpus_opener(
         workspaces, shared_only=shared_only, transcripts=transcripts, sources=True
     )
-    embeddings = _embeddings(open_corpus, model) if semantic else None
+    embeddings = _embeddings(open_corpus, model, progress) if semantic else None
 
     def run(connect: Connect) -> Results:
         corpus = open_corpus(connect)
@@ -91,14 +99,16 @@ def search(
 
 def is_strong(hit: SearchHit, query: str) -> bool:
     """Return whether a hit is close enough to show to someone who did not ask for a search."""
-    asked, title = ({*map(stem, keywords(text))} for text in (query, hit.title))
+    asked, title = keyword_stems(query), keyword_stems(hit.title)
     # A long prompt is mostly about other things, but it may still name the note's subject.
     names_title = len(asked & title) >= max(2, _STRONG_TITLE_SHARE * len(title))
     minimum = _STRONG_COVERAGE if asked & title else _STRONG_COVERAGE_WITHOUT_TITLE
     return names_title or (len(asked) > 1 and hit.paragraph_coverage() >= minimum)
 
 
-def _embeddings(open_corpus: Callable[[Connect], Corpus], name: str) -> "Embeddings":
+def _embeddings(
+    open_corpus: Callable[[Connect], Corpus], name: str, progress: Progress
+) -> "Embeddings":
     # First, because its error explains how to install numpy, which the next import needs.
     model = EmbeddingModel(name)
     from kmgen.search.semantic import Embeddings, embedding_texts
@@ -109,7 +119,7 @@ def _embeddings(open_corpus: Callable[[Connect], Corpus], name: str) -> "Embeddi
 
     embeddings = Embeddings(model)
     for index, texts in with_databases(read):
-        embeddings.load(index, texts)
+        embeddings.load(index, texts, progress)
     return embeddings
 
 

@@ -1,13 +1,12 @@
 """Semantic search: score chunks by the similarity of their embeddings to the query's."""
 
 import hashlib
-import sys
 from collections.abc import Iterable, Iterator
 
 import numpy
 
 from kmgen.core import paths
-from kmgen.core.terminal import supports_color
+from kmgen.core.progress import Progress
 from kmgen.search.corpus import Corpus, Scores
 from kmgen.search.index import SearchIndex
 from kmgen.search.model import EmbeddingModel
@@ -25,12 +24,15 @@ class Embeddings:
         self._model = model
         self._vectors: dict[str, bytes] = {}
 
-    def load(self, index: SearchIndex, texts: list[str]) -> None:
+    def load(self, index: SearchIndex, texts: list[str], progress: Progress) -> None:
         """Embed the texts that are not cached. This can take minutes, so close the index first."""
         cache = index.workspace.cache(f"{index.name}-vectors", self._model.identity)
         wanted = {hashlib.blake2s(text.encode()).digest(): text for text in texts}
+        missing = [digest for digest in wanted if digest not in cache.rows]
         # Saved in batches, so that an interrupted run is not wasted.
-        for batch in _with_progress([digest for digest in wanted if digest not in cache.rows]):
+        for start in range(0, len(missing), _SAVE_EVERY):
+            progress("Embedding notes", start, len(missing))
+            batch = missing[start : start + _SAVE_EVERY]
             vectors = {digest: self._model.embed(wanted[digest]).tobytes() for digest in batch}
             cache.update(vectors, wanted.__contains__)
         self._vectors |= {text: cache.rows[digest] for digest, text in wanted.items()}
@@ -70,13 +72,3 @@ def _keyword_weight(texts: Iterable[str]) -> float:
     """Weigh keyword scores more for longer notes, since the model reads only their start."""
     length = float(numpy.median([len(text) for text in texts]))
     return max(_MIN_KEYWORD_WEIGHT, _MAX_KEYWORD_WEIGHT * length / _MAX_CHARACTERS)
-
-
-def _with_progress(items: list[bytes]) -> Iterable[list[bytes]]:
-    batches = [items[start : start + _SAVE_EVERY] for start in range(0, len(items), _SAVE_EVERY)]
-    if not (batches and supports_color(sys.stderr)):
-        return batches
-    from rich.console import Console
-    from rich.progress import track
-
-    return track(batches, "Embedding notes", console=Console(stderr=True), transient=True)

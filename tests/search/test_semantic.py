@@ -1,8 +1,6 @@
 import importlib.util
-import io
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -69,16 +67,13 @@ def test_the_users_config_makes_it_the_default(notes, configure, model_folder, h
     assert notes.names(PARAPHRASE, "--no-semantic") == []
 
 
-def test_progress_shows_only_on_a_terminal(semantic, monkeypatch):
-    from kmgen.search.semantic import _with_progress
-
-    assert semantic.project.kmgen("recall", "jobs", "--semantic").err == ""
-    terminal = io.StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(sys, "stderr", terminal)
-    assert list(_with_progress([b"digest"])) == [[b"digest"]]
-    assert "Embedding notes" in terminal.getvalue()
+def test_progress_counts_only_the_notes_that_are_not_embedded_yet(semantic, monkeypatch):
+    project = semantic.project
+    assert project.kmgen("recall", "jobs", "--semantic").err == ""
+    project.write("knowledge/new.md", "# A new note\n")
+    monkeypatch.setattr("kmgen.cli.progress._MIN_ITEMS_TO_LOG", 1)
+    assert project.kmgen("recall", "jobs", "--semantic").err == "Embedding notes (1)\n"
+    assert project.kmgen("recall", "jobs", "--semantic").err == ""
 
 
 def test_a_bad_model_is_named(semantic, configure, home):

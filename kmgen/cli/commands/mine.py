@@ -1,19 +1,17 @@
 import os
-import sys
 
 import click
 
 from kmgen.authoring.reading import load_with_ignored
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json, say, warn
+from kmgen.cli.progress import show_progress
 from kmgen.core.terminal import pluralize
 from kmgen.git import commits, refs
 from kmgen.importers.commits.lesson import write_drafts
 from kmgen.importers.commits.mining import mine
 from kmgen.importers.commits.selection import code_repo
 from kmgen.workspace.workspace import Workspace
-
-_LONG_HISTORY = 5000
 
 
 @click.command("mine")
@@ -48,19 +46,14 @@ def command(
     if refs.shallow_boundary(repo):
         warn("This clone is shallow. To read all of the history, run `git fetch --unshallow`.")
     graph = load_with_ignored(workspace)
-    with click.progressbar(
-        length=len(ids),
-        label=f"Reading {pluralize(len(ids), 'commit')}",
-        file=sys.stderr,
-        hidden=len(ids) < _LONG_HISTORY,
-        update_min_steps=100,
-    ) as bar:
-        found, covered = mine(graph, repo, ids, limit, bar.update)
+    with show_progress() as progress:
+        found, covered = mine(graph, repo, ids, limit, progress)
     if as_json:
         fields = ("commit", "title", "reason")
         print_json({"candidates": [{key: getattr(c, key) for key in fields} for c in found]})
-    for each in () if as_json else found:
-        say(f"{each.commit[:10]}  {each.title}\n{'':12}{each.date}, {each.reason}")
+    else:
+        for each in found:
+            say(f"{each.commit[:10]}  {each.title}\n{'':12}{each.date}, {each.reason}")
     if covered:
         hint(f"Left out {pluralize(covered, 'commit')} that a note or a draft covers.")
     if not found:

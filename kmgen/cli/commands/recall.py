@@ -1,3 +1,4 @@
+import contextlib
 import os
 import sys
 
@@ -5,8 +6,10 @@ import click
 
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json, say, warn
+from kmgen.cli.progress import show_progress
 from kmgen.core.config import KINDS, STATUSES
 from kmgen.core.errors import KmgenError
+from kmgen.core.progress import silent
 from kmgen.core.terminal import paint, plain
 from kmgen.search.preferences import Preferences, load_preferences
 from kmgen.search.search import SearchHit, search
@@ -26,9 +29,10 @@ class _FreeTextCommand(click.Command):
         words = []
         for position in positions:
             if not is_flag.get(args[position], True):
-                next(positions, None)
+                next(positions, None)  # Skip the option's value.
             elif args[position].partition("=")[0] not in is_flag:
                 words.append(position)
+        # A leading space stops click from reading the argument as an option.
         text = {each for each in words if len(words) == 1 or " " in args[each]}
         return super().parse_args(ctx, [" " * (n in text) + arg for n, arg in enumerate(args)])
 
@@ -93,17 +97,21 @@ def command(
     """
     preferences = _preferences(needed=bool(semantic or all_graphs))
     workspaces = _workspaces(workspace, asked=all_graphs, by_default=preferences.all_graphs)
-    hits, corrections = search(
-        workspaces,
-        " ".join(words),
-        limit=limit,
-        kinds=kinds,
-        tags=tags,
-        statuses=statuses,
-        semantic=preferences.semantic if semantic is None else semantic,
-        model=preferences.model,
-        transcripts=transcripts,
-    )
+    semantic = preferences.semantic if semantic is None else semantic
+    # Only embedding takes long, and the progress bar is slow to import.
+    with show_progress() if semantic else contextlib.nullcontext(silent) as progress:
+        hits, corrections = search(
+            workspaces,
+            " ".join(words),
+            limit=limit,
+            kinds=kinds,
+            tags=tags,
+            statuses=statuses,
+            semantic=semantic,
+            model=preferences.model,
+            transcripts=transcripts,
+            progress=progress,
+        )
     for each in unfetched_sources(workspace):
         hint(each.message)
     for word, meant in corrections.items():
@@ -162,14 +170,12 @@ def _as_json(hit: SearchHit) -> dict[str, object]:
 
 def _as_text(hit: SearchHit) -> str:
     out, note = sys.stdout, hit.note
-    word = note.status_word or note.status
-    status = f"superseded by {', '.join(hit.superseded_by)}" if hit.superseded_by else word
-    details = ", ".join(filter(None, [note.kind, status, "draft" * note.draft, *hit.remarks]))
-    in_force = note.status in (None, "accepted") and not (note.draft or note.retired)
+    details = ", ".join(filter(None, [note.kind, hit.state, "draft" * note.draft, *hit.remarks]))
+    is_settled = note.status in (None, "accepted") and not (note.draft or note.retired)
     heading = (
         paint(f"[{hit.workspace}]", "cyan", out),
         paint(hit.title, "bold", out),
-        paint(f"({details})", "dim" if in_force else "yellow", out),
+        paint(f"({details})", "dim" if is_settled else "yellow", out),
     )
     lines = (" ".join(heading), paint(f"{hit.path}:{hit.line}", "dim", out), plain(hit.snippet))
     return "\n  ".join(filter(None, lines))

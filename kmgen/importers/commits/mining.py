@@ -1,11 +1,11 @@
 """Find the commits that deserve a note, best first."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kmgen.codelinks.file_kinds import in_notes_folder, is_own_code, is_source_file, is_test_file
-from kmgen.core.stemming import stem
+from kmgen.core.progress import Progress
 from kmgen.git import commits
 from kmgen.git.authors import is_bot
 from kmgen.git.commits import Commit
@@ -16,7 +16,7 @@ from kmgen.importers.commits import signals
 from kmgen.importers.commits.coverage import Coverage
 from kmgen.importers.commits.message import Message, masked, parse
 from kmgen.importers.commits.signals import Signal
-from kmgen.search.words import keywords
+from kmgen.search.words import keyword_stems
 
 _SOON = 14 * 24 * 3600
 _SMALL_FIX, _LARGE_CHANGE = 5, 20
@@ -49,36 +49,19 @@ class _Entry(NamedTuple):
 Changes = Mapping[str, Sequence[FileChange]]
 
 
-def mine(
-    graph: Graph, repo: Repo, ids: Sequence[str], limit: int, advance: Callable[[int], None]
-) -> Mined:
-    """Rank the commits, which come newest first. `advance` is told of each that is read."""
+def mine(graph: Graph, repo: Repo, ids: Sequence[str], limit: int, progress: Progress) -> Mined:
+    """Return the best of the commits, which come newest first."""
     entries = []
-    for commit in commits.read_commits(repo, ids):
-        advance(1)
+    for done, commit in enumerate(commits.read_commits(repo, ids), 1):
+        progress("Reading commits", done, len(ids))
         if not (is_bot(commit.author) or signals.is_routine(message := parse(commit.message))):
             signal = signals.signal_of(message)
             if signal or signals.is_fix(message):
                 entries.append(_Entry(commit, message, signal))
     # Comparing trees is the slow part, so it is done only for these.
     changes = commits.changed_files(repo, [each.commit.id for each in entries])
-    pairs = list(_fixes_of_fixes(entries[::-1], changes))
-    reasons = {new.id: f"{how} {old.short}" for new, how, old in pairs}
-    # A run of attempts is one story, which its last commit stands for.
-    fixed_again = {old.id for _, _, old in pairs}
-    ranked = []
-    for entry in entries:
-        signal, fixed = entry.signal, reasons.get(entry.commit.id)
-        if fixed and signal:
-            signal = Signal(signal.score + _FIX_OF_A_FIX, f"{signal.reason}; {fixed}")
-        elif fixed and entry.commit.id not in fixed_again:
-            signal = Signal(_FIX_OF_A_FIX, fixed)
-        if signal and (weight := _weight(graph, changes.get(entry.commit.id))):
-            ranked.append((signal.score * weight, signal.reason, entry))
-    ranked.sort(key=lambda each: -each[0])
-
     coverage, found, covered, seen = Coverage(graph), list[Candidate](), 0, set[str]()
-    for _, reason, (commit, message, _) in ranked:
+    for (commit, message, _), reason in _ranked(graph, entries, changes):
         if len(found) == limit:
             break
         # A backport, or the merge of a commit, repeats its words.
@@ -91,6 +74,25 @@ def mine(
                 found.append(Candidate(commit.id, commit.date, title, reason))
         seen |= said
     return Mined(found, covered)
+
+
+def _ranked(graph: Graph, entries: list[_Entry], changes: Changes) -> list[tuple[_Entry, str]]:
+    """Return the entries that deserve a note, best first, each with the reason."""
+    pairs = list(_fixes_of_fixes(entries[::-1], changes))
+    reasons = {new.id: f"{how} {old.short}" for new, how, old in pairs}
+    # A run of attempts is one story, which its last commit stands for.
+    fixed_again = {old.id for _, _, old in pairs}
+    ranked = []
+    for entry in entries:
+        signal, fixed = entry.signal, reasons.get(entry.commit.id)
+        if fixed and signal:
+            signal = Signal(signal.score + _FIX_OF_A_FIX, f"{signal.reason}; {fixed}")
+        elif fixed and entry.commit.id not in fixed_again:
+            signal = Signal(_FIX_OF_A_FIX, fixed)
+        if signal and (weight := _weight(graph, changes.get(entry.commit.id))):
+            ranked.append((signal.score * weight, entry, signal.reason))
+    ranked.sort(key=lambda each: -each[0])
+    return [(entry, reason) for _, entry, reason in ranked]
 
 
 def _weight(graph: Graph, changes: Sequence[FileChange] | None) -> float:
@@ -117,7 +119,7 @@ def _fixes_of_fixes(
         files = [each.new for each in changes.get(commit.id, ())]
         files = [path for path in files if is_source_file(path) and not is_test_file(path)]
         files = files if len(files) <= _SMALL_FIX else []
-        words = {*map(stem, keywords(message.title[:200]))} - {"fix"}
+        words = keyword_stems(message.title[:200]) - {"fix"}
         blamed = [by_name[x] for x in _BLAMES.findall(commit.message) if x in by_name]
         if blamed:
             yield commit, "a fix of the fix", blamed[0]

@@ -67,12 +67,7 @@ def kg_search(call: ToolCall, args: SearchArgs) -> str:
 def _format_hit(hit: SearchHit, label: str, style: str) -> str:
     if style == "paths":
         return hit.path
-    state = (
-        f"superseded by {', '.join(hit.superseded_by)}"
-        if hit.superseded_by
-        else hit.note.status_word or hit.note.status
-    )
-    details = "; ".join(filter(None, [state, *hit.remarks]))
+    details = "; ".join(filter(None, [hit.state, *hit.remarks]))
     status = f" ({details})" if details else ""
     place = f"[{hit.note.kind}] {hit.path}:{hit.line}" if style == "detailed" else hit.path
     return f"{label}{place} — {hit.title}{status}\n  {hit.snippet}".rstrip()
