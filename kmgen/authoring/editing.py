@@ -25,8 +25,8 @@ class ChangedOnDiskError(KmgenError):
         self.text = text
 
 
-def note_bytes(graph: Graph, path: str) -> bytes:
-    """Return the bytes of a Markdown note in a collection. Raise for any other path."""
+def require_writable(graph: Graph, path: str) -> bytes:
+    """Raise unless the path is a Markdown note in a collection, and return its bytes."""
     if source := graph.workspace.source_of(path):
         raise KmgenError(
             f"{graph.workspace.display_path(path)} is in the read-only source `{source}`. "
@@ -48,7 +48,7 @@ def note_bytes(graph: Graph, path: str) -> bytes:
 
 def note_text(graph: Graph, path: str) -> str:
     try:
-        return decode(note_bytes(graph, path)).content
+        return decode(require_writable(graph, path)).content
     except NotTextError as error:
         raise KmgenError(f"{path} can't be edited: {error}.") from None
 
@@ -74,7 +74,7 @@ def save_text(workspace: Workspace, path: str, base: str, text: str, warn: Warn)
 
     with writer.writing(workspace):
         graph = load_with_ignored(workspace)
-        note_bytes(graph, path)
+        require_writable(graph, path)
         return bool(apply_checked(graph, [Edit(path, change)], warn))
 
 
@@ -97,9 +97,8 @@ def with_text(data: bytes, text: str) -> bytes:
 def _changed_parts(old: str, new: str) -> Iterator[Splice]:
     before, after = (re.findall(r".*\n|.+", each) for each in (old, new))
     starts = [0, *itertools.accumulate(map(len, before))]
-    for change, first, last, new_first, new_last in difflib.SequenceMatcher(
-        None, before, after
-    ).get_opcodes():
+    opcodes = difflib.SequenceMatcher(None, before, after).get_opcodes()
+    for change, first, last, new_first, new_last in opcodes:
         removed, added = before[first:last], after[new_first:new_last]
         if len(removed) != len(added):
             removed, added = ["".join(removed)], ["".join(added)]

@@ -2,7 +2,7 @@
 
 import re
 
-from kmgen.authoring.editing import note_bytes, refuse_symlinks
+from kmgen.authoring.editing import refuse_symlinks, require_writable
 from kmgen.authoring.reading import load_with_ignored
 from kmgen.core import paths
 from kmgen.core.edit import create
@@ -32,7 +32,7 @@ def add_image(workspace: Workspace, note: str, data: bytes) -> str:
         raise KmgenError("The file is not a PNG, JPEG, GIF or WebP image. Convert it to one.")
     with writer.writing(workspace):
         graph = load_with_ignored(workspace)
-        note_bytes(graph, note)
+        require_writable(graph, note)
         beside = [paths.join(paths.folder_of(note), name) for name in _FOLDERS]
         existing = folders_of(graph.snapshot.listing.versions)
         folder = next((each for each in beside if each in existing), beside[0])

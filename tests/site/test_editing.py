@@ -237,3 +237,8 @@ def test_a_built_site_has_nothing_of_the_editor(built):
     marks = (b"kmgen-editor", b"kg-editor", b"cm-editor")
     assert "site/index.html" in site
     assert [path for path, data in site.items() if any(each in data for each in marks)] == []
+
+
+def test_a_bug_is_not_taken_for_a_stopped_server(api, monkeypatch):
+    monkeypatch.setattr("kmgen.authoring.editing.note_text", lambda *_: 1 / 0)
+    assert "a bug in kmgen: ZeroDivisionError" in api("open", 500, path=NOTE)["error"]

@@ -1,5 +1,6 @@
 // Answers for a file's path as `kmgen brief` does, from the expressions that kmgen wrote.
 
+import { asked, remember } from "./address.js";
 import { counted, matcher } from "./dom.js";
 
 const map = document.querySelector(".kg-code-map");
@@ -47,9 +48,8 @@ function show() {
 
 form.addEventListener("input", () => {
   show();
-  const query = form.q.value && `?${new URLSearchParams({ q: form.q.value })}`;
-  history.replaceState(history.state, "", query || location.pathname);
+  remember({ q: form.q.value });
 });
 form.addEventListener("submit", (event) => event.preventDefault());
-form.q.value ||= new URLSearchParams(location.search).get("q") ?? "";
+form.q.value ||= asked().get("q") ?? "";
 show();

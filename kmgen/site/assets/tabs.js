@@ -1,13 +1,15 @@
 // Turns each run of titled sections into tabs, as in the ARIA Authoring Practices.
 
+import { element } from "./dom.js";
+
 let count = 0;
 
 function mount(panels) {
-  const list = Object.assign(document.createElement("div"), { className: "kg-tabs", role: "tablist" });
+  const list = element("div", { className: "kg-tabs", role: "tablist" });
   const tabs = panels.map((panel) => {
     const title = panel.querySelector(".kg-tab__title");
     const id = `kg-tab-${++count}`;
-    const tab = Object.assign(document.createElement("button"), { id, type: "button", role: "tab", textContent: title?.textContent });
+    const tab = element("button", { id, type: "button", role: "tab", textContent: title?.textContent });
     tab.setAttribute("aria-controls", `${id}-panel`);
     Object.assign(panel, { id: `${id}-panel`, role: "tabpanel" }).setAttribute("aria-labelledby", id);
     return tab;
@@ -32,7 +34,7 @@ function mount(panels) {
   });
   list.append(...tabs);
   panels[0].before(list);
-  select(Math.max(panels.findIndex((panel) => panel.querySelector(":target, .kg-mark")), 0));
+  select(Math.max(panels.findIndex((panel) => panel.querySelector(":target")), 0));
 }
 
 export function mountTabs() {

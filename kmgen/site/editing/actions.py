@@ -93,13 +93,14 @@ class Actions:
 
     def preview(self, path: str, text: str) -> Reply:
         graph = self._graph()
-        editing.note_bytes(graph, path)
+        editing.require_writable(graph, path)
         host = host_of(self._workspace.repo)
         return preview(graph, path, _encoded(text), self._routes(), host, self._image_url)
 
     def field(self, path: str, text: str, field: str, add: str = "", remove: str = "") -> Reply:
         """Return the text with one tag or glob more or less. Nothing is written."""
-        graph, item = self._graph(), " ".join(add.split()) or remove
+        graph, add = self._graph(), " ".join(add.split())
+        item = add or remove
         if field not in LIST_FIELDS or not item:
             raise KmgenError("Give a tag, or a glob such as src/queue/**.")
         if add and field == "governs":
@@ -113,9 +114,10 @@ class Actions:
 
     def image(self, path: str, data: str) -> Reply:
         try:
-            image = add_image(self._workspace, path, base64.b64decode(data, validate=True))
+            content = base64.b64decode(data, validate=True)
         except ValueError:
             raise KmgenError("The image did not arrive whole. Paste it again.") from None
+        image = add_image(self._workspace, path, content)
         return {"address": markup.address(paths.relative(image, paths.folder_of(path)))}
 
     def create(
@@ -137,9 +139,8 @@ class Actions:
     def mark(self, path: str, status: str) -> Reply:
         if status not in ("accepted", "rejected"):
             raise KmgenError("A decision can be accepted or rejected here. See `kmgen mark`.")
-        return {
-            "changed": list(lifecycle.mark(self._workspace, self._name(path), status, self._warn))
-        }
+        changed = lifecycle.mark(self._workspace, self._name(path), status, self._warn)
+        return {"changed": list(changed)}
 
     def link(self, path: str, target: str, relation: str) -> Reply:
         """Add a typed link. `superseded-by` and `supersedes` change both notes."""
@@ -150,7 +151,7 @@ class Actions:
         """Return a name that can mean no other note, wherever the server was started."""
         graph = self._graph()
         if is_written or path not in graph.notes:
-            editing.note_bytes(graph, path)
+            editing.require_writable(graph, path)
         return self._workspace.absolute(path)
 
     def _graph(self) -> Graph:

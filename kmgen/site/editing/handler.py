@@ -3,7 +3,6 @@
 import hmac
 import inspect
 import json
-import mimetypes
 import secrets
 import threading
 import zlib
@@ -61,7 +60,7 @@ class _EditHandler(Handler):
 
     def do_POST(self) -> None:  # noqa: N802
         status, reply = self._answer()
-        self.send(status, json.dumps(reply).encode(), **{"Content-Type": "application/json"})
+        self.send(status, json.dumps(reply).encode(), {"Content-Type": "application/json"})
 
     def end_headers(self) -> None:
         # Another site could frame a page, and lure a click on its buttons.
@@ -78,9 +77,10 @@ class _EditHandler(Handler):
         elif address in _FILES:
             self.send_content(HTTPStatus.OK, _FILES[address].read_bytes(), address)
         elif (file := self.server.images.get(address)) and file.is_file():
-            kind, data = mimetypes.guess_type(file)[0] or "image/*", file.read_bytes()
-            data = (safe_svg(data) or b"") if "svg" in kind else data
-            self.send(HTTPStatus.OK, data, **{"Content-Type": kind})
+            data = file.read_bytes()
+            if file.suffix.lower() == ".svg":
+                data = safe_svg(data) or b""
+            self.send_content(HTTPStatus.OK, data, file.name)
         else:
             super().send_file()
 
@@ -91,6 +91,7 @@ class _EditHandler(Handler):
         return super().finished_page(page, version).replace(b"</head>", head, 1)
 
     def _answer(self) -> tuple[int, Reply]:
+        """Check the request's size, origin and token, and then run its action."""
         host, length = self.headers.get("Host", ""), self.headers.get("Content-Length", "")
         if not (length.isdecimal() and len(length) < 12 and int(length) <= _MAX_REQUEST_BYTES):
             error = f"A note or an image may have at most {MAX_FILE_BYTES >> 20} MB."
@@ -105,7 +106,9 @@ class _EditHandler(Handler):
                 "To edit, open the address that `kmgen serve --edit` printed. Each run has its own."
             )
             return HTTPStatus.FORBIDDEN, {"error": error}
-        name = self.path.removeprefix(f"{_PREFIX}api/")
+        return self._run(self.path.removeprefix(f"{_PREFIX}api/"), body)
+
+    def _run(self, name: str, body: bytes) -> tuple[int, Reply]:
         if name not in _ACTIONS:
             return HTTPStatus.NOT_FOUND, {"error": "The editor has no such action."}
         warnings: list[str] = []
@@ -120,6 +123,11 @@ class _EditHandler(Handler):
             return HTTPStatus.CONFLICT, {"error": str(error), "disk": error.text}
         except (KmgenError, OSError) as error:
             return HTTPStatus.UNPROCESSABLE_ENTITY, {"error": str(error)}
+        except Exception as error:
+            # With no reply, the page would say that the server has stopped.
+            return HTTPStatus.INTERNAL_SERVER_ERROR, {
+                "error": f"This is a bug in kmgen: {error!r}."
+            }
 
 
 def _arguments(action: Any, body: bytes) -> dict[str, str] | None:

@@ -85,17 +85,21 @@ class Handler(SimpleHTTPRequestHandler):
         """Log nothing, since requests would bury the warnings."""
 
     def send_file(self) -> None:
-        preview, address = self.server.preview, urlsplit(self.path).path
-        file, status, version = Path(self.translate_path(self.path)), 200, self.server.version
+        preview, version = self.server.preview, self.server.version
+        address, file = urlsplit(self.path).path, Path(self.translate_path(self.path))
+        status = HTTPStatus.OK
         try:
             with preview.lock:
                 if address.startswith(f"/{search.FOLDER}/"):
                     preview.index()
                 if file.is_dir() and not address.endswith("/"):
-                    return self.send(302, b"", Location=f"/{address.lstrip('/')}/")
+                    # The query holds a list's filters.
+                    _, mark, query = self.path.partition("?")
+                    folder_url = f"/{address.lstrip('/')}/{mark}{query}"
+                    return self.send(HTTPStatus.FOUND, b"", {"Location": folder_url})
                 file = file / "index.html" if file.is_dir() else file
                 if not file.is_file():
-                    file, status = preview.folder / "404.html", 404
+                    file, status = preview.folder / "404.html", HTTPStatus.NOT_FOUND
                 data = file.read_bytes()
         except (KmgenError, OSError) as error:
             return self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, explain=str(error))
@@ -106,14 +110,14 @@ class Handler(SimpleHTTPRequestHandler):
         data = self.finished_page(data, version) if suffix == ".html" else data
         kind = _TYPES.get(suffix) or mimetypes.guess_type(name)[0] or "application/octet-stream"
         charset = "; charset=utf-8" if kind.startswith("text/") else ""
-        self.send(status, data, **{"Content-Type": kind + charset})
+        self.send(status, data, {"Content-Type": kind + charset})
 
     def finished_page(self, page: bytes, version: str) -> bytes:
         failure = self.server.failure and _FAILURE % html.escape(self.server.failure)
         added = failure + _RELOADER % (_EVENTS, version)
         return page.replace(b"</body>", added.encode("utf-8", "replace"))
 
-    def send(self, status: int, data: bytes, **headers: str) -> None:
+    def send(self, status: int, data: bytes, headers: dict[str, str]) -> None:
         self.send_response(status)
         for name, value in {**headers, "Content-Length": str(len(data))}.items():
             self.send_header(name, value)

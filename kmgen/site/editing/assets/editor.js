@@ -142,9 +142,14 @@ async function save() {
     keep();
     return written;
   } catch (error) {
-    if (error.disk !== undefined && sent === base) return (await refresh(), false);
-    if (error.disk !== undefined) resolve(error.disk);
-    throw error;
+    if (error.disk === undefined) throw error;
+    if (sent !== base) {
+      resolve(error.disk);
+      throw error;
+    }
+    // Nothing was typed, so the editor can follow the file.
+    await refresh();
+    return false;
   }
 }
 
@@ -185,15 +190,23 @@ function resolve(disk) {
   const versions = compare(both, disk, text());
 }
 
+const asBase64 = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(new Error(`${file.name} can't be read. Choose an image file.`));
+    reader.readAsDataURL(file);
+  });
+
 async function addImages(files) {
   for (const file of files) {
     if (file.size > MAX_IMAGE_MB << 20) throw new Error(`${file.name} is over the limit of ${MAX_IMAGE_MB} MB. Shrink it.`);
-    const url = await new Promise((onload, onerror) => Object.assign(new FileReader(), { onload, onerror }).readAsDataURL(file));
-    const { address } = await call("image", { path, data: url.target.result.split(",")[1] ?? "" });
+    const { address } = await call("image", { path, data: await asBase64(file) });
+    const insert = `![Image](${address})`;
     const { to } = view.state.selection.main;
     // The description is selected, so that typing replaces it.
-    const selection = files.length > 1 ? { anchor: to + address.length + 10 } : { anchor: to + 2, head: to + 7 };
-    view.dispatch({ changes: { from: to, insert: `![Image](${address})` }, selection, scrollIntoView: true });
+    const selection = files.length > 1 ? { anchor: to + insert.length } : { anchor: to + 2, head: to + 7 };
+    view.dispatch({ changes: { from: to, insert }, selection, scrollIntoView: true });
     view.focus();
   }
 }
@@ -217,7 +230,11 @@ function mountControls() {
       event.preventDefault();
       const add = input.value.trim();
       input.value = "";
-      if (add) changeField(form.dataset.field, { add }).catch((error) => (sayError(error), (input.value ||= add)));
+      if (!add) return;
+      changeField(form.dataset.field, { add }).catch((error) => {
+        sayError(error);
+        input.value ||= add;
+      });
     };
     input.onblur = () => document.hasFocus() && form.requestSubmit();
   }

@@ -10,7 +10,7 @@ const pairs = (values) => values.map((value) => [value, value]);
 /** `replaces` is the decision that the new one will supersede, if any. */
 export async function newNote(kind = "adr", replaces = null) {
   const known = await call("notes");
-  const kinds = select("kind", Object.entries(known.kinds).sort(([a]) => (a === kind ? -1 : 0)));
+  const kinds = select("kind", Object.entries(known.kinds).sort(([a], [b]) => (b === kind) - (a === kind)));
   const title = element("input", { name: "title", required: true, autofocus: true, autocomplete: "off" });
   const templates = select("template", []);
   const folders = field("Folder", select("folder", pairs(known.decisionFolders)));

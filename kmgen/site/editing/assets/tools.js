@@ -25,7 +25,13 @@ for (const link of document.querySelectorAll(".kg-new a")) {
 
 const explorer = document.querySelector(".kg-explorer");
 if (explorer || document.querySelector(".md-content__inner > .kg-note")) {
-  const known = call("notes").then(({ notes }) => notes, (error) => sayError(error) ?? []);
+  const known = call("notes").then(
+    ({ notes }) => notes,
+    (error) => {
+      sayError(error);
+      return [];
+    },
+  );
   const linkButton = ({ path }) => action("Add link…", guarded(() => addLink(path, write)));
   const buttons = (note, ...first) => {
     const children = note.writable ? [...first, linkButton(note), editLink(note)] : [element("span", { className: "kg-quiet" }, "Only Markdown can be edited here.")];
