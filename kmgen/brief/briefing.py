@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from kmgen.brief import candidates, warnings
 from kmgen.brief.candidates import INFERRED, STATED, Candidate, rank
 from kmgen.brief.catalog import BriefCatalog
+from kmgen.brief.code_graph import CODE_GRAPH, CodeGraphError
 from kmgen.brief.render import CHANGES, Brief, BriefChange, BriefNote, BriefWarning, fit
 from kmgen.brief.subject import Subject
-from kmgen.brief.warnings import CODE_GRAPH, CodeGraphError
 from kmgen.core.terminal import join_some
 from kmgen.git import refs
 from kmgen.git.repo import GitError

@@ -1,28 +1,20 @@
-"""Check and compose the site's pages and files, before an engine applies the theme."""
+"""Compose the site's pages and files, before an engine applies the theme."""
 
-import html
-import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kmgen.checks import engine
-from kmgen.checks.context import CheckContext
-from kmgen.checks.scanning import describe, scan_files
-from kmgen.core import paths
 from kmgen.core.errors import RejectedError
-from kmgen.core.finding import ERROR, Finding, finding, unchecked
+from kmgen.core.finding import Finding, finding
 from kmgen.core.progress import Progress, silent
-from kmgen.core.text import decode
 from kmgen.git import refs
-from kmgen.git.content import SKIPPED
 from kmgen.git.remotes import host_of
 from kmgen.graph.graph import Graph
-from kmgen.notes.note import Note
-from kmgen.sensitive.scanner import find_sensitive
 from kmgen.site import feeds, search, theme_settings
 from kmgen.site.catalog import SiteCatalog
+from kmgen.site.checking import check_rendered, check_site
 from kmgen.site.destinations import Destinations
 from kmgen.site.pages.code import code_page
 from kmgen.site.pages.health import health_page
@@ -34,7 +26,7 @@ from kmgen.site.rebuild_cache import RebuildCache
 from kmgen.site.rendering.body import Body, render_body
 from kmgen.site.rendering.svg import safe_svg
 from kmgen.site.routes import Routes
-from kmgen.site.sources import as_withheld, file_on_disk, with_published_sources, without_sources
+from kmgen.site.sources import as_withheld, file_on_disk, with_published_sources
 from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.workspace import Workspace
 
@@ -42,13 +34,10 @@ SHALLOW = (
     "This clone is shallow, so pages may lack the dates and commits of their notes. "
     "`git fetch --unshallow` fetches them."
 )
+_INVALID_SVG = "The file is not well-formed SVG, so the site leaves it out. Export it again."
 _ASSETS = Path(__file__).with_name("assets")
 
 File = bytes | Path
-_REFUSAL = "The site was not built, because it would publish this."
-_LONG_WORD = r"[\w-]{16,}"
-_LINK_RULES = ("broken-link", "broken-anchor")
-_READING_RULES = ("invalid-frontmatter", "invalid-block", "unreadable-file", "unchecked")
 
 
 class Site(NamedTuple):
@@ -154,7 +143,7 @@ class Composer:
             elif svg := safe_svg(file.read_bytes()):
                 files[site_path] = svg
             else:
-                problems.append(invalid_svg(path))
+                problems.append(finding("unreadable-file", path, 1, _INVALID_SVG))
         return files
 
 
@@ -169,59 +158,3 @@ def _own_assets(pages: list[Page]) -> dict[str, File]:
     if not any(page.has_diagram for page in pages):
         found = [file for file in found if not file.name.startswith("mermaid")]
     return {f"assets/kmgen/{file.relative_to(_ASSETS).as_posix()}": file for file in found}
-
-
-def check_site(catalog: SiteCatalog, published: Collection[str]) -> list[Finding]:
-    """Return the warnings. Raise if a published file has a secret or can't be scanned."""
-    graph = catalog.graph
-    scanned = engine.finish(scan_files(graph.workspace, graph.snapshot, published), graph.config)
-    if errors := [f for f in scanned if f.severity == ERROR and f.rule != "personal-data"]:
-        raise RejectedError(_REFUSAL, errors)
-    graph = without_sources(graph)
-    scanned = [each for each in scanned if not graph.workspace.source_of(each.path)]
-    links = engine.run(CheckContext(graph, documents=published), _LINK_RULES)
-    # A note that can't be read counts as a draft, which its author may not know.
-    ignored = graph.snapshot.listing.ignored
-    problems = (
-        unchecked(path, each.message, subject=paths.name_of(path))._replace(cause=each.cause)
-        if each.subject == SKIPPED
-        else each
-        for path, note in graph.notes.items()
-        for each in note.findings
-        if path in graph.shared or (each.rule == "unreadable-file" and path not in ignored)
-    )
-    unread = engine.finish((each for each in problems if each.rule in _READING_RULES), graph.config)
-    left_out = [
-        each._replace(message=f"{each.message} Until then, the site leaves it out.")
-        if each.path not in published
-        else each
-        for each in unread
-    ]
-    return [*engine.merge_by_cause(left_out, graph.config), *links, *scanned]
-
-
-def check_rendered(graph: Graph, note: Note, data: bytes, body: Body) -> None:
-    """Raise if rendering assembled a secret that escapes, entities or comments hid in the file."""
-    if any(rule == "secret" for _, rule in note.allowed):
-        return
-    source, shown = decode(data).content, html.unescape(re.sub(r"<[^<>]*>", "", body.html))
-    # A word that the file has as it stands was scanned there.
-    known = set(re.findall(_LONG_WORD, source))
-    lines = (
-        line
-        for line in dict.fromkeys(f"{shown}\n{body.markdown}".split("\n"))
-        if not known.issuperset(re.findall(_LONG_WORD, line))
-    )
-    text = "\n".join(lines)
-    found = [
-        describe(note.path, match._replace(line=1))
-        for match in (find_sensitive(text, graph.config.patterns) if text else ())
-        if match.rule == "secret" and text[match.start : match.end] not in source
-    ]
-    if errors := [each for each in engine.finish(found, graph.config) if each.severity == ERROR]:
-        raise RejectedError(_REFUSAL, errors)
-
-
-def invalid_svg(path: str) -> Finding:
-    message = "The file is not well-formed SVG, so the site leaves it out. Export it again."
-    return finding("unreadable-file", path, 1, message)

@@ -13,7 +13,7 @@ from tests.github.runner import commands_in
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr("kmgen.github.comment.time.sleep", waited.append)
+    monkeypatch.setattr("kmgen.github.api.time.sleep", waited.append)
     return waited
 
 

@@ -21,7 +21,7 @@ from kmgen.authoring.nodes import (
     make_node,
     source_key,
 )
-from kmgen.authoring.progress import read_progress, save_progress
+from kmgen.authoring.task_state import read_progress, save_progress
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.generate import writer
 from kmgen.graph.graph import Graph
