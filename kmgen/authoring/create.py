@@ -85,7 +85,7 @@ def apply_checked(graph: Graph, edits: Iterable[Edit], warn: Warn) -> dict[str, 
         raise RejectedError(_NOTHING_WRITTEN, errors)
     writer.write(workspace, before, after)
     for each in findings:
-        warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")
+        warn(each.without_severity)
     return after
 
 

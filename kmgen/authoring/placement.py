@@ -22,6 +22,7 @@ FOLDERS = {
 }
 _DEFAULT_PATTERNS = {"adr": "ADR-{number:03}-{slug}", "session": "{date}-{slug}"}
 _MAX_NAME_BYTES = 200
+_UNSAFE_IN_NAME = r'[<>:"/\\|?*#^\[\]\x00-\x1f]'
 
 
 class NamingStyle(NamedTuple):
@@ -43,9 +44,7 @@ class NamingStyle(NamedTuple):
 
     def stem(self, title: str, date: str, number: int | None) -> str:
         slug = names.slugify(title) or "note"
-        safe_title = " ".join(re.sub(r'[<>:"/\\|?*#^\[\]\x00-\x1f]', " ", title).split()).rstrip(
-            "."
-        )
+        safe_title = " ".join(re.sub(_UNSAFE_IN_NAME, " ", title).split()).rstrip(".")
         capitalised = [word.capitalize() for word in slug.split("-")]
         stem = self.pattern.format(
             number=number,
@@ -87,10 +86,8 @@ def _collection_for(graph: Graph, kind: str) -> str:
     workspace = graph.workspace
     if kind != "adr" or len(workspace.dirs) == 1:
         return workspace.home.dir
-    here, used = (
-        workspace.path_of("."),
-        {n.collection for n in graph.notes.values() if n.kind == kind},
-    )
+    here = workspace.path_of(".")
+    used = {n.collection for n in graph.notes.values() if n.kind == kind}
     having = [
         each
         for each in workspace.dirs
@@ -181,6 +178,21 @@ def _pattern_of(note: Note) -> str:
     return (lead if name.number is None else "") + (rest or "{slug}")
 
 
+class FreeStems:
+    """Hands out file stems that no file in the notes folders has, so no wikilink is ambiguous."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._taken = {paths.stem_of(path).casefold() for path in graph.snapshot.listing.versions}
+
+    def take(self, wanted: str) -> str:
+        stem, count = wanted, 1
+        while stem.casefold() in self._taken:
+            count += 1
+            stem = f"{wanted}-{count}"
+        self._taken.add(stem.casefold())
+        return stem
+
+
 def free_number(graph: Graph, folder: str, prefix: str, elsewhere: Iterable[str]) -> int:
     """Return the next number in the sequence, counting the paths on other branches."""
     sequences = graph.sequences
@@ -192,8 +204,8 @@ def free_number(graph: Graph, folder: str, prefix: str, elsewhere: Iterable[str]
         is_adr = name.says_adr or names.kind_of_folder(paths.folder_of(path)) == "adr"
         if name.number is None or names.is_template_name(name):
             continue
-        if (is_adr or listing_folder(path) == folder) and sequences.at(
-            graph.workspace.collection_of(path).dir, listing_folder(path), name.prefix
-        ) == sequence:
+        root, listed_in = graph.workspace.collection_of(path).dir, listing_folder(path)
+        is_record = is_adr or listed_in == folder
+        if is_record and sequences.at(root, listed_in, name.prefix) == sequence:
             taken.append(name.number)
     return max(taken, default=0) + 1

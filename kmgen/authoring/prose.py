@@ -26,6 +26,11 @@ def without_addresses(text: str) -> str:
     return _redacted(text, (), secrets=False) if "@" in text else text
 
 
+def name_without_address(name: str) -> str:
+    """Drop any e-mail address from a person's name. Some people use one as their git name."""
+    return " ".join(word for word in name.split() if "@" not in word)
+
+
 def without_secrets(text: str, patterns: Patterns) -> str:
     """Redact secrets and e-mail addresses. Other personal data is left for `check` to report."""
     return _redacted(text, patterns, secrets=True)

@@ -16,7 +16,7 @@ from kmgen.graph.lookup import find_note_or_entry
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter_edit import add_to_list, editable_text, set_fields
 from kmgen.notes.note import RELATED, Note
-from kmgen.notes.titles import title_heading
+from kmgen.notes.titles import opening_title
 
 _OVERWRITTEN_FIELDS = ("version", "as_of_commit", "last_updated")
 
@@ -61,9 +61,8 @@ def _with_text(data: bytes, body: str, warn: Warn, *, overwrite: bool) -> bytes:
 
 def _text_start(document: Document) -> int:
     """Return the offset after the front matter and the title."""
-    start, heading = document.front_matter.body_start, title_heading(document)
-    is_title = heading and heading.level == 1 and not document.text[start : heading.start].strip()
-    return heading.end if heading and is_title else start
+    title = opening_title(document)
+    return title.end if title else document.front_matter.body_start
 
 
 def _lines(text: str) -> set[str]:

@@ -11,7 +11,8 @@ from kmgen.notes.dialects.statements import ELSEWHERE, read_statements, section_
 from kmgen.notes.dialects.status import read_statuses
 from kmgen.notes.document import Document
 
-_FIELD_SECTIONS = ("status", "changelog", "metadata", *DATE_FIELDS)
+FIELD_SECTIONS = ("status", "changelog", "metadata", *DATE_FIELDS)
+"""The sections that hold a field's value, and not prose."""
 _SAMPLE = r"\\?[{\[<](?![\[\w+.-]*://|\[)(?:.|\n(?= ))*[}\]>]"
 _UNFILLED_LABEL = rf"(?m)^[^\n:|]{{2,32}}:[*_]* +{_SAMPLE} *$\n?"
 
@@ -27,7 +28,7 @@ def with_body(filled: str, body: str, date: str, *, keep_prompts: bool = False) 
     parts = [filled[:start] + (opening if keep_prompts else _without_prompts(opening))]
     for heading, end in zip(sections, bounds[1:], strict=True):
         meaning = section_meaning(heading)
-        if meaning in _FIELD_SECTIONS and meaning not in given:
+        if meaning in FIELD_SECTIONS and meaning not in given:
             inner = _field_text(document, meaning, filled[heading.end : end], date)
             parts += [filled[heading.start : heading.end].rstrip(), inner] if inner else []
     return "\n\n".join([*(part.rstrip() for part in parts), without_title(body)]) + "\n"
@@ -46,8 +47,7 @@ def proposed_and_dated(text: str, date: str, words: TeamWords) -> str:
 
 
 def without_title(body: str) -> str:
-    heading = titles.title_heading(Document(body))
-    if heading and heading.level == 1 and not body[: heading.start].strip():
+    if heading := titles.opening_title(Document(body)):
         body = body[heading.end :]
     return body.strip("\n").rstrip()
 

@@ -53,6 +53,11 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.severity} [{self.rule}] {self.message}"
 
+    @property
+    def without_severity(self) -> str:
+        """The finding as a line, for a logger that adds its own level."""
+        return f"{self.path}:{self.line}: [{self.rule}] {self.message}"
+
 
 def finding(
     rule: str, path: str, line: int, message: str, subject: str = "", *, as_warning: bool = False

@@ -1,7 +1,6 @@
 """Turn the new entries of a memory file into draft notes."""
 
 import datetime
-import itertools
 import os
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from kmgen.authoring.reading import load_with_ignored
 from kmgen.authoring.scaffold import ignore_private_files
 from kmgen.checks import engine
 from kmgen.checks.scanning import scan_text
-from kmgen.core import paths
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.finding import ERROR, Finding
 from kmgen.core.text import truncate
@@ -91,23 +89,18 @@ def _overlaps(error: Finding, last_line: int | None, entry: MemoryEntry) -> bool
 def _drafts(
     graph: Graph, origin: MemoryFile, entries: list[MemoryEntry], folder: str
 ) -> Iterator[Draft]:
-    # Stems are unique in the whole notes folder, so that no wikilink becomes ambiguous.
-    taken = {paths.stem_of(path).casefold() for path in graph.snapshot.listing.versions}
+    stems = placement.FreeStems(graph)
     # The path of a file elsewhere would reveal the user's home folder.
     name = mask(origin.path or os.path.basename(origin.shown), graph.config.patterns)
     for entry in entries:
         title = truncate(mask(entry.title, graph.config.patterns), _MAX_TITLE_LENGTH)
-        slug = slugify(title) or "memory"
-        stems = itertools.chain([slug], (f"{slug}-{n}" for n in itertools.count(2)))
-        stem = next(each for each in stems if each.casefold() not in taken)
-        taken.add(stem.casefold())
         yield Draft(
             "lesson",
             title,
             body=rebase_links(graph, entry.body, origin.path, folder),
             fields={"draft": True, "source": f"{name}#{' '.join(entry.checksums)}"},
             folder=folder,
-            stem=stem,
+            stem=stems.take(slugify(title) or "memory"),
         )
 
 
@@ -131,9 +124,10 @@ def _create(
         created = create_notes(workspace, drafts.values(), warn) if drafts else []
     except KmgenError as error:
         pairs, half = list(drafts.items()), len(drafts) // 2
-        if not half:
+        if half:
+            yield from _create(workspace, dict(pairs[:half]), warn)
+            yield from _create(workspace, dict(pairs[half:]), warn)
+        else:
             yield pairs[0][0], error
-        for part in (pairs[:half], pairs[half:]) if half else ():
-            yield from _create(workspace, dict(part), warn)
     else:
         yield from zip(drafts, created, strict=True)

@@ -31,6 +31,13 @@ def title_heading(document: Document) -> Heading | None:
     return next((h for h in document.headings[:3] if h.level == 1 and not section_meaning(h)), None)
 
 
+def opening_title(document: Document) -> Heading | None:
+    """Return the title if it is a level 1 heading with only front matter above it."""
+    heading, start = title_heading(document), document.front_matter.body_start
+    is_first = heading and heading.level == 1 and not document.text[start : heading.start].strip()
+    return heading if is_first else None
+
+
 def is_placeholder(title: str) -> bool:
     """Whether the title is a template placeholder."""
     return bool(re.fullmatch(_PLACEHOLDER, title))

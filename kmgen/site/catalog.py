@@ -12,7 +12,7 @@ from kmgen.graph.graph import Edge, Graph
 from kmgen.graph.history import NoteHistory, note_histories
 from kmgen.graph.sequences import listing_folder
 from kmgen.notes.names import slugify
-from kmgen.notes.note import RETIRED, Note
+from kmgen.notes.note import Note
 from kmgen.site.routes import Route, Routes
 from kmgen.site.selection import Selection
 from kmgen.workspace.nearest import short_name
@@ -55,11 +55,6 @@ class Card(NamedTuple):
     @property
     def kind_name(self) -> str:
         return KIND_NAMES[self.kind]
-
-    @property
-    def retired_as(self) -> str:
-        """The reason for retirement. A successor retires a note whatever status it states."""
-        return self.status if self.status in RETIRED else "superseded"
 
     @property
     def sort_date(self) -> str:
@@ -178,6 +173,10 @@ class SiteCatalog:
     def edges(self) -> list[Edge]:
         cards = self.cards
         return [edge for edge in self.graph.edges if edge.source in cards and edge.target in cards]
+
+    def cards_at(self, notes: Iterable[str]) -> list[Card]:
+        """Return the cards of those paths that are published, each once."""
+        return [self.cards[path] for path in dict.fromkeys(notes) if path in self.cards]
 
     def summary(self, folder: str) -> FolderSummary:
         title, route, cards = self.folders[folder]

@@ -6,7 +6,6 @@ pairs: the gap to the next note's id, and that note's weight. `notes/` holds wha
 
 import contextlib
 import hashlib
-import html
 import itertools
 import json
 import pickle
@@ -29,6 +28,7 @@ from kmgen.search.indexing import columns_of, stems_of
 from kmgen.site.catalog import KIND_NAMES, SiteCatalog, plain_title
 from kmgen.site.destinations import Destinations
 from kmgen.site.rendering.body import Body
+from kmgen.site.rendering.inline import text_of
 
 FOLDER = "assets/kmgen-search"
 _PAGES_WORTH_A_PROCESS = 500
@@ -133,7 +133,7 @@ def _write(paths: list[str], pages: Iterable[SearchPage], site_dir: Path) -> Non
     filters: set[tuple[str, str]] = set()
     retired: dict[int, list[int]] = {}
     for id_, page in enumerate(pages):
-        text = _text_of(page.html)
+        text = _searchable_text(page.html)
         terms.add(page, text)
         filters.update(page.facets)
         if page.note.retired:
@@ -169,10 +169,9 @@ def _result(page: SearchPage, text: str, ids: Mapping[str, int]) -> dict[str, ob
     }
 
 
-def _text_of(markup: str) -> str:
+def _searchable_text(markup: str) -> str:
     markup = _OPEN_END.sub(" · ", _UNREAD.sub("", markup))
-    text = re.sub(r"<[^<>]*>", "", _BREAK.sub(" ", markup))
-    return " ".join(html.unescape(text).split())
+    return " ".join(text_of(_BREAK.sub(" ", markup)).split())
 
 
 class _Terms:

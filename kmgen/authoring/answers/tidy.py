@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 from kmgen.authoring.answers import invented
 from kmgen.authoring.answers.chatter import left_out, unwrap
-from kmgen.authoring.answers.invented import without_dead_links
 from kmgen.authoring.compose import Draft
 from kmgen.authoring.placement import FOLDERS
 from kmgen.core.config import STATUSES
@@ -49,18 +48,16 @@ def tidy_answer(
     stated = [
         x for x in opening if has_front_matter and fold(x[1]) in ("title", "tags", "category")
     ]
-    labelled = (
-        _LABELLED.finditer(document.prose) if from_model else opening if has_front_matter else ()
-    )
+    labelled = opening if has_front_matter else []
+    if from_model:
+        labelled = list(_LABELLED.finditer(document.prose))
     stamps = [x for x in labelled if invented.is_stamp(x[1], x[2], from_model=from_model)]
     dropped = [*left_out(answer, text), *(line[0] for line in stamps)]
     for key, node in [*document.front_matter.fields.items(), *map(_as_field, stated)]:
         value = _as_text(node)
-        is_stamp = (piped or from_model) and invented.is_stamp_field(
-            key, value, from_model=from_model
-        )
+        is_stamp = invented.is_stamp_field(key, value, from_model=from_model)
         if (
-            is_stamp
+            (is_stamp and (piped or from_model))
             or invented.is_address(key, value)
             or _is_set_by_kmgen(workspace, draft, key, node)
         ):
@@ -69,7 +66,7 @@ def tidy_answer(
             draft = _with_field(draft, key, node)
     draft = _with_body(draft, document, [*stated, *stamps])
     if from_model:
-        draft, dead = without_dead_links(workspace, draft)
+        draft, dead = invented.without_dead_links(workspace, draft)
         dropped += (f"the link to {target}" for target in dead)
     _report(dropped, workspace, tell)
     return draft
@@ -143,8 +140,7 @@ def _with_body(draft: Draft, document: Document, dropped: list[re.Match[str]]) -
         start, end = (each - document.front_matter.body_start for each in span)
         body = body[:start] + body[end:].removeprefix("\n" * body.endswith("\n\n", 0, start))
     own, above = Document(body), _unparsed_lines(document)
-    heading = titles.title_heading(own)
-    if heading and heading.level == 1 and not body[: heading.start].strip():
+    if heading := titles.opening_title(own):
         draft, source = _with_alias(draft, heading.text), body[heading.start : heading.end]
         # An alias is plain text, so a title with a link or a comment stays as a line too.
         if fold(source) != fold(heading.text):

@@ -40,7 +40,7 @@ def build_command(workspace: Workspace, out: str | None, engine: str) -> None:
 
     with show_progress() as progress:
         site, folder = build_site(workspace, out, engine, progress)
-    print_problems(site)
+    _print_problems(site)
     here = os.getcwd()
     shown = folder.relative_to(here) if folder.is_relative_to(here) else folder
     say(f"Built {pluralize(site.notes, 'note')} into {shown.as_posix()}/.")
@@ -76,7 +76,7 @@ def serve_command(workspace: Workspace, port: int, edit: bool) -> None:
     with contextlib.suppress(KeyboardInterrupt), session(workspace, port, edit=edit) as served:
         with show_progress() as progress:
             site = served.build(progress)
-        print_problems(site)
+        _print_problems(site)
         served.listen()
         say(f"Serving {pluralize(site.notes, 'note')} at {served.url} (Ctrl-C stops it)")
         while True:
@@ -86,17 +86,17 @@ def serve_command(workspace: Workspace, port: int, edit: bool) -> None:
             except (KmgenError, OSError) as error:
                 warn(f"{error}\nStill serving the previous build.", "error")
             else:
-                print_problems(site, previous)
+                _print_problems(site, previous)
                 hint("Reloaded.")
 
 
-def print_problems(site: Site, previous: Site | None = None) -> None:
+def _print_problems(site: Site, previous: Site | None = None) -> None:
     """Print the problems that the `previous` build did not already have."""
     reported = (
         {(each.path, each.rule, each.subject) for each in previous.problems} if previous else set()
     )
     for each in site.problems:
         if (each.path, each.rule, each.subject) not in reported:
-            warn(f"{each.path}:{each.line}: [{each.rule}] {each.message}")
+            warn(each.without_severity)
     if site.shallow and not previous:
         warn(SHALLOW)

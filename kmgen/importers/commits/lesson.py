@@ -1,7 +1,6 @@
 """Make a note from commits. Nothing is added to what they say."""
 
 import datetime
-import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +10,6 @@ from kmgen.authoring.create import create_note
 from kmgen.codelinks.file_globs import narrowest_globs
 from kmgen.codelinks.file_history import MAX_RELATED_FILES
 from kmgen.codelinks.file_kinds import in_notes_folder, is_source_file, is_test_file
-from kmgen.core import paths
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.core.text import truncate
 from kmgen.git.remotes import Host, host_of
@@ -100,8 +98,7 @@ def _linked(name: str, host: Host | None, is_request: bool) -> str:
 
 def write_drafts(graph: Graph, repo: Repo, ids: Sequence[str], warn: Warn) -> Iterator[str]:
     """Save a draft lesson for each commit, and yield its path. One that fails is reported."""
-    taken = {paths.stem_of(path).casefold() for path in graph.snapshot.listing.versions}
-    today = datetime.date.today().isoformat()
+    stems, today = placement.FreeStems(graph), datetime.date.today().isoformat()
     for id_ in ids:
         try:
             selection = select(repo, id_, graph.config.patterns)
@@ -109,9 +106,6 @@ def write_drafts(graph: Graph, repo: Repo, ids: Sequence[str], warn: Warn) -> It
             draft = draft_from(graph, selection, given)
             folder = placement.folder_for(graph, "lesson", draft.category, today)
             name = placement.style_for(graph, "lesson", folder).stem(draft.title, today, None)
-            stems = itertools.chain([name], (f"{name}-{n}" for n in itertools.count(2)))
-            stem = next(each for each in stems if each.casefold() not in taken)
-            taken.add(stem.casefold())
-            yield create_note(graph.workspace, draft._replace(stem=stem), warn)
+            yield create_note(graph.workspace, draft._replace(stem=stems.take(name)), warn)
         except KmgenError as error:
             warn(f"No draft was saved for {id_[:10]}. {error}")

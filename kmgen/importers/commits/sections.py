@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 
 from kmgen.authoring.templating import template_title
+from kmgen.authoring.with_body import FIELD_SECTIONS
 from kmgen.importers.commits.message import Paragraph, as_markdown
-from kmgen.notes.dialects.dating import DATE_FIELDS
 from kmgen.notes.dialects.outcomes import HEADINGS
 from kmgen.notes.dialects.statements import section_meaning
 from kmgen.notes.dialects.vocabulary import fold
 from kmgen.notes.document import Document
 
-_FIELD_SECTIONS = ("status", "changelog", "metadata", *DATE_FIELDS)
 _LABEL = re.compile(r"[#* ]{0,7}(?i:the )?([^\W\d][\w ]{1,24})(?::\*{0,2}\s+|[:*]*(?:\n|$))")
 _OPENS = {
     "cause": r"(?:the )?(?:root )?cause\b|(?:this|that|it) (?:\w+ )?(?:because|due to|caused by)"
@@ -30,7 +29,7 @@ def with_explanation(filled: str, paragraphs: Sequence[Paragraph]) -> str:
     document = Document(filled)
     title = template_title(document)
     sections = [(h, span) for h, span in document.sections if h != title]
-    writable = [h for h, _ in sections if section_meaning(h) not in _FIELD_SECTIONS]
+    writable = [h for h, _ in sections if section_meaning(h) not in FIELD_SECTIONS]
     if not writable:
         return "\n\n".join(map(as_markdown, paragraphs))
     meanings = {HEADINGS.get(fold(h.text).removesuffix("s")): h for h in reversed(writable)}

@@ -137,7 +137,8 @@ def _draft(
     call: ToolCall, workspace: Workspace, args: CaptureArgs, title: str, content: str
 ) -> Draft:
     def clean(text: str) -> str:
-        cleaned = prose.without_addresses(text := prose.writable(text))
+        text = prose.writable(text)
+        cleaned = prose.without_addresses(text)
         if cleaned != text:
             call.notify("An e-mail address was left out: kmgen writes none into a note.")
         return cleaned
@@ -197,7 +198,7 @@ def _status(word: str) -> str | None:
 def _stamp(git: Git) -> dict[str, Value]:
     commit = git.commit or git.commit_short
     stated = {"branch": git.branch, "commit": commit, "pr": git.pr, "issue": git.issue}
-    author = re.sub(r"\S*@\S*", "", git.author).strip()
+    author = prose.name_without_address(git.author)
     fields: dict[str, Value] = {"author": author, "git": {k: v for k, v in stated.items() if v}}
     return {key: value for key, value in fields.items() if value}
 

@@ -1,13 +1,12 @@
 """The graph page. It holds its own data, so `graph.json` need not grow with what it shows."""
 
-from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES
+from kmgen.notes.note import SUCCESSION
 from kmgen.site.catalog import SiteCatalog
 from kmgen.site.facets import Facets
 from kmgen.site.pages.lineage import lineage_links
 from kmgen.site.pages.page import Page, PageRenderer
 
 _MENTIONS = "mentions"
-_RESOLVED = (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
 
 
 def explorer_page(renderer: PageRenderer, facets: Facets) -> Page:
@@ -40,7 +39,7 @@ def _links(catalog: SiteCatalog) -> list[tuple[str, str, str]]:
     """Return each link once. Succession is as the graph resolved it, whichever note stated it."""
     resolved = {link for path in catalog.cards for link in lineage_links(catalog, path)}
     stated = {(e.source, e.target, e.link.relation) for e in catalog.edges if e.source != e.target}
-    typed = resolved | {link for link in stated if link[2] and link[2] not in _RESOLVED}
+    typed = resolved | {link for link in stated if link[2] and link[2] not in SUCCESSION}
     joined = {frozenset(link[:2]) for link in typed}
     plain = {(*link[:2], _MENTIONS) for link in stated if frozenset(link[:2]) not in joined}
     return sorted(typed | plain)

@@ -1,9 +1,10 @@
 """The page of each note, and of each guide that a note links to."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from kmgen.authoring.prose import name_without_address
 from kmgen.core.text import truncate
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
@@ -13,7 +14,7 @@ from kmgen.site.catalog import Card
 from kmgen.site.destinations import Destinations
 from kmgen.site.pages.issues import issues_of
 from kmgen.site.pages.lineage import lineage_of
-from kmgen.site.pages.page import Page, PageRenderer, without_addresses
+from kmgen.site.pages.page import Page, PageRenderer
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.rendering.targets import key_of
 from kmgen.site.routes import Route
@@ -65,7 +66,7 @@ def _note(
         card=card,
         body=body,
         crumbs=renderer.crumbs(card.folder),
-        authors=note.authors or list(filter(None, map(without_addresses, history.authors))),
+        authors=note.authors or list(filter(None, map(name_without_address, history.authors))),
         roles=note.roles,
         tag_urls=renderer.tag_urls([card]),
         banners=banners(catalog, view),
@@ -82,7 +83,7 @@ def _note(
         adjacent=adjacent,
     )
     linked = [*(edge.target for edge in outgoing), *(edge.source for edge in incoming)]
-    aside = _aside(renderer, card.path, card.route, _cards(renderer, linked))
+    aside = _aside(renderer, card.path, card.route, catalog.cards_at(linked))
     return Page(card.route, card.label, content, body.markdown, card.summary, aside, card.folder)
 
 
@@ -114,11 +115,6 @@ def _aside(renderer: PageRenderer, path: str, route: Route, neighbours: list[Car
         more=len(neighbours),
         graph_url=renderer.catalog.explorer.url,
     )
-
-
-def _cards(renderer: PageRenderer, paths: Iterable[str]) -> list[Card]:
-    cards = renderer.catalog.cards
-    return [cards[path] for path in dict.fromkeys(paths) if path in cards]
 
 
 def _backlinks(renderer: PageRenderer, view: NoteView, incoming: list[Edge]) -> list[Backlink]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from kmgen.authoring.prose import name_without_address
 from kmgen.git import refs
 from kmgen.git.history import Commit, merge_requests
 from kmgen.git.remotes import Host
@@ -48,7 +49,7 @@ class CommitEvents:
         return CommitEvent(
             commit.committed,
             # Who merged a change did not make it.
-            "" if commit.is_merge else without_addresses(commit.author),
+            "" if commit.is_merge else name_without_address(commit.author),
             commit.id[:7],
             host.commit(commit.id) if host else "",
             f"{self._sign}{number}" if number else "",
@@ -116,11 +117,6 @@ class PageRenderer:
             html="".join(body.html for body in bodies),
             markdown="\n".join(body.markdown for body in bodies),
         )
-
-
-def without_addresses(name: str) -> str:
-    """Some people use their email address as their git name."""
-    return " ".join(word for word in name.split() if "@" not in word)
 
 
 def markdown_list(title: str, route: Route, cards: Iterable[Card], opening: str = "") -> str:

@@ -1,17 +1,15 @@
 """How a note's page words its relations: in banners, in its list of relations and in backlinks."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
-from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES
+from kmgen.notes.note import SUCCESSION
 from kmgen.site.catalog import Card, SiteCatalog
 
 # Every record of a chain repeats the rest of it, so an endless one would take quadratic space.
 _MAX_STEPS = 20
-_SUCCESSION = (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
 
 Sentence = list[str | Card]
 
@@ -27,11 +25,9 @@ def banners(catalog: SiteCatalog, view: NoteView) -> list[Banner]:
     """Return what a reader must know before reading the note."""
     found = []
     if view.retired:
-        status = catalog.cards[view.path].retired_as
-        found.append(
-            Banner(status, f"{status.capitalize()}.", _titled_once(_successors(catalog, view)))
-        )
-    amending = _cards(catalog, () if view.retired else view.amended_by)
+        status, successors = catalog.cards[view.path].status, _successors(catalog, view)
+        found.append(Banner(status, f"{status.capitalize()}.", _titled_once(successors)))
+    amending = catalog.cards_at(() if view.retired else view.amended_by)
     for lead, cards, verb in (
         (
             "Amended.",
@@ -45,24 +41,24 @@ def banners(catalog: SiteCatalog, view: NoteView) -> list[Banner]:
         ),
         (
             "Unconfirmed claim.",
-            _cards(catalog, view.claimed_by),
+            catalog.cards_at(view.claimed_by),
             "says that it supersedes this record, which does not say so",
         ),
         (
             "Replacement proposed.",
-            _cards(catalog, view.proposed_successors),
+            catalog.cards_at(view.proposed_successors),
             "would supersede this record if accepted",
         ),
     ):
         parts: Sentence = []
         for card in cards:
-            parts += [card, f" ({card.retired_as})" * card.retired + f" {verb}. "]
+            parts += [card, f" ({card.status})" * card.retired + f" {verb}. "]
         found += [Banner("proposed", lead, parts)] if parts else []
     return found
 
 
 def _successors(catalog: SiteCatalog, view: NoteView) -> Sentence:
-    direct, current = _cards(catalog, view.superseded_by), _cards(catalog, view.current)
+    direct, current = catalog.cards_at(view.superseded_by), catalog.cards_at(view.current)
     in_force = [card for card in current if card.status != "proposed"]
     parts: Sentence = []
     if direct and direct != in_force:
@@ -81,7 +77,7 @@ def _later_steps(catalog: SiteCatalog, start: str, direct: list[Card]) -> Senten
     parts: Sentence = []
     # The list grows during the loop.
     for card in pending:
-        if following := _cards(catalog, graph.superseded_by(graph.notes[card.path])):
+        if following := catalog.cards_at(graph.superseded_by(graph.notes[card.path])):
             if len(seen) > _MAX_STEPS:
                 return [*parts, ", and so on"]
             parts += [", which was"] if last == [card] else [". ", card, " was"]
@@ -119,9 +115,9 @@ def relations(catalog: SiteCatalog, view: NoteView, outgoing: list[Edge]) -> dic
     typed[_amends(catalog, view.path)] = [*view.amends]
     typed["amended by"] = [*view.amended_by]
     for edge in outgoing:
-        if edge.link.relation and edge.link.relation not in _SUCCESSION:
+        if edge.link.relation and edge.link.relation not in SUCCESSION:
             typed.setdefault(_in_words(edge.link.relation), []).append(edge.target)
-    found = {phrase.capitalize(): _cards(catalog, paths) for phrase, paths in typed.items()}
+    found = {phrase.capitalize(): catalog.cards_at(paths) for phrase, paths in typed.items()}
     return {phrase: cards for phrase, cards in found.items() if cards}
 
 
@@ -136,7 +132,7 @@ def backlink_phrase(catalog: SiteCatalog, view: NoteView, edge: Edge) -> str:
         return "is superseded by this record"
     if view.path in succession.amended_by.get(source, ()):
         return "is amended by this record"
-    if not edge.link.relation or edge.link.relation in _SUCCESSION:
+    if not edge.link.relation or edge.link.relation in SUCCESSION:
         return ""
     words = _in_words(edge.link.relation)
     is_verb = re.fullmatch(r".* (?:by|to|on|of|from|with)|\w+s", words)
@@ -152,10 +148,6 @@ def _supersedes(catalog: SiteCatalog, new: str, old: str) -> str:
 
 def _amends(catalog: SiteCatalog, new: str) -> str:
     return "would amend" if catalog.cards[new].status in ("proposed", "rejected") else "amends"
-
-
-def _cards(catalog: SiteCatalog, paths: Iterable[str]) -> list[Card]:
-    return [catalog.cards[path] for path in dict.fromkeys(paths) if path in catalog.cards]
 
 
 def _in_words(relation: str) -> str:
