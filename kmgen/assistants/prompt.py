@@ -30,6 +30,7 @@ _ASKS_FOR_A_NOTE = (
     r"(?:(?P<lesson>lesson)|(?P<adr>adr|decision))\b"
 )
 _MIN_NOTE_TOKENS = 80
+_MIN_EXCERPT_TOKENS = 22
 _MAX_OUTLINE_TOKENS = 500
 
 
@@ -140,7 +141,7 @@ def _quoted(graph: Graph, note: Note, available: int) -> str:
         return whole
     tail = "\n</note>"
     left = available - _cost(head + tail)
-    return f"{head}{truncate_to_tokens(body, left)}{tail}" if left > 21 else ""
+    return f"{head}{truncate_to_tokens(body, left)}{tail}" if left >= _MIN_EXCERPT_TOKENS else ""
 
 
 def _body(document: Document) -> str:

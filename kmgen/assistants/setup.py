@@ -79,8 +79,8 @@ def set_up(workspace: Workspace, name: str, more: Sequence[Addition] = ()) -> Se
                 originals.remember(_backup_folder(workspace, name), path, stripped, old)
         warnings: list[str] = []
         if name in FORMATS:
-            rules = _write_rules(workspace, name, warnings)
-            before, after = rules[0] | before, rules[1] | after
+            old_rules, new_rules = _write_rules(workspace, name, warnings)
+            before, after = old_rules | before, new_rules | after
     return SetupResult(before, after, warnings)
 
 
@@ -100,13 +100,10 @@ def remove_setup(workspace: Workspace, name: str, more: Sequence[Addition] = ())
         needed = _by_file(
             workspace, (addition for each in others for addition in _additions(workspace, each))
         )
+        own = _by_file(workspace, [*_additions(workspace, name), *more])
         files = {
-            path: [
-                addition for addition in additions if not _is_needed(addition, needed.get(path, []))
-            ]
-            for path, additions in _by_file(
-                workspace, [*_additions(workspace, name), *more]
-            ).items()
+            path: [each for each in additions if not _is_needed(each, needed.get(path, []))]
+            for path, additions in own.items()
         }
         edits = [Edit(path, partial(_without, ours)) for path, ours in files.items() if ours]
         if name in FORMATS and workspace.repo:

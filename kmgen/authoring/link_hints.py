@@ -25,10 +25,8 @@ def notes_to_link(graph: Graph, path: str, text: str, files: Sequence[str] = ())
     if not others:
         return {}
     hits = search([graph.workspace], new.title, kinds=_KINDS, shared_only=True).hits
-    in_title, in_text = (
-        keyword_stems(new.title),
-        keyword_stems(f"{new.title} {text[:_MAX_CHARACTERS]}"),
-    )
+    in_title = keyword_stems(new.title)
+    in_text = keyword_stems(f"{new.title} {text[:_MAX_CHARACTERS]}")
     # A short title's words are somewhere in most long records, so the titles must overlap too.
     reasons = {
         hit.note.path: "has a similar title"

@@ -27,7 +27,7 @@ from kmgen.workspace.registry import ID_FILE, Category
 from kmgen.workspace.workspace import Workspace
 
 
-class SetupResult(NamedTuple):
+class InitResult(NamedTuple):
     workspace: Workspace
     """With the config that was written."""
     adopted: dict[str, int]
@@ -50,7 +50,7 @@ def may_name_folders(workspace: Workspace) -> bool:
 
 def set_up(
     workspace: Workspace, more: Iterable[Edit], warn: Warn, *, write: bool = True
-) -> SetupResult:
+) -> InitResult:
     """Write the config, the starter files, any `more` edits and the generated blocks."""
     if outside := [each for each in workspace.dirs if not paths.is_within(each, "")]:
         raise KmgenError(f"{outside[0]} is outside this folder. Run `kmgen init` from above it.")
@@ -74,7 +74,7 @@ def set_up(
         )
     created = {path for path in after if before[path] is None}
     created |= rebuilt.keys() - graph.documents.keys() - after.keys()
-    return SetupResult(workspace, adopted, sorted(created), sorted({*after, *rebuilt} - created))
+    return InitResult(workspace, adopted, sorted(created), sorted({*after, *rebuilt} - created))
 
 
 def _config_bytes(graph: Graph) -> bytes:

@@ -100,9 +100,8 @@ def set_status(
         value = f"{wording.superseded_by} {successor}" if successor else word
         return text.splice([_new_line(document, wording.status, value)])
     data = text.splice(splices)
-    if any(each.trust == FRONT_MATTER for each in already_set) or (
-        in_text == stated != [] and not in_front_matter
-    ):
+    only_in_text = in_text and in_text == stated and not in_front_matter
+    if only_in_text or any(each.trust == FRONT_MATTER for each in already_set):
         return data
     if (stated or in_front_matter) and not read_front_matter(text.content).root.get("status"):
         return _in_other_key(data, word, words)
@@ -165,11 +164,8 @@ def _reworded(value: str, word: str, link: str = "", words: TeamWords = NO_TEAM_
     start, end = word_span(value, words)
     if link and value[:start].endswith("`") and value.startswith("`", end):
         # Inside code, a link would not render.
-        start, end, value = (
-            start - 1,
-            end - 1,
-            value[: start - 1] + value[start:end] + value[end + 1 :],
-        )
+        value = value[: start - 1] + value[start:end] + value[end + 1 :]
+        start, end = start - 1, end - 1
     new = f"{match_case(value[start:end], word)} {link}".strip()
     return value[:start] + new + (": " if start == end and value else "") + value[end:]
 

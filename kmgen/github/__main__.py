@@ -46,11 +46,9 @@ def _run(task: str, sarif: str) -> int:
         from kmgen.github.build import build  # Only this task has the site's packages.
 
         return build(workspace, repo, head)
-    return (
-        sync(job, workspace, repo, head)
-        if task == "sync"
-        else check(job, workspace, repo, head, sarif)
-    )
+    if task == "sync":
+        return sync(job, workspace, repo, head)
+    return check(job, workspace, repo, head, sarif)
 
 
 if __name__ == "__main__":

@@ -19,8 +19,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
         steps = Steps(check="scan" if steps.check else None)
 
     if not _touches_notes(commit):
-        findings = check_code(commit) if steps.check == "rules" else []
-        findings += unchecked_notes(commit) if steps.check == "rules" else []
+        findings = check_code(commit) + unchecked_notes(commit) if steps.check == "rules" else []
         return "passed" if report(findings) else "errors"
 
     for problem in config_problems if steps.check else ():

@@ -43,10 +43,8 @@ class MatchLocator:
         unplaced = set(range(len(self._terms))).difference(*self._line_terms.values())
         everywhere = unplaced | self._terms_in(fold(self._chunk.title))
         offsets = [0, *itertools.accumulate(map(len, self._lines))]
-        starts, line_terms = (
-            [offsets[number] for number in self._line_terms],
-            list(self._line_terms.values()),
-        )
+        starts = [offsets[number] for number in self._line_terms]
+        line_terms = list(self._line_terms.values())
         groups = {
             frozenset(everywhere.union(*line_terms[n : bisect.bisect(starts, start + _PARAGRAPH)]))
             for n, start in enumerate(starts)
@@ -67,11 +65,8 @@ class MatchLocator:
 
     def _line_score(self, number: int) -> float:
         # Wrapped prose spreads one sentence over several lines.
-        own = self._line_terms[number]
-        following = self._line_terms.get(number + 1, set()) | self._line_terms.get(
-            number + 2, set()
-        )
-        return sum(self._terms[n].weight / (1 if n in own else 2) for n in own | following)
+        own, second, third = (self._line_terms.get(number + n, set()) for n in range(3))
+        return sum(self._terms[n].weight / (1 if n in own else 2) for n in own | second | third)
 
     def _is_title(self, number: int) -> bool:
         line = self._lines[number]

@@ -61,7 +61,7 @@ class Selection:
             return False
         if document.kind == "session" and not self._graph.config.site_sessions:
             return False
-        return document.is_parsed or self.has_harmless_yaml_error(document)
+        return document.is_parsed or self._has_harmless_yaml_error(document)
 
     def _is_private(self, path: str) -> bool:
         graph = self._graph
@@ -74,7 +74,7 @@ class Selection:
             return True
         return path not in graph.documents and role_by_name(path, collection.dir) == TEMPLATE
 
-    def has_harmless_yaml_error(self, document: Note) -> bool:
+    def _has_harmless_yaml_error(self, document: Note) -> bool:
         """Return whether the front matter is invalid but can't be marking the note as private."""
         if any(each.rule in ("invalid-block", "unreadable-file") for each in document.findings):
             return False

@@ -37,7 +37,8 @@ def is_stamp(label: str, value: str, *, from_model: bool) -> bool:
         return is_made_up(value) or bool(re.fullmatch(_HASH, " ".join(words)))
     if re.fullmatch(_WHO, name) or (from_model and meaning in PEOPLE):
         return len(words) <= 4
-    if re.fullmatch(_WHEN, name) or meaning in ("date", "created", from_model and "accepted_on"):
+    is_date = meaning in ("date", "created") or (from_model and meaning == "accepted_on")
+    if is_date or re.fullmatch(_WHEN, name):
         return is_made_up(value) or (len(words) <= 6 and bool(find_date(value)))
     return is_address(label, value) or (name in ("branch", "git branch") and len(words) == 1)
 

@@ -32,17 +32,12 @@ def command(workspace: Workspace, source: str, path: str | None) -> int:
         return _import_transcripts(workspace, source, path)
 
     if source == "kg-workflow":
-        return _print_report(
-            kg_workflow.import_file(workspace, kg_workflow.find_file(workspace, path))
-        )
-    codes = [
-        _print_report(
-            knowledge_graph.import_file(
-                knowledge_graph.workspace_to_import_into(workspace, file, warn), file
-            )
-        )
-        for file in knowledge_graph.find_files(workspace, path)
-    ]
+        file = kg_workflow.find_file(workspace, path)
+        return _print_report(kg_workflow.import_file(workspace, file))
+    codes = []
+    for file in knowledge_graph.find_files(workspace, path):
+        target = knowledge_graph.workspace_to_import_into(workspace, file, warn)
+        codes.append(_print_report(knowledge_graph.import_file(target, file)))
     return max(codes)
 
 

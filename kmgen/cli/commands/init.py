@@ -2,7 +2,7 @@ import os
 
 import click
 
-from kmgen.authoring.scaffold import SetupResult, may_name_folders, other_record_folders, set_up
+from kmgen.authoring.scaffold import InitResult, may_name_folders, other_record_folders, set_up
 from kmgen.cli.options import dir_option
 from kmgen.cli.output import hint, say, warn
 from kmgen.core.terminal import pluralize
@@ -97,7 +97,7 @@ def _init_project(
     say("Each teammate runs `kmgen install` once in their clone.")
 
 
-def _print_files(done: SetupResult, *, dry_run: bool = False) -> None:
+def _print_files(done: InitResult, *, dry_run: bool = False) -> None:
     workspace, updated = done.workspace, done.updated
     create, update = ("would create", "would update") if dry_run else ("created", "updated")
     for path in done.created:

@@ -122,14 +122,12 @@ def _check_content(call: ToolCall, folder: str) -> None:
         raise KmgenError(f"{folder} is inside .git. Name another place.")
     names = os.listdir(folder) if existing == folder else []
     known = [each.folder for each in registry.entries() if each.is_live]
-    if (
-        names
-        and registry.ID_FILE not in names
-        and folder
-        not in (graphs.folder_of(graphs.current_workspace(call)), places.kmgraph_folder())
-        and not places.is_home_or_root(folder)
-        and not any(places.holds(folder, each) for each in known)
-    ):
+    if not names or registry.ID_FILE in names:
+        return
+    if folder in (graphs.folder_of(graphs.current_workspace(call)), places.kmgraph_folder()):
+        return
+    # Registering refuses the home folder, and asks about one that holds other knowledge bases.
+    if not (places.is_home_or_root(folder) or any(places.holds(folder, each) for each in known)):
         raise KmgenError(
             f"{folder} holds files already. Name a new folder, or ask the user to run "
             "`kmgen graphs add NAME PATH`."

@@ -38,12 +38,10 @@ def kg_check_sensitive(call: ToolCall, args: CheckSensitiveArgs) -> str:
         except PatternError as error:
             raise KmgenError(f"In `patterns`, {error}.") from None
     if args.kg_path and not args.names_a_graph():
-        workspace, folder = locate(call, args, args.kg_path, graphs.current_workspace(call))
+        near = graphs.current_workspace(call)
     else:
-        workspace = require_notes_folder(graphs.resolve(call, args))
-        workspace, folder = locate(
-            call, args, args.kg_path or graphs.folder_of(workspace), workspace
-        )
+        near = require_notes_folder(graphs.resolve(call, args))
+    workspace, folder = locate(call, args, args.kg_path or graphs.folder_of(near), near)
     graph = graphs.load(call, workspace)
     files = [path for path in graph.files if paths.is_within(path, folder)]
     if call.state.is_shared:

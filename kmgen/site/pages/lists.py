@@ -30,9 +30,7 @@ def home_page(renderer: PageRenderer, about: About) -> Page:
     cards, route = newest_first(catalog.cards.values()), catalog.routes.home
     decisions = (card for card in cards if card.kind == "adr" and not card.retired)
     proposed = [card for card in decisions if card.status == "proposed"]
-    recent = [card for card in cards[: 2 * _MAX_SHOWN] if card not in proposed[:_MAX_SHOWN]][
-        :_MAX_SHOWN
-    ]
+    recent = [card for card in cards[: 2 * _MAX_SHOWN] if card not in proposed[:_MAX_SHOWN]]
     kinds = Counter(card.kind for card in cards)
     introduction = renderer.introduction(catalog.root)
     content = renderer.render(
@@ -43,7 +41,7 @@ def home_page(renderer: PageRenderer, about: About) -> Page:
         counts=[
             pluralize(kinds[kind], name.lower()) for kind, name in KIND_NAMES.items() if kinds[kind]
         ],
-        recent=recent,
+        recent=recent[:_MAX_SHOWN],
         proposed=proposed[:_MAX_SHOWN],
         proposed_count=len(proposed),
         decisions_url=catalog.decisions.route.url,

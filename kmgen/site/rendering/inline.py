@@ -12,13 +12,13 @@ from kmgen.notes.references import MENTION, qualifier_before
 from kmgen.site.rendering.targets import BROKEN, Destination, Targets, by_address, relative_url
 
 _MENTION = re.compile(MENTION)
-TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<[^<>]*>")
 _SHORTCODE = re.compile(r"(?<!\w):[a-z0-9_+-]+:")
 _MAY_HAVE_URL = re.compile(r"https?://|www\.|\w@\w")
 
 
 def text_of(html: str) -> str:
-    return unescape(TAG.sub("", html))
+    return unescape(_TAG.sub("", html))
 
 
 def wiki_destination(targets: Targets, name: str) -> Destination | None:
