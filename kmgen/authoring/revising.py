@@ -61,8 +61,9 @@ def _with_text(data: bytes, body: str, warn: Warn, *, overwrite: bool) -> bytes:
 
 def _text_start(document: Document) -> int:
     """Return the offset after the front matter and the title."""
-    title = opening_title(document)
-    return title.end if title else document.front_matter.body_start
+    start = document.front_matter.body_start
+    title = opening_title(document, start)
+    return title.end if title else start
 
 
 def _lines(text: str) -> set[str]:

@@ -31,9 +31,9 @@ def title_heading(document: Document) -> Heading | None:
     return next((h for h in document.headings[:3] if h.level == 1 and not section_meaning(h)), None)
 
 
-def opening_title(document: Document) -> Heading | None:
-    """Return the title if it is a level 1 heading with only front matter above it."""
-    heading, start = title_heading(document), document.front_matter.body_start
+def opening_title(document: Document, start: int = 0) -> Heading | None:
+    """Return the title if it is a level 1 heading with no text between `start` and it."""
+    heading = title_heading(document)
     is_first = heading and heading.level == 1 and not document.text[start : heading.start].strip()
     return heading if is_first else None
 

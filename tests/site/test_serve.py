@@ -63,6 +63,8 @@ def test_serving_survives_an_error_and_follows_the_settings(repo):
     with running(repo, "kmgen", "serve", "--port", "0") as until:
         url = until(r"http://127\.0\.0\.1:\d+/")
         assert fetch(url, Host="example.com")[0] == 403
+        with _DIRECT.open(f"{url}lessons-learned?q=cap") as reply:
+            assert reply.url == f"{url}lessons-learned/?q=cap"
         assert "--port" in repo.kmgen("serve", "--port", url.split(":")[2][:-1], code=2).err
         repo.write(NOTE, f"# Cap the retries\n\n{github_token()}\n")
         until("Still serving")

@@ -1,10 +1,10 @@
 """The graph page. It holds its own data, so `graph.json` need not grow with what it shows."""
 
-from kmgen.notes.note import SUCCESSION
 from kmgen.site.catalog import SiteCatalog
 from kmgen.site.facets import Facets
 from kmgen.site.pages.lineage import lineage_links
 from kmgen.site.pages.page import Page, PageRenderer
+from kmgen.site.pages.relations import SUCCESSION
 
 _MENTIONS = "mentions"
 

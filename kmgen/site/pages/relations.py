@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from kmgen.graph.graph import Edge
 from kmgen.graph.view import NoteView
-from kmgen.notes.note import SUCCESSION
+from kmgen.notes.note import AMENDED_BY, AMENDS, SUPERSEDED_BY, SUPERSEDES
 from kmgen.site.catalog import Card, SiteCatalog
 
 # Every record of a chain repeats the rest of it, so an endless one would take quadratic space.
 _MAX_STEPS = 20
+SUCCESSION = (SUPERSEDES, SUPERSEDED_BY, AMENDS, AMENDED_BY)
 
 Sentence = list[str | Card]
 
