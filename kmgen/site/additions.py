@@ -39,6 +39,8 @@ class Additions:
         self._notify, self._log_page = notify, log_page
         self._files: dict[str, File] = {}
         """The site's files that are in a collection, by path in the repository."""
+        self._in_docs: set[str] = set()
+        """Their paths, and those of the files that the site leaves out."""
         self._withheld: list[File] = []
         self._log: File | None = None
         self._edges: dict[str, list[Edge]] = {}
@@ -53,6 +55,7 @@ class Additions:
             path = self._path(file)
             if file.src_dir != config.docs_dir or not self.workspace.holds(path):
                 continue
+            self._in_docs.add(path)
             if self._is_withheld(path) or path in attachments:
                 file.inclusion = InclusionLevel.EXCLUDED
                 self._withheld.append(file)
@@ -63,7 +66,7 @@ class Additions:
         check_site(self._catalog, self._files.keys() & {*self._graph.files})
         for file in self._withheld:
             self._notify(f"Left out {file.src_uri}, as it is private, a draft or unreadable.")
-        if elsewhere := [p for p in self._catalog.cards if not paths.is_within(p, self._docs_dir)]:
+        if elsewhere := self._catalog.cards.keys() - self._in_docs:
             self._notify(f"{pluralize(len(elsewhere), 'note')} outside `docs_dir` got no page.")
         self._add_log(files, config)
 
@@ -79,20 +82,22 @@ class Additions:
             markdown = markdown[: block.inner_start] + "".join(kept) + markdown[block.inner_end :]
         return markdown
 
-    def content(self, content: str, page: Page) -> str:
+    def content(self, content: str, page: Page, files: Files) -> str:
         """Add to the rendered page. Adding to its Markdown would change its title."""
         if self._withheld:
             content = _LINK.sub(lambda link: self._unless_withheld(link, page.file), content)
         if page.file is self._log:
-            return f"{content}{self._macros(page.file).log(self._decisions())}"
+            listed = [card for card in self._decisions() if self._published(card, files)]
+            return f"{content}{self._macros(page.file, files).log(listed)}"
         if not (card := self._catalog.cards.get(self._path(page.file))):
             return content
         catalog, view = self._catalog, self._graph.view(self._graph.notes[card.path])
-        edges, macros = self._edges.get(card.path, []), self._macros(page.file)
+        edges, macros = self._edges.get(card.path, []), self._macros(page.file, files)
         backlinks: dict[Card, str] = {}
         for edge in (each for each in edges if each.target == card.path):
             source = catalog.cards[edge.source]
-            backlinks[source] = backlinks.get(source) or backlink_phrase(catalog, view, edge)
+            if source.path not in self._in_docs or self._published(source, files):
+                backlinks[source] = backlinks.get(source) or backlink_phrase(catalog, view, edge)
         top = macros.top(
             card,
             banners(catalog, view),
@@ -103,16 +108,26 @@ class Additions:
         at = title.end() if title else 0
         return f"{content[:at]}{top}{content[at:]}{macros.backlinks(backlinks)}"
 
-    def _macros(self, here: File) -> Any:
+    def _published(self, card: Card, files: Files) -> File | None:
+        """Return a note's page, unless `draft_docs` or a later plugin has taken it out."""
+        selected = self._files.get(card.path)
+        file = files.get_file_from_path(selected.src_uri) if selected else None
+        return file if file and file.inclusion.is_included() else None
+
+    def _macros(self, here: File, files: Files) -> Any:
         def url(card: Card) -> str:
-            if file := self._files.get(card.path):
+            if file := self._published(card, files):
                 return file.url_relative_to(here)
             return self._host.file(card.path) if self._host else ""
 
         return templates().get_template("additions.html").make_module({"url": url})
 
     def _path(self, file: File) -> str:
-        return paths.join(self._docs_dir, file.src_uri)
+        """Return a file's path in the repository. MkDocs follows symlinks, as to the notes."""
+        workspace, path = self.workspace, paths.join(self._docs_dir, file.src_uri)
+        if workspace.holds(path):
+            return path
+        return workspace.path_of(os.path.realpath(workspace.absolute(path)))
 
     def _is_withheld(self, path: str) -> bool:
         graph = self._graph

@@ -46,6 +46,7 @@ class _FinishedPage(pages.Page):
         route, urls = page.route, config.use_directory_urls
         file = File(route.source, None, config.site_dir, urls, dest_uri=route.output)
         file.inclusion, file.generated_by = InclusionLevel.NOT_IN_NAV, "kmgen"
+        file.content_string = ""  # Otherwise `--dirty` asks for the time of a file on disk.
         super().__init__(None, file, config)
         self.meta = theme_settings.page_meta(page)
         self.markdown, self.content = page.markdown, page.content
@@ -115,8 +116,8 @@ class KmgenPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
 
     # Before the search plugins, which read the page's content.
     @event_priority(50)
-    def on_page_content(self, html: str, /, *, page: pages.Page, **_: Any) -> str:
-        return self._additions.content(html, page) if self._additions else html
+    def on_page_content(self, html: str, /, *, page: pages.Page, files: Files, **_: Any) -> str:
+        return self._additions.content(html, page, files) if self._additions else html
 
     # Not `on_nav`, which makes awesome-pages warn of the plugins' order.
     def on_page_context(self, context: Any, /, *, nav: Navigation, **_: Any) -> None:

@@ -77,3 +77,37 @@ def test_what_stops_the_build(team, caplog, path, text, cause):
     with pytest.raises(Abort):
         site(team, "site", draft="", plugin=ADD)
     assert cause in caplog.text and not list((team.root / "site").rglob("*.html"))
+
+
+def test_a_notes_folder_that_is_linked_into_the_docs(team):
+    (team.root / "docs/adr").rename(team.root / "records")
+    (team.root / "docs/adr").symlink_to("../records")
+    team.write("kmgen.toml", 'dir = "records"\n')
+    team.write("records/0003-zyzzyva.md", "---\ndraft: true\n---\n# zyzzyva\n")
+    team.write("records/inbox/a.md", "# zyzzyva\n")
+    built = site(team, "site", draft="", plugin=ADD)
+    assert not [path for path, data in built.files().items() if b"zyzzyva" in data.lower()]
+    assert 'href="../0002-queue/"' in built.read("adr/decision-log/index.html")
+
+
+@pytest.mark.parametrize(
+    "setting", ["exclude_docs: 0003-*", "draft_docs: 0003-*", "hooks: [drop.py]"]
+)
+def test_no_link_leads_to_a_page_that_mkdocs_leaves_out(team, setting):
+    team.write("docs/adr/0003-later.md", "---\nstatus: accepted\n---\n# Later\n\nADR-2\n")
+    drop = "files.remove(files.get_file_from_path('adr/0003-later.md'))"
+    team.write("drop.py", f"def on_files(files, config):\n    {drop}\n")
+    config = CONFIG.format(draft="", plugin=ADD) + f"use_directory_urls: false\n{setting}\n"
+    team.write("mkdocs.yml", config)
+    build(load_config(str(team.root / "mkdocs.yml"), strict=True))
+    assert 'href="0002-queue.html"' in team.read("site/adr/decision-log.html")
+    assert not [p for p, data in Project(team.root / "site").files().items() if b"0003-l" in data]
+
+
+def test_a_dirty_build_of_the_whole_site(team):
+    team.write("mkdocs.yml", "site_name: Team\ndocs_dir: docs/adr\nplugins: [kmgen]\n")
+    build(load_config(str(team.root / "mkdocs.yml")))
+    team.write("docs/adr/0003-later.md", "---\nstatus: accepted\n---\n# Later\n\nADR-2\n")
+    build(load_config(str(team.root / "mkdocs.yml")), dirty=True)
+    [page] = (team.root / "site").rglob("0002-queue/index.html")
+    assert "ADR-0003: Later" in page.read_text("utf-8")
