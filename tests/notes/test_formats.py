@@ -269,3 +269,34 @@ def test_a_link_far_down_a_table_has_its_own_line():
     text = f'= Log\n\n[cols="1,1"]\n|===\n|ID |Status\n\n{rows}|===\n'
     link = read_note(ADOC, text.encode()).links[-1]
     assert text.split("\n")[link.line - 1] == "|xref:far.adoc[Record]"
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\ninclude::more.adoc[]\n"])
+@pytest.mark.parametrize("delimiter", ["====", "****", "____", "--"])
+def test_a_compound_block_closes(delimiter, end):
+    text = f"= Queue\n\n{delimiter}\nKeep it short.\n{end}{delimiter}\n\nAfter.\n"
+    markdown = read_document(ADOC, text).text
+    assert "Keep it short." in markdown and "\\" not in markdown
+
+
+def test_an_include_in_a_table_is_named():
+    text = "= Queue\n\n|===\na|include::more.adoc[]\n|===\n"
+    assert "not included here: more.adoc" in read_document(ADOC, text).text
+
+
+@pytest.mark.parametrize(
+    ("source", "is_shown"),
+    [
+        (".. note::\n   :collapsible:\n\n   zebra", True),
+        (".. list-table::\n\n   * - a\n     - b\n   * - zebra", True),
+        (".. only:: html or latex\n\n   zebra", True),
+        (".. only:: not latex\n\n   zebra", True),
+        (".. rst-class:: wide\n\n   zebra", True),
+        (".. code:: python\n   zebra = 1", True),
+        (".. only:: html and internal\n\n   zebra", False),
+        (".. note::\n   :collapsible:\n\n   ..\n      zebra", False),
+        (".. note::\n   :collapsible:\n\n   .. todo:: zebra", False),
+    ],
+)
+def test_which_directives_keep_their_text(source, is_shown):
+    assert ("zebra" in read_document(RST, f"{source}\n").text) == is_shown

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 INCLUDED = "kmgen-include"
 """The language of the code block that stands for an `include::`."""
 _VERBATIM = re.compile(r"-{4,}|\.{4,}|\+{4,}|/{4,}|```")
-_COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}")
+_COMPOUND = re.compile(r"={4,}|\*{4,}|_{4,}|--")
+_CLOSING = "\0"  # Marks the end of a compound block, which pandoc misses after a blank line.
 _ATTRIBUTE = re.compile(r":(!?)(\w[\w-]*)(!?):(?:[ \t]+(.*))?")
 _CONDITION = re.compile(r"(ifdef|ifndef|ifeval|endif)::([^\s\[]*)\[(.*)\]")
 _INCLUDE = re.compile(r"include::([^\[]+)\[.*\]")
+_NOT_INCLUDED = r"(not included here: \1)"
 _CELL_SPEC = re.compile(r"(?:\d*\.?\d+[*+])?[<^>]?(?:\.[<^>])?[adehlms]?")
 _UNDERLINES = "=-~^+"
 
@@ -23,7 +25,8 @@ class Source:
         """The title, then any lines of authors and revision."""
         self._room = 10 * len(text) + 10_000
         lines = [line.rstrip() for line in text.split("\n")]
-        self.body = "\n".join(self._body(list(self._included(lines)))) + "\n"
+        body = "\n".join(self._body(list(self._included(lines))))
+        self.body = "\n".join(part.rstrip("\n") for part in body.split(_CLOSING)) + "\n"
 
     def _included(self, lines: list[str]) -> Iterator[tuple[str, bool]]:
         """Yield each line that Asciidoctor would show, and whether to leave it as it is."""
@@ -35,7 +38,7 @@ class Source:
                     yield line, True
                 fence, before = "" if line == fence else fence, ""
             elif before == "[comment]" and not _VERBATIM.fullmatch(line):
-                fence, is_hidden = line if line == "--" or _COMPOUND.fullmatch(line) else "", True
+                fence, is_hidden = line if _COMPOUND.fullmatch(line) else "", True
                 before = before if line and not fence else ""
             elif _is_underline(line, before) and not enclosing:
                 yield line, False
@@ -43,7 +46,7 @@ class Source:
             elif _COMPOUND.fullmatch(line):
                 enclosing ^= {line}
                 yield from _paragraph_end(before)
-                yield line, True
+                yield line if line in enclosing else _CLOSING + line, True
                 before = ""
             elif _VERBATIM.fullmatch(line) or line.startswith("```"):
                 fence = "```" if line[0] == "`" else line
@@ -98,7 +101,7 @@ class Source:
         for index, (line, is_verbatim) in enumerate(lines):
             if is_verbatim:
                 has_begun = has_begun or bool(line)
-                yield _INCLUDE.sub(r"(not included here: \1)", line)
+                yield _INCLUDE.sub(_NOT_INCLUDED, line)
                 continue
             below, is_delimiter = lines[index + 1] if index + 1 < len(lines) else ("", False)
             if _is_underline(below, line) and not is_delimiter:
@@ -115,7 +118,9 @@ class Source:
             if in_header:
                 self.header.append(line.removeprefix("= "))
             elif in_table:
-                yield re.sub(r"(?<![^\s|])[^\s|]*\|", _spaced_cell, _without_include(line))
+                yield re.sub(
+                    r"(?<![^\s|])[^\s|]*\|", _spaced_cell, _INCLUDE.sub(_NOT_INCLUDED, line)
+                )
             else:
                 yield f"\n{line}\n" if re.match(r"={1,6} \S", line) else _without_include(line)
 

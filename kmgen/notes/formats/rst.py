@@ -31,9 +31,12 @@ _STANDARD_DIRECTIVES = """admonition attention caution danger error hint importa
     image figure table list-table csv-table topic sidebar rubric epigraph highlights pull-quote
     compound container parsed-literal line-block replace unicode"""
 _STANDARD_ROLES = "emphasis strong literal sub sup subscript superscript title-reference pep rfc"
-_HIDDEN = """contents sectnum section-numbering role default-role meta title class rst-class index
+_HIDDEN = """contents sectnum section-numbering role default-role meta title index
     highlight date header footer target-notes raw todo todolist ifconfig tabularcolumns
     currentmodule module default-domain spelling"""
+_UNTITLED = "only class rst-class"
+# The plain conditions of `only` that hold in Sphinx's HTML. Any other may guard private text.
+_FOR_HTML = r"(?:\w+ or )*(?:html|not (?:latex|man|epub|text))(?: or \w+)*"
 _CODE = "code code-block sourcecode math mermaid graphviz digraph graph uml plantuml doctest"
 _NOTICES = "seealso deprecated versionadded versionchanged versionremoved"
 _PLAIN_ROLES = "term abbr guilabel menuselection dfn"
@@ -70,7 +73,7 @@ class _AnyDirective(Directive):
 
     def run(self) -> list[nodes.Node]:
         name, argument = self.name.lower(), "".join(self.arguments)
-        if name in _HIDDEN.split() or (name == "only" and argument != "html"):
+        if name in _HIDDEN.split() or (name == "only" and not re.fullmatch(_FOR_HTML, argument)):
             return []
         node = nodes.container(directive=name, argument=argument, lines=list(self.content))
         if name in _NOTICES.split():
@@ -148,8 +151,7 @@ class _Writer:
     def _system_message_node(self, node: Any) -> str:
         """Keep the text of a block that could not be parsed, but not docutils' complaint."""
         shown = node.findall(nodes.literal_block) if node["level"] > 2 else ()
-        # A directive's source may hold comments.
-        return md.blocks(self._write(each) for each in shown if ".. " not in each.astext())
+        return md.blocks(self._write(each) for each in shown if not _may_hide_text(each.astext()))
 
     def _problematic_node(self, node: Any) -> str:
         return md.text(re.sub(r"^`(.*)`__?$", r"\1", node.astext(), flags=re.DOTALL))
@@ -240,8 +242,9 @@ class _Writer:
             return md.not_included(argument)
         if name in _CODE.split():
             is_source = name in ("code", "code-block", "sourcecode")
-            lines = node["lines"] if is_source else [argument, *node["lines"]]
-            return md.code_block("\n".join(lines).strip("\n"), argument if is_source else name)
+            # With no blank line above it, docutils takes the code for more of the argument.
+            language, _, first = argument.partition("\n") if is_source else (name, "", argument)
+            return md.code_block("\n".join([first, *node["lines"]]).strip("\n"), language)
         if name == "toctree":
             entries = (_title_and_target(line.strip()) for line in node["lines"])
             return md.bullets(
@@ -251,8 +254,14 @@ class _Writer:
             )
         if name in _NOTICES.split():
             return md.admonition("note", self.blocks(node))
-        title = "" if name == "only" else md.emphasis(md.text(argument), "**")
+        title = "" if name in _UNTITLED.split() else md.emphasis(md.text(argument), "**")
         return md.blocks([title, self.blocks(node)])
+
+
+def _may_hide_text(source: str) -> bool:
+    """Return whether a block has a comment, or a directive that may not be meant for readers."""
+    names = re.findall(r"(?<!\S)\.\.(?!\S) ?([\w-]*(?=::))?", source)
+    return any(name not in _STANDARD_DIRECTIVES.split() for name in names)
 
 
 def _title_and_target(words: str) -> tuple[str, str]:
