@@ -9,6 +9,8 @@ from kmgen.notes.code_rule import ENFORCE_KINDS, FROZEN, NO_CODE, CodeRule
 from kmgen.notes.front_matter import FieldNode
 
 _OPTIONS = ("in", "message", "severity", "example")
+# Only ast-grep's command obeys these. Without them, a pasted rule would block too much.
+_AST_GREP_SCOPES = ("language", "files", "ignores")
 
 
 class EntryError(ValueError):
@@ -36,6 +38,8 @@ def read_entry(entry: FieldNode, line: int) -> CodeRule:
     kind = _kind(list(fields))
     is_whole_rule = kind == NO_CODE and isinstance(fields[kind].value, dict)
     if is_whole_rule:
+        if unread := [key for key in _AST_GREP_SCOPES if fields[kind].get(key)]:
+            raise EntryError(f"ast-grep's `{unread[0]}` is not read. Choose the files with `in`")
         values: tuple[str, ...] = (json.dumps(_typed(fields[kind].plain()), ensure_ascii=False),)
     elif kind == FROZEN:
         values = ()

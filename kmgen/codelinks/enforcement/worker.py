@@ -97,7 +97,7 @@ def main() -> None:
             try:
                 answer = parsed.search(*query)
             except Exception as error:  # ast-grep raises the base class for a bad rule.
-                causes = str(error).partition("Stack backtrace")[0].strip().splitlines()
-                answer = re.sub(r"^\d+: ", "", "".join(causes[-1:]).strip()).rstrip(".") or "error"
+                causes = re.split(r"\n +\d+: ", str(error).partition("Stack backtrace")[0])
+                answer = " ".join(causes[-1].split()).rstrip(".") or "error"
         left[account] = budget - (time.process_time() - started)
         print(json.dumps(answer), flush=True)

@@ -5,6 +5,7 @@ import pytest
 from kmgen.codelinks.enforcement import syntax
 from kmgen.codelinks.enforcement.languages import WITH_IMPORTS, extension
 from kmgen.codelinks.enforcement.worker import ParsedFile
+from tests.codelinks.notes import adr
 
 # For each file and module (then any allowed below it): texts that import it, and texts that don't.
 CASES = {
@@ -151,3 +152,17 @@ def test_imports_are_found_and_look_alikes_are_not(path, module):
 )
 def test_a_call_is_a_pattern_where_it_would_parse_as_something_else(language, pattern, text):
     assert len(ParsedFile("a", language, text).search("pattern", pattern)) == 1
+
+
+def test_the_whole_cause_of_a_rejected_pattern_is_given():
+    [failure] = syntax.search(
+        {syntax.Source("a.py", "python", "a"): [("pattern", "a\nb")]}
+    ).values()
+    assert failure.reason.startswith("Multiple AST nodes") and failure.reason.endswith("`a b`")
+
+
+def test_a_pasted_rule_may_not_choose_its_own_files(repo):
+    rule = {"rule": {"pattern": "print($A)"}, "ignores": ["src/cli/**"]}
+    adr(repo, 1, governs=["src/**"], enforce=[{"no_code": rule, "example": "print(1)"}])
+    [found] = repo.findings(rule="invalid-field")
+    assert "`ignores` is not read" in found["message"]
