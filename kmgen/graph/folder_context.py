@@ -1,13 +1,14 @@
-"""Resolving ambiguous dates and roles from the other files in and around a note's folder."""
+"""Resolving ambiguous dates, roles and summaries from the other files in and around a note's folder."""
 
 from kmgen.core.finding import finding
 from kmgen.core.paths import folder_of
 from kmgen.notes.names import records_folder
-from kmgen.notes.note import GUIDE, NOTE, NOTE_OR_GUIDE, Note
+from kmgen.notes.note import GUIDE, NOTE, NOTE_OR_GUIDE, TEMPLATE, Note
 
 
 def resolve_ambiguities(documents: dict[str, Note]) -> dict[str, Note]:
     """Return the documents with each ambiguous role and date decided or reported."""
+    documents = _without_prompts(documents)
     ambiguous = [n for n in documents.values() if n.date_choices or n.role == NOTE_OR_GUIDE]
     if not ambiguous:
         return documents
@@ -37,6 +38,15 @@ def resolve_ambiguities(documents: dict[str, Note]) -> dict[str, Note]:
             note = _with_date(note, orders[folder] or all_orders)
         resolved[note.path] = note
     return resolved
+
+
+def _without_prompts(documents: dict[str, Note]) -> dict[str, Note]:
+    """Drop each summary that is only the text of its collection's template."""
+    templates = (n for n in documents.values() if n.role == TEMPLATE)
+    if not (prompts := {(n.collection, n.summary) for n in templates if n.summary}):
+        return documents
+    unfilled = (n for n in documents.values() if (n.collection, n.summary) in prompts)
+    return documents | {note.path: note._replace(summary="") for note in unfilled}
 
 
 def _holds_records(notes: list[Note]) -> bool:

@@ -149,10 +149,18 @@ class _Reader:
             findings=tuple(validation.structure_problems(document, self.path)),
         )
         if role == TEMPLATE:
-            return note._replace(findings=())
+            return note._replace(findings=(), summary=self._prompt(self.stated_title))
         if role in (NOTE, NOTE_OR_GUIDE):
             return self._with_note_fields(note)
         return note._replace(draft=self.fields.values["draft"])
+
+    def _prompt(self, title: str) -> str:
+        """Return the summary of a record that was made from this template and not filled in."""
+        # Some teams' template is the record that `adr init` writes, which does decide something.
+        if title.lower().endswith("record architecture decisions"):
+            return ""
+        kind = "lesson" if self.kind == "lesson" or "lesson" in self.stem.lower() else "adr"
+        return without_controls(read_summary(self.document, kind, title, self._is_safe))
 
     def _texts(self, *keys: str) -> tuple[str, ...]:
         nodes = filter(None, map(self.document.front_matter.root.get, keys))
