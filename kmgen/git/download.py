@@ -6,6 +6,7 @@ Nothing is checked out, so none of its hooks, filters, symlinks or submodules ha
 import os
 import re
 import subprocess
+import tempfile
 from collections.abc import Iterable, Iterator
 
 from kmgen.core.errors import KmgenError
@@ -32,13 +33,21 @@ class Download:
         self, repo: Repo, access: Iterable[tuple[str, str]], url: str, folder: str
     ) -> None:
         """`folder` is empty, and the caller deletes it. A relative `url` starts at `repo`."""
-        self._root, self._folder = repo.root, folder
+        self._root, self._scratch, self._commit = repo.root, folder, ""
         # In the environment, a credential in the address reaches no file.
         fixed = [("remote.origin.url", url), ("core.hooksPath", os.devnull)]
-        self._environment = _environment(repo.fetching(), [*access, *fixed])
-        self._hash_name = "sha1"
-        self._git("init", "--quiet", "--bare", "--template=", folder)
-        self._environment["GIT_DIR"] = folder
+        self._environment = {
+            **repo.fetching().with_settings([*access, *fixed]).environment,
+            "GIT_ALLOW_PROTOCOL": _allowed_protocols(repo.fetching()),
+            # The prompts of parallel fetches would be mixed up.
+            "GIT_TERMINAL_PROMPT": "0",
+        }
+        self._start_empty("sha1")
+
+    def _start_empty(self, hash_name: str) -> None:
+        self._folder, self._hash_name = tempfile.mkdtemp(dir=self._scratch), hash_name
+        self._environment["GIT_DIR"] = self._folder
+        self._git("init", "--quiet", "--bare", "--template=", f"--object-format={hash_name}")
 
     def resolve(self, rev: str) -> str:
         """Return the commit that a branch or tag names now. An id is returned as it is."""
@@ -50,7 +59,7 @@ class Download:
         if found := next((listed[name] for name in names if name in listed), None):
             return found
         if re.fullmatch(r"[0-9a-f]{7,}", rev):
-            self._fetch_history()
+            self._fetch_history(_NO_BLOBS)
             if commit := self._offline().ask("rev-parse", "-q", "--verify", f"{rev}^{{commit}}"):
                 return commit
         what = f"branch, tag or commit '{rev}'" if rev else "default branch"
@@ -68,14 +77,9 @@ class Download:
     def files(self, commit: str) -> dict[str, str]:
         """Fetch a commit, without blobs if the server can. Return each regular file's blob id."""
         if len(commit) == 64:
-            self._hash_name = "sha256"
-            self._git("config", "core.repositoryFormatVersion", "1")
-            self._git("config", "extensions.objectFormat", "sha256")
-        try:
-            self._git(*_FETCH, "--depth=1", _NO_BLOBS, "origin", commit)
-        except GitError:
-            # Some servers give out only the commits that a branch or tag points to.
-            self._fetch_history()
+            self._start_empty("sha256")
+        self._commit = commit
+        self._fetch_commit(_NO_BLOBS)
         if self._offline().ask("cat-file", "-e", f"{commit}^{{commit}}") is None:
             raise GitError(
                 f"It no longer has commit {commit[:12]}. Move the pin with `kmgen fetch --update`."
@@ -95,15 +99,24 @@ class Download:
             try:
                 self._git(*noop, *_FETCH, _NO_BLOBS, "--stdin", "origin", stdin=as_lines(lacking))
             except GitError:
-                self._git(*_FETCH, "--refetch", "--no-filter", "origin", "+refs/heads/*:refs/all/*")
-        for data in offline.read_blobs(ids, MAX_FILE_BYTES):
+                # The server gives out no single blobs, and `--refetch` needs git 2.36.
+                self._start_empty(self._hash_name)
+                self._fetch_commit()
+        for data in self._offline().read_blobs(ids, MAX_FILE_BYTES):
             if data is None:
                 raise GitError("Its server did not send every file. Try again.")
             yield data if isinstance(data, bytes) else None
 
-    def _fetch_history(self) -> None:
+    def _fetch_commit(self, *options: str) -> None:
+        try:
+            self._git(*_FETCH, "--depth=1", *options, "origin", self._commit)
+        except GitError:
+            # Some servers give out only the commits that a branch or tag points to.
+            self._fetch_history(*options)
+
+    def _fetch_history(self, *options: str) -> None:
         refs = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-        self._git(*_FETCH, _NO_BLOBS, "origin", *refs)
+        self._git(*_FETCH, *options, "origin", *refs)
 
     def _offline(self) -> Repo:
         folder = self._folder
@@ -140,13 +153,11 @@ def _ref_names(rev: str) -> list[str]:
     return [*names, f"{rev}^{{}}", rev] if rev.startswith("refs/") else names
 
 
-def _environment(repo: Repo, config: list[tuple[str, str]]) -> dict[str, str]:
-    allowed = repo.environment.get("GIT_ALLOW_PROTOCOL", ":".join(_PROTOCOLS)).split(":")
-    return {
-        **repo.environment,
-        **settings.config_variables(repo, config),
-        "GIT_ALLOW_PROTOCOL": ":".join(each for each in _PROTOCOLS if each in allowed),
-        "GIT_DEFAULT_HASH": "sha1",
-        # The prompts of parallel fetches would be mixed up.
-        "GIT_TERMINAL_PROMPT": "0",
-    }
+def _allowed_protocols(repo: Repo) -> str:
+    """Return a value for `GIT_ALLOW_PROTOCOL`, which overrides the user's `protocol.allow`."""
+    if (chosen := repo.environment.get("GIT_ALLOW_PROTOCOL")) is not None:
+        return ":".join(each for each in _PROTOCOLS if each in chosen.split(":"))
+    policies = dict(settings.matching(repo, r"^protocol\.(.*\.)?allow$"))
+    default = policies.get("protocol.allow", "")
+    allowed = (p for p in _PROTOCOLS if policies.get(f"protocol.{p}.allow", default) != "never")
+    return ":".join(allowed)

@@ -2,7 +2,7 @@
 
 import base64
 
-from kmgen.git import refs, settings
+from kmgen.git import refs
 from kmgen.git.repo import GitError, Repo, as_text
 
 _DEEPENINGS = (1, 32, 1024)
@@ -19,7 +19,7 @@ def online(repo: Repo, server: str, token: str) -> Repo:
         return repo
     login = base64.b64encode(f"x-access-token:{token}".encode()).decode()
     header = f"http.{server}/.extraheader", f"Authorization: basic {login}"
-    return repo.with_variables(settings.config_variables(repo, [header]))
+    return repo.with_settings([header])
 
 
 def recorded_parents(repo: Repo, commit: str) -> list[str]:

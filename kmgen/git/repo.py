@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import subprocess
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kmgen.core.errors import KmgenError
@@ -17,6 +17,19 @@ _BATCH_SIZE = 20  # Few enough object ids to fit in any pipe buffer.
 _LOCATING_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 # Older versions of git ignore the first, but can't fetch when no protocol is allowed.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+# A user's own values for these would change the output that kmgen parses, or make git refuse.
+_FIXED_SETTINGS = (
+    ("diff.autoRefreshIndex", "true"),
+    ("grep.patternType", "basic"),
+    ("i18n.logOutputEncoding", "UTF-8"),
+    ("log.showRoot", "true"),
+    ("submodule.recurse", "false"),
+)
+_FIXED_VARIABLES = {
+    "GIT_DIFF_OPTS": "",
+    "GIT_LITERAL_PATHSPECS": "1",
+    **{f"GIT_{mode}_PATHSPECS": "0" for mode in ("GLOB", "NOGLOB", "ICASE")},
+}
 # The command that git itself runs for a missing object.
 _FETCH_OBJECTS = (
     *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--no-tags", "--no-write-fetch-head"),
@@ -66,6 +79,14 @@ class Repo(NamedTuple):
 
     def with_variables(self, variables: Mapping[str, str]) -> "Repo":
         return self._replace(environment={**self.environment, **variables})
+
+    def with_settings(self, settings: Sequence[tuple[str, str]]) -> "Repo":
+        """Return this repository with more git config, which is in no file or command line."""
+        first = int(self.environment.get("GIT_CONFIG_COUNT") or 0)
+        variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
+        for number, (key, text) in enumerate(settings, first):
+            variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": text}
+        return self.with_variables(variables)
 
     def state(self, name: str) -> str:
         """Return the text of a file such as `MERGE_HEAD`, or '' if there is none."""
@@ -192,7 +213,7 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
     """
     dropped = () if inherit else _LOCATING_VARIABLES
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
-    environment.update(GIT_OPTIONAL_LOCKS="0", GIT_LITERAL_PATHSPECS="1", GIT_NO_LAZY_FETCH="1")
+    environment.update(_FIXED_VARIABLES, GIT_OPTIONAL_LOCKS="0", GIT_NO_LAZY_FETCH="1")
     query = ("--show-toplevel", "--absolute-git-dir", "--git-common-dir", "--show-object-format")
     command = ("rev-parse", "--path-format=absolute", *query)
     try:
@@ -207,7 +228,7 @@ def find_repo(folder: str, *, inherit: bool = False) -> Repo | None:
         require_supported_git()
     root, git_dir, common_dir, hash_name = as_text(result.stdout).splitlines()
     root, git_dir, common_dir = map(os.path.normpath, (root, git_dir, common_dir))
-    repo = Repo(root, git_dir, common_dir, hash_name, environment)
+    repo = Repo(root, git_dir, common_dir, hash_name, environment).with_settings(_FIXED_SETTINGS)
     return repo.offline() if repo.fetched_packs else repo
 
 

@@ -1,7 +1,6 @@
 """Read and write a clone's git config."""
 
 import os
-from collections.abc import Sequence
 
 from kmgen.git.repo import Repo
 
@@ -13,7 +12,9 @@ def value(repo: Repo, key: str) -> str | None:
 def matching(repo: Repo, pattern: str, *options: str) -> list[tuple[str, str]]:
     """Return the keys that match a regular expression, each with its value."""
     rows = (repo.ask("config", "-z", *options, "--get-regexp", pattern) or "").split("\0")[:-1]
-    return [(key, text) for key, _, text in (row.partition("\n") for row in rows)]
+    pairs = (row.partition("\n") for row in rows)
+    # A key with no `=` is true, and one with an empty value is false.
+    return [(key, text if has_value else "true") for key, has_value, text in pairs]
 
 
 def set_value(repo: Repo, key: str, new: str) -> None:
@@ -35,12 +36,3 @@ def hooks_folder(repo: Repo) -> str:
     """Return the folder that git runs hooks from, honouring `core.hooksPath`."""
     folder = repo.ask("rev-parse", "--git-path", "hooks") or os.path.join(repo.common_dir, "hooks")
     return os.path.realpath(os.path.join(repo.root, folder))
-
-
-def config_variables(repo: Repo, settings: Sequence[tuple[str, str]]) -> dict[str, str]:
-    """Return the variables that add settings to git's config, in no file or command line."""
-    first = int(repo.environment.get("GIT_CONFIG_COUNT") or 0)
-    variables = {"GIT_CONFIG_COUNT": str(first + len(settings))}
-    for number, (key, text) in enumerate(settings, first):
-        variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": text}
-    return variables

@@ -4,7 +4,7 @@ import pytest
 
 from tests.codelinks.notes import adr
 
-PROMPT = "This section explains all of the details of the proposed solution."
+PROMPT = "It should also say what else has to change."
 
 
 @pytest.mark.parametrize(

@@ -135,3 +135,23 @@ def test_a_source_is_read_by_its_own_config_and_nothing_in_it_runs(service, tmp_
 def test_an_option_or_a_remote_helper_is_refused(setting):
     with pytest.raises(KmgenError, match=r"\[sources.platform\]: set `(url|rev)`"):
         parse_config(f"[sources.platform]\n{setting}\n".encode())
+
+
+@pytest.mark.parametrize("key", ["protocol.allow", "protocol.file.allow"])
+def test_a_protocol_that_the_user_forbids_is_not_used(service, key):
+    service.git("config", "--global", key, "never")
+    assert "transport 'file' not allowed" in service.kmgen("fetch", code=2).err
+
+
+def test_a_server_that_gives_out_no_single_blob(service, upstream):
+    upstream.git("config", "uploadpack.allowFilter", "true")
+    service.git("config", "--global", "protocol.version", "0")
+    # Only a tag has the commit.
+    upstream.git("switch", "-q", "--detach")
+    upstream.write("ADR/0005-later.md", record("Later"))
+    upstream.commit()
+    upstream.git("tag", "v1")
+    upstream.git("switch", "-q", "main")
+    use(service, upstream.root.as_posix(), 'rev = "v1"\n')
+    service.kmgen("fetch")
+    assert b"# Later" in cached(service)
