@@ -34,9 +34,9 @@ def check_graph(graph: Graph, rules: Iterable[str] = RULES) -> list[Finding]:
     return merge_by_cause(run(CheckContext(graph), rules), graph.config)
 
 
-def check_since(graph: Graph, change: Change, rules: Iterable[str] = RULES) -> list[Finding]:
+def check_since(graph: Graph, change: Change) -> list[Finding]:
     """Return the findings, in any file, that the change's parent does not have."""
-    return _only_new(CheckContext(graph, change), change, rules, narrow=False)
+    return _only_new(CheckContext(graph, change), change, RULES, narrow=False)
 
 
 def check_commit(

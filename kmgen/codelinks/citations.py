@@ -13,7 +13,13 @@ from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.git.worktree import WorkTree
 from kmgen.notes.allow import allowed_lines
 from kmgen.notes.names import read_name
-from kmgen.notes.references import MENTION, qualifier_before, read_reference, record_urls
+from kmgen.notes.references import (
+    MENTION,
+    number_key,
+    qualifier_before,
+    read_reference,
+    record_urls,
+)
 from kmgen.workspace.workspace import Workspace
 
 _NUMBER = r"(?:ADR-?)?#?\d{1,6}(?!\w|[-./]\d)"
@@ -61,7 +67,7 @@ def _keys_in(line: str, following: str) -> Iterator[tuple[str, str]]:
             # A URL shows which record is meant, and it may be another project's.
             linked = _linked_file(f"{line} {following}", reference[1])
             linked = "" if qualifier.endswith(":") else linked
-            yield (linked, "") if linked else ("{}:{}".format(*reference), qualifier)
+            yield (linked, "") if linked else (number_key(*reference), qualifier)
     yield from ((url, "") for url, _ in record_urls(line))
     for path in re.findall(_FILE, line) if ".md" in line else ():
         folder, _, name = path.rpartition("/")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from kmgen.codelinks.citations import Citation
 from kmgen.core import paths
-from kmgen.notes.references import url_keys
+from kmgen.notes.references import number_key, short_prefixes, url_keys
 from kmgen.workspace import nearest
 
 if TYPE_CHECKING:
@@ -27,11 +27,10 @@ def citation_keys(graph: "Graph") -> CitationKeys:
             own[name] = "" if name in own or path not in graph.shared else path
         if note.number is None:
             continue
-        words = note.prefix.split("-")
-        for prefix in {"", *("-".join(words[start:]) for start in range(len(words)))}:
+        for prefix in short_prefixes(note.prefix):
             found = graph.sequences.within([note.collection], prefix, note.number)
             is_clear = len(found) == 1 and found[0].path in graph.shared
-            own[f"{prefix}:{note.number}"] = found[0].path if is_clear else ""
+            own[number_key(prefix, note.number)] = found[0].path if is_clear else ""
     return keys
 
 

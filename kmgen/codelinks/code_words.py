@@ -15,8 +15,6 @@ from kmgen.core.text import text_or_empty
 from kmgen.git.worktree import WorkTree
 from kmgen.workspace.workspace import Workspace
 
-"""Called with the step's name, the number of files read, and the total."""
-
 FileTerms = tuple[str, bytes]
 """A file's terms, joined by spaces, and how often each occurs."""
 

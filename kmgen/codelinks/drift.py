@@ -97,7 +97,8 @@ class _DriftMeter:
     def _touched_since(self, commit: str) -> set[str] | None:
         if commit not in self._touched:
             steps = steps_between(self._repo, commit, self._head)
-            names = (name for step in steps or () for each in step.changes for name in each[1:3])
+            changes = (each for step in steps or () for each in step.changes)
+            names = (name for each in changes for name in (each.old, each.new))
             self._touched[commit] = None if steps is None else set(names)
         return self._touched[commit]
 
@@ -128,12 +129,10 @@ class _DriftMeter:
             places += [new for old, new in renames(repo, base, self._head).items() if counts(old)]
             changes = [c for c in line_changes(repo, base, self._head, places) if counts(c.old)]
             removed = sum(each.removed for each in changes)
-        all_gone = removed >= total and not any(each.added for each in changes)
-        return (
-            0
-            if all_gone or removed <= total * _DRIFT_THRESHOLD
-            else min(100, 100 * removed // total)
-        )
+        is_deleted = removed >= total and not any(each.added for each in changes)
+        if is_deleted or removed <= total * _DRIFT_THRESHOLD:
+            return 0
+        return min(100, 100 * removed // total)
 
     def _is_being_edited(self, note: GoverningNote) -> bool:
         """Return whether the note has uncommitted edits."""

@@ -36,7 +36,7 @@ class FileHistory:
         count = self.changes[self.numbers[path]] if path in self.numbers else 0
         return count >= _OFTEN_MIN_COMMITS and count > self.commits * _OFTEN_SHARE
 
-    def replay(self, steps: Iterable[Step], edge: list[str]) -> None:
+    def replay(self, steps: Iterable[Step], boundary: list[str]) -> None:
         for step in steps:
             self.head, self.commits = step.commit, self.commits + 1
             # Remove all old names first, since one commit may swap two files.
@@ -55,7 +55,7 @@ class FileHistory:
                     elif status == "A":
                         notes.append(number)
             small = len(step.changes) <= MAX_RELATED_FILES
-            if notes and others and small and step.commit not in edge:
+            if notes and others and small and step.commit not in boundary:
                 self.note_commits.append((step.commit, notes, others))
 
     def _count(self, path: str, number: int | None) -> int:
@@ -70,7 +70,7 @@ class FileHistory:
 
 def file_history_at(workspace: Workspace, repo: Repo, head: str) -> FileHistory:
     """Return the history up to `head`, reading only the commits that are not cached."""
-    edge = refs.shallow_boundary(repo)
+    boundary = refs.shallow_boundary(repo)
     cache = workspace.cache("file-history", refs.history_reach(repo))
     for name in ("latest", "checkpoint"):
         history = FileHistory(cache.rows.get(name))
@@ -80,9 +80,9 @@ def file_history_at(workspace: Workspace, repo: Repo, head: str) -> FileHistory:
     else:
         history, steps = FileHistory(), all_steps(repo, head)
     if len(steps) > _CHECKPOINT_DEPTH:
-        history.replay(steps[:-_CHECKPOINT_DEPTH], edge)
+        history.replay(steps[:-_CHECKPOINT_DEPTH], boundary)
         cache.update({"checkpoint": copy.deepcopy(vars(history))})
     if steps:
-        history.replay(steps[-_CHECKPOINT_DEPTH:], edge)
+        history.replay(steps[-_CHECKPOINT_DEPTH:], boundary)
         cache.update({"latest": vars(history)})
     return history

@@ -45,7 +45,7 @@ _TEST_NAME = r"^test_|^conftest\.|[._-](?:tests?|spec)\.|[a-z0-9](?:Tests?|IT)\.
 
 def _split(path: str) -> tuple[list[str], str, str]:
     *folders, name = path.lower().split("/")
-    return folders, name, name.rpartition(".")[2] if "." in name else ""
+    return folders, name, paths.extension(name)
 
 
 def in_notes_folder(workspace: Workspace, path: str) -> bool:

@@ -19,7 +19,7 @@ from kmgen.core.text import text_or_empty
 from kmgen.git.change import Change
 from kmgen.git.code_files import vendored_or_generated
 from kmgen.graph.graph import Graph
-from kmgen.notes.blocks import find_blocks
+from kmgen.notes.blocks import without_blocks
 from kmgen.notes.note import PATH, Note
 from kmgen.workspace.collection import PERSONAL, PROJECT
 from kmgen.workspace.workspace import Workspace
@@ -54,7 +54,7 @@ def globs_for_new_note(workspace: Workspace, path: str) -> list[Suggestion]:
     if path not in graph.notes:
         return []
     suggester = _Suggester(graph, is_new=True)
-    found = suggester.suggest([graph.notes[path]], {}, lambda *_: None)
+    found = suggester.suggest([graph.notes[path]], {}, silent)
     globs = found.get(path, [])
     return [each for each in globs if each.is_stated] or globs
 
@@ -142,13 +142,8 @@ class _Suggester:
 
     def _texts(self, wanted: list[str]) -> dict[str, str]:
         """Return each note's text without generated blocks, which quote other notes."""
-        texts = dict.fromkeys(wanted, "")
-        for path, data in self._graph.snapshot.contents(wanted).items():
-            text = text_or_empty(data)
-            for block in reversed(find_blocks(text)[0]):
-                text = text[: block.start] + text[block.end :]
-            texts[path] = text
-        return texts
+        contents = self._graph.snapshot.contents(wanted)
+        return {path: without_blocks(text_or_empty(contents.get(path))) for path in wanted}
 
     def _named_files(self, note: Note, names: list[str]) -> set[str]:
         linked = {link.place for link in note.links if link.form == PATH}

@@ -7,6 +7,8 @@ import functools
 import re
 from collections.abc import Iterable
 
+from kmgen.core import paths
+
 _PIECE = re.compile(r"\\(.)|\[[!^]?\]?[^\]/]*\]|\*+|.", re.DOTALL)
 
 
@@ -32,6 +34,11 @@ class Globs:
             if pattern.match(path):
                 return None if glob.startswith("!") else glob
         return None
+
+    def outermost(self, folders: Iterable[str]) -> list[str]:
+        """Return the folders that match, in order, without those that lie in another."""
+        found = set(filter(self.matches, folders))
+        return sorted(each for each in found if paths.folder_of(each) not in found)
 
     def expressions(self) -> list[tuple[str, str]]:
         """Return each glob with its regular expression. The last that matches a path decides."""

@@ -29,6 +29,12 @@ def stem_of(path: str) -> str:
     return name.rpartition(".")[0] if is_document(name) else name
 
 
+def extension(path: str) -> str:
+    """Return what follows the last dot in a file's name, in lowercase, or ''."""
+    _, dot, ending = name_of(path).rpartition(".")
+    return ending.lower() if dot else ""
+
+
 def is_markdown(path: str) -> bool:
     return path.endswith(".md") or path.lower().endswith(MARKDOWN_SUFFIXES)
 

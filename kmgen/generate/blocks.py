@@ -162,11 +162,10 @@ def hand_written_lines(
     """Yield the lines in a block that kmgen did not write."""
     known = {*wanted.split("\n"), *layout.head.split("\n")}
     items = list(_items(old, known))
-    known_html = (
-        set(map(_normalized_html, known)) if any(len(item) > 1 for item in items) else set()
-    )
+    wrapped = [" ".join(item) for item in items if len(item) > 1]
+    known_html = set(map(_normalized_html, known)) if wrapped else set()
     # Where a formatter wraps entries, an indented line continues one. Otherwise it is hand-written.
-    wraps = any(len(item) > 1 and _normalized_html(" ".join(item)) in known_html for item in items)
+    wraps = not known_html.isdisjoint(map(_normalized_html, wrapped))
     head, unescaped = " ".join(layout.head.split()), wanted.replace("\\", "")
     is_typed = _typed_entry_test(old, layout, wanted, path, provenance)
     # On its own, a row of `=` underlines a heading.
@@ -175,9 +174,8 @@ def hand_written_lines(
         if len(item) > 1 and _is_entry(_unwrapped(item), layout):
             ending = _unwrapped(item[1:]).replace("\\", "")
             continued = wraps or not _is_entry(item[0], layout) or ending[0] in "·—"
-            if (continued or f" {ending}\n" in unescaped) and _normalized_html(
-                item[0]
-            ) not in known_html:
+            continued = continued or f" {ending}\n" in unescaped
+            if continued and _normalized_html(item[0]) not in known_html:
                 yield from item if is_typed(_unwrapped(item)) else ()
                 continue
         for line in item:

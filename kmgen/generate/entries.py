@@ -18,7 +18,7 @@ from kmgen.sensitive.scanner import REDACTED
 _REMARKS = r"\((?:amend|.* to supersede it).*\)$"
 
 
-class Entry(NamedTuple):
+class _Entry(NamedTuple):
     line: str
     label: str
     address: str
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 def misfits(lines: Iterable[str], wanted: Iterable[str], *, is_index: bool) -> set[str]:
     """Return the lines that list a note a second time, or that an index would not list."""
-    groups: dict[str, list[Entry]] = defaultdict(list)
+    groups: dict[str, list[_Entry]] = defaultdict(list)
     for entry in _entries(lines):
         groups[entry.address].append(entry)
     models = {entry.address: entry for entry in _entries(wanted)}
@@ -64,15 +64,15 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFKC", html.unescape(text)).casefold()
 
 
-def _entries(lines: Iterable[str]) -> Iterator[Entry]:
+def _entries(lines: Iterable[str]) -> Iterator[_Entry]:
     for line in lines:
         found = re.fullmatch(rf"[-*+] +{markup.LINK}(.*)", line)
         # The memory block has many rules with one link.
         if found and not re.match(r" \S+ rule ", found[3]):
-            yield Entry(line, found[1], percent_decode(found[2]), found[3])
+            yield _Entry(line, found[1], percent_decode(found[2]), found[3])
 
 
-def _likeliest(group: list[Entry], model: Entry | None) -> Entry:
+def _likeliest(group: list[_Entry], model: _Entry | None) -> _Entry:
     """Return the entry that kmgen most likely wrote. In doubt, it is the shortest."""
     return max(
         group,
@@ -85,7 +85,7 @@ def _likeliest(group: list[Entry], model: Entry | None) -> Entry:
     )
 
 
-def _are_versions(one: Entry, other: Entry) -> bool:
+def _are_versions(one: _Entry, other: _Entry) -> bool:
     """Whether both may be generated, as when a merge kept each side's line for a note."""
     if one.details == other.details:
         return one.label == other.label or bool(re.search(r"[\d—]", one.details))

@@ -109,13 +109,11 @@ def _subfolder_lines(
 
 def _note_lines(notes: list[NoteView], texts: list[str], folder: str) -> list[str]:
     addresses = (markup.address(paths.below(note.path, folder)) for note in notes)
-    return [
-        line
-        for _, line in sorted(
-            (natural_order(address), _line(note, address, text))
-            for note, address, text in zip(notes, addresses, texts, strict=True)
-        )
-    ]
+    ordered = sorted(
+        (natural_order(address), _line(note, address, text))
+        for note, address, text in zip(notes, addresses, texts, strict=True)
+    )
+    return [line for _, line in ordered]
 
 
 def natural_order(address: str) -> str:

@@ -21,6 +21,7 @@ from kmgen.git.code_files import lines_added
 from kmgen.git.filters import Filters
 from kmgen.git.parents import parents_of_commit
 from kmgen.git.repo import GitError
+from kmgen.notes import markup
 from kmgen.notes.blocks import find_blocks
 from kmgen.notes.links.finder import percent_decode
 from kmgen.workspace.workspace import Workspace
@@ -144,7 +145,7 @@ def _block_lines(data: bytes) -> list[str]:
     except NotTextError:
         return []
     inner = "".join(text[each.inner_start : each.inner_end] for each in find_blocks(text)[0])
-    return [*{*inner.splitlines(), *re.sub(r"\n +(?![-*+] )(?=\S)", " ", inner).splitlines()}]
+    return [*{*inner.splitlines(), *re.sub(markup.WRAP, " ", inner).splitlines()}]
 
 
 def _checksum(line: str) -> str:

@@ -16,6 +16,7 @@ from kmgen.generate.rule_formats import FORMATS, RuleFormat, editor_globs, marke
 from kmgen.generate.rule_text import LAYOUT, excerpts, link_line, rule_lines, source_rule_lines
 from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
+from kmgen.notes import markup
 from kmgen.notes.blocks import find_blocks, markers
 
 
@@ -90,10 +91,8 @@ def _file_stem(note_path: str) -> str:
 
 
 def _rule_paths(graph: Graph, rule_format: RuleFormat) -> list[str]:
-    start, end = (
-        f"{rule_format.folder}/kmgen-",
-        rf"[A-Za-z0-9-]+-[0-9a-f]{{8}}{re.escape(rule_format.suffix)}",
-    )
+    start = f"{rule_format.folder}/kmgen-"
+    end = rf"[A-Za-z0-9-]+-[0-9a-f]{{8}}{re.escape(rule_format.suffix)}"
     named = (path for path in graph.snapshot.all_paths if path.startswith(start))
     return sorted(path for path in named if re.fullmatch(end, path[len(start) :]))
 
@@ -142,7 +141,7 @@ def _unwrapped(data: bytes) -> bytes:
     """Rejoin wrapped entries, if the block's first line shows that a formatter wrapped it."""
     text = decode(data)
     blocks = () if LAYOUT.head in text.content else find_blocks(text.content)[0]
-    wrap = re.compile(r"\n +(?![-*+] )(?=\S)")
+    wrap = re.compile(markup.WRAP)
     found = (m for b in blocks for m in wrap.finditer(text.content, b.inner_start, b.inner_end))
     return text.splice([Splice(*each.span(), " ") for each in found])
 

@@ -1,9 +1,10 @@
 """Where each assistant keeps its path-scoped rules, and how their front matter names files."""
 
-import json
 import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
+
+from kmgen.core.yaml_writer import Quoted, scalar
 
 _SENTINEL = ".kmgen-rules"
 """Marks a rule folder that kmgen maintains. If git ignores it, no rules are committed there."""
@@ -40,11 +41,11 @@ class RuleFormat(NamedTuple):
 
 
 def _quoted(globs: list[str]) -> str:
-    return " " + json.dumps(",".join(globs), ensure_ascii=False)
+    return " " + scalar(Quoted(",".join(globs)))
 
 
 def _listed(globs: list[str]) -> str:
-    return "".join(f"\n  - {json.dumps(glob, ensure_ascii=False)}" for glob in globs)
+    return "".join(f"\n  - {scalar(Quoted(glob))}" for glob in globs)
 
 
 # Cursor and JetBrains read the rest of the line as it stands, so quotes would become part of it.

@@ -39,7 +39,7 @@ def stamp_edits(graph: Graph, change: Change) -> list[Edit]:
     if not (notes and repo and graph.config.stamp):
         return []
     head = next(iter(change.parents), None)
-    base = _lasting_parent(repo, head) if change.staged else head
+    base = _final_parent(repo, head) if change.staged else head
     edits = []
     if head and base != head:
         edits += [
@@ -52,7 +52,7 @@ def stamp_edits(graph: Graph, change: Change) -> list[Edit]:
     return edits
 
 
-def _lasting_parent(repo: Repo, head: str | None) -> str | None:
+def _final_parent(repo: Repo, head: str | None) -> str | None:
     """Return the commit that will be the new one's parent, or None if a rebase will decide."""
     if head is None or is_fixup():
         return None

@@ -4,7 +4,7 @@ from kmgen.core import paths
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.graph.graph import Graph
 from kmgen.notes.note import ConceptEntry, Note
-from kmgen.notes.references import read_reference
+from kmgen.notes.references import number_key, read_reference
 from kmgen.workspace import nearest
 
 
@@ -68,7 +68,7 @@ def source_candidates(graph: Graph, source: str, name: str) -> list[str]:
     if (path := f"{source}:/{name.lstrip('/')}") in graph.documents:
         return [path]
     reference = read_reference(name)
-    if reference and (path := graph.source_keys[source].get("{}:{}".format(*reference), "")):
+    if reference and (path := graph.source_keys[source].get(number_key(*reference), "")):
         return [path]
     own = (note for path, note in graph.documents.items() if path.startswith(f"{source}:/"))
     number = reference[1] if reference else -1

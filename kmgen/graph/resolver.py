@@ -220,9 +220,8 @@ class Resolver:
 
     def _by_name(self, source: Note, link: Link) -> Target | None:
         name, may_be_path, beside = link.target, link.form == NAME, paths.folder_of(source.path)
-        for folder in (
-            (beside, source.collection, "") if may_be_path or name.startswith(".") else ()
-        ):
+        is_path = may_be_path or name.startswith(".")
+        for folder in (beside, source.collection, "") if is_path else ():
             if (place := paths.join(folder, name.lstrip("/"))) in self._documents:
                 return Target(place)
         found = self.with_name(name)
@@ -260,7 +259,9 @@ def _are_unrelated(title: str, other: str) -> bool:
 
 
 def _single_target(found: list[Target]) -> Target | None:
-    return found[0] if len(found) == 1 else UNDECIDED if found else None
+    if len(found) > 1:
+        return UNDECIDED
+    return found[0] if found else None
 
 
 def _candidate_paths(source: Note, link: Link, roots: Iterable[str]) -> Iterator[str]:

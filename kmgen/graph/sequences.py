@@ -9,7 +9,7 @@ from kmgen.core import paths
 from kmgen.notes.note import Note
 from kmgen.workspace import nearest
 
-Sequence = tuple[str, str, str | None]
+SequenceKey = tuple[str, str, str | None]
 """A collection, a prefix, and the folder if it is numbered separately, else None."""
 
 _LANGUAGE = (
@@ -29,15 +29,14 @@ class Sequences:
             if note.number is not None:
                 self.by_number.setdefault(note.number, []).append(note)
         self._numbered = sorted({n.collection for notes in self.by_number.values() for n in notes})
-        self._groups: dict[int, dict[tuple[Sequence, str], list[Note]]] = {}
-        self._meanings: dict[object, dict[Sequence | None, list[Note]]] = {}
+        self._groups: dict[int, dict[tuple[SequenceKey, str], list[Note]]] = {}
+        self._meanings: dict[object, dict[SequenceKey | None, list[Note]]] = {}
         self._separate_folders: dict[tuple[str, str], set[str]] = {}
         for first in (0, 1):
             starts: dict[tuple[str, str], set[str]] = {}
             for note in self.by_number.get(first, ()):
-                starts.setdefault((note.collection, note.prefix), set()).add(
-                    listing_folder(note.path)
-                )
+                folder = listing_folder(note.path)
+                starts.setdefault((note.collection, note.prefix), set()).add(folder)
             for key, folders in starts.items():
                 if len(folders) > 1:
                     self._separate_folders.setdefault(key, set()).update(folders)
@@ -53,10 +52,10 @@ class Sequences:
             and int(found[2]) == number
         }
 
-    def of(self, note: Note) -> Sequence:
+    def of(self, note: Note) -> SequenceKey:
         return self.at(note.collection, listing_folder(note.path), note.prefix)
 
-    def at(self, collection: str, folder: str, prefix: str) -> Sequence:
+    def at(self, collection: str, folder: str, prefix: str) -> SequenceKey:
         counting = self._separate_folders.get((collection, prefix), set())
         if not counting:
             return collection, prefix, None
@@ -108,7 +107,7 @@ class Sequences:
 
     def _by_sequence(
         self, collections: list[str], prefix: str, number: int
-    ) -> dict[Sequence | None, list[Note]]:
+    ) -> dict[SequenceKey | None, list[Note]]:
         """Return the records of a number under None and, if there are several, by sequence."""
         found = [n for each in collections for n in self._by_collection.get((each, number), ())]
         if prefix:
@@ -119,7 +118,7 @@ class Sequences:
                 if n.prefix.endswith(f"-{prefix}")
                 or (not n.prefix and (n.collection, prefix) in self._title_prefixes)
             ]
-        groups: dict[Sequence | None, list[Note]] = {None: found}
+        groups: dict[SequenceKey | None, list[Note]] = {None: found}
         for note in found if len(found) > 1 else ():
             groups.setdefault(self.of(note), []).append(note)
         return {sequence: _without_translations(notes) for sequence, notes in groups.items()}

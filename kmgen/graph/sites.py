@@ -37,17 +37,13 @@ def from_root(target: str) -> str:
     return re.sub(r"^(?:\.{0,2}/)+", "", target)
 
 
-def page_folder(path: str) -> str:
-    """Return the folder that a page's links start from when `a/b.md` is served as `a/b/`."""
-    return _bare_path(path)
-
-
 def route_of(path: str) -> str:
     """Return a page's route in lowercase and with no spaces, as Hugo writes it."""
-    return _bare_path(path).lower().replace(" ", "-")
+    return page_folder(path).lower().replace(" ", "-")
 
 
-def _bare_path(path: str) -> str:
+def page_folder(path: str) -> str:
+    """Return the folder that a page's links start from when `a/b.md` is served as `a/b/`."""
     bare = _PAGE.sub("", path)
     return paths.folder_of(bare) if paths.name_of(bare).lower() in _INDEXES else bare
 
@@ -139,8 +135,8 @@ class Sites:
             served = paths.join(page_folder(source.path), link.target)
             return paths.relative(new if served == old else served, page_folder(moved_source))
         site = self.publishing(source.path)
-        spell = route_of if site and site.generator.name.startswith("Hugo") else _bare_path
-        written = _bare_path(link.target.rstrip("/"))
+        spell = route_of if site and site.generator.name.startswith("Hugo") else page_folder
+        written = page_folder(link.target.rstrip("/"))
         drops_prefixes = paths.name_of(written).lower() != paths.name_of(route_of(old))
 
         def route(path: str) -> str:
@@ -163,7 +159,8 @@ class Sites:
             )
             start = paths.folder_of(moved_source) if reaches else page_folder(moved_source)
             address = paths.relative(after, route(start))
-            address = "./" * (written.startswith("./") and address[0] != ".") + address
+            if written.startswith("./") and not address.startswith("."):
+                address = f"./{address}"
         return address + next((end for end in ("/", ".html") if link.target.endswith(end)), "")
 
     def ignored_part(self, path: str) -> str | None:

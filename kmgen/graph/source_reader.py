@@ -13,6 +13,7 @@ from kmgen.graph.sequences import Sequences
 from kmgen.graph.web_addresses import urls_in
 from kmgen.notes.note import NOTE, Link, Note
 from kmgen.notes.reader import read_note, unreadable_note
+from kmgen.notes.references import number_key, short_prefixes
 from kmgen.sensitive.scanner import Patterns
 from kmgen.workspace.collection import Source
 from kmgen.workspace.membership import Membership
@@ -85,8 +86,7 @@ def _number_keys(sequences: Sequences) -> dict[str, str]:
     """Map each way to write a number to its record, as it would be read at the source's root."""
     keys = {}
     for number, notes in sequences.by_number.items():
-        prefixes = (note.prefix.split("-") for note in notes)
-        for prefix in {"", *("-".join(w[start:]) for w in prefixes for start in range(len(w)))}:
+        for prefix in {each for note in notes for each in short_prefixes(note.prefix)}:
             found = sequences.near("", prefix, number)
-            keys[f"{prefix}:{number}"] = found[0].path if len(found) == 1 else ""
+            keys[number_key(prefix, number)] = found[0].path if len(found) == 1 else ""
     return keys

@@ -117,8 +117,7 @@ class SourcedGraph(Graph):
                 problems.append(
                     finding("broken-link", note.path, link.line, message, written, as_warning=soft)
                 )
-            is_clear = found and len(found) == 1
-            links.append(link._replace(place=found[0]) if found and is_clear else link)
+            links.append(link._replace(place=found[0]) if found and len(found) == 1 else link)
         for url, line in urls:
             if web_link := self._web_link((url, line)):
                 _add_link(links, web_link)

@@ -49,10 +49,8 @@ class NoteStore:
 
     def for_workspace(self, other: Workspace) -> "NoteStore":
         """Return a store for an earlier config, which leaves this one's cache as it is."""
-        is_alike = (other.dirs, _settings(other)) == (
-            self._workspace.dirs,
-            _settings(self._workspace),
-        )
+        own = self._workspace
+        is_alike = other.dirs == own.dirs and _settings(other) == _settings(own)
         return self if is_alike else NoteStore(other, "earlier-notes")
 
     def documents(self, snapshot: Snapshot) -> dict[str, Note]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.limits import MAX_FILE_BYTES
-from kmgen.core.text import NotTextError, decode
+from kmgen.core.text import NotTextError, decode, line_finder
 from kmgen.git.ignoring import ignored_paths
 from kmgen.graph.graph import Graph
 from kmgen.memory import block
@@ -17,7 +17,6 @@ from kmgen.notes.document import Document
 from kmgen.notes.links import rewriter
 from kmgen.notes.links.finder import markdown_links
 from kmgen.workspace import places
-from kmgen.workspace.workspace import Workspace
 
 _URL = r"[A-Za-z][\w+.-]+:|//"
 
@@ -41,7 +40,7 @@ def read_memory_file(graph: Graph, file: str | None) -> MemoryFile:
     root = os.path.realpath(workspace.root)
     # A home folder is the user's own, and so are its symlinks.
     in_project = places.holds(root, given) and not (file and places.is_home_or_root(root))
-    if in_project and (not places.holds(root, real) or _is_personal(workspace, real)):
+    if in_project and (not places.holds(root, real) or places.is_personal_outside(real, root)):
         raise KmgenError(
             f"{shown} leads out of the project by a symlink, which kmgen does not follow. "
             "If you mean that file, name it by its real path."
@@ -52,7 +51,7 @@ def read_memory_file(graph: Graph, file: str | None) -> MemoryFile:
 def _shared_path(graph: Graph, real: str) -> str | None:
     workspace = graph.workspace
     root = os.path.realpath(workspace.root)
-    if not places.holds(root, real) or _is_personal(workspace, real):
+    if not places.holds(root, real) or places.is_personal_outside(real, root):
         return None
     path = workspace.path_of(real)
     # With no repo, or the home folder as one, only the notes folder is known to be shared.
@@ -60,11 +59,6 @@ def _shared_path(graph: Graph, real: str) -> str | None:
         return None
     ignored = workspace.repo and (path.startswith(".git/") or ignored_paths(workspace.repo, [path]))
     return None if ignored or graph.members.is_private(path) else path
-
-
-def _is_personal(workspace: Workspace, real: str) -> bool:
-    own = places.kmgraph_folder()
-    return places.holds(own, real) and not places.holds(own, workspace.root)
 
 
 def _text(real: str, shown: str) -> str:
@@ -77,8 +71,7 @@ def _text(real: str, shown: str) -> str:
     except NotTextError as error:
         raise KmgenError(f"{shown} can't be read: {error}. Give Markdown text.") from None
     if problem := find_blocks(text)[1]:
-        line = text.count("\n", 0, problem.offset) + 1
-        raise KmgenError(f"{shown}:{line}: {problem.message}")
+        raise KmgenError(f"{shown}:{line_finder(text)(problem.offset)}: {problem.message}")
     return text
 
 

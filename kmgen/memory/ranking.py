@@ -15,7 +15,7 @@ from kmgen.graph.view import NoteView
 from kmgen.notes import markup
 from kmgen.notes.document import Document
 from kmgen.notes.links.rewriter import rewrite
-from kmgen.notes.note import RETIRED, Note
+from kmgen.notes.note import Note
 from kmgen.notes.passages import ITEM, PARAGRAPH, Passage, read_sections
 from kmgen.sensitive.scanner import Patterns, find_sensitive
 
@@ -46,7 +46,7 @@ def line_cost(line: str) -> int:
 def line_for(graph: Graph, view: NoteView) -> str:
     """Return a note's line in the memory block."""
     word = "decision" if view.kind == "adr" else view.kind
-    if view.status == "proposed" or view.status in RETIRED:
+    if view.status == "proposed" or view.retired:
         word = f"{view.status} {word}"
     line = f"- {markup.link(view.label, view.path, graph.workspace.home.dir)} · {word}"
     text = graph.block_summary(view)

@@ -67,6 +67,12 @@ def find_blocks(
     return blocks, None
 
 
+def without_blocks(text: str) -> str:
+    for block in reversed(find_blocks(text)[0]):
+        text = text[: block.start] + text[block.end :]
+    return text
+
+
 def _code_spans(text: str) -> list[tuple[int, int]]:
     from kmgen.notes.front_matter import read_front_matter
     from kmgen.notes.markdown import parse_body

@@ -8,6 +8,9 @@ LABEL = r"(?:\\.|[^\\\[\]]|\[(?:\\.|[^\\\[\]])*\])+"
 LINK = rf"\[({LABEL})\]\(([^\s()]+)\)"
 """Matches a link written by `link`, even after a formatter ran. Captures label and address."""
 
+WRAP = r"\n +(?![-*+] )(?=\S)"
+"""Matches where a formatter has wrapped a list item."""
+
 # Escape only what is necessary, as formatters do, so that they leave the result unchanged.
 _SPECIAL = r"[\\`*\[\]<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)"
 # Terminal escapes, and the controls that make text read in another order than it is stored.

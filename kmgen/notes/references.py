@@ -38,6 +38,17 @@ def read_reference(text: str) -> tuple[str, int] | None:
     return "-".join(words), int(found[4])
 
 
+def number_key(prefix: str, number: int) -> str:
+    """Return the key under which citations look a record up, such as `ACME:7` or `:7`."""
+    return f"{prefix}:{number}"
+
+
+def short_prefixes(prefix: str) -> set[str]:
+    """Return the prefixes that may stand for this one: `ACME-PAY`, `PAY`, and none."""
+    words = prefix.split("-")
+    return {"-".join(words[start:]) for start in range(len(words) + 1)}
+
+
 def page_key(address: str) -> str:
     """Drop what differs between a file's path and the address of its page on a site."""
     page = r"(?:/(?:readme|index))?(?:\.(?:mdx?|markdown|rst|adoc|html))?$"

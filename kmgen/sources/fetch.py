@@ -32,11 +32,11 @@ class Fetched(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-Progress = Callable[[Fetched, int, int], None]
+OnFetched = Callable[[Fetched, int, int], None]
 """Called as each source ends, with the number done and the total."""
 
 
-def fetch(workspace: Workspace, progress: Progress, *, update: bool = False) -> list[Fetched]:
+def fetch(workspace: Workspace, on_fetched: OnFetched, *, update: bool = False) -> list[Fetched]:
     """Fetch the sources and pin them. One that fails keeps its old pin, and stops no other."""
     repo = workspace.require_repo("`kmgen fetch`")
     file = workspace.absolute(LOCK_FILE)
@@ -44,7 +44,7 @@ def fetch(workspace: Workspace, progress: Progress, *, update: bool = False) -> 
         before = read_if_present(file)
         lock = pins.Lock(before)
         fetcher = _Fetcher(repo, lock, scratch, update)
-        results = list(_in_parallel(fetcher.fetch, workspace.config.sources, progress))
+        results = list(_in_parallel(fetcher.fetch, workspace.config.sources, on_fetched))
         after = pins.lock_text(line for each in results for line in _lines(each, lock))
         is_empty = after == pins.lock_text([])
         if after != (before or b"").replace(b"\r\n", b"\n") and not (is_empty and before is None):
@@ -82,12 +82,12 @@ def _lines(result: Fetched, lock: pins.Lock) -> list[str]:
 def _in_parallel(
     work: Callable[[SourceSettings], Fetched],
     sources: tuple[SourceSettings, ...],
-    progress: Progress,
+    on_fetched: OnFetched,
 ) -> Iterator[Fetched]:
     pool = ThreadPoolExecutor(_AT_ONCE)
     try:
         for done, future in enumerate(as_completed([pool.submit(work, s) for s in sources]), 1):
-            progress(future.result(), done, len(sources))
+            on_fetched(future.result(), done, len(sources))
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)

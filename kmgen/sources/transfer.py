@@ -99,8 +99,7 @@ class Transfer:
 def _matching(pattern: str, folders: set[str]) -> list[str]:
     if (literal := paths.join("", pattern.strip("/"))) in folders:
         return [literal]
-    found = set(filter(Globs([f"/{literal}"]).matches, folders))
-    return sorted(each for each in found if paths.folder_of(each) not in found)
+    return Globs([f"/{literal}"]).outermost(folders)
 
 
 def _located(locate: Callable[[str], str], config: Config) -> Workspace:

@@ -41,9 +41,8 @@ def with_merged_blocks(
             versions = _replace_block(path, versions, layout, merged)
             if provenance and merged:
                 # A line that joins both sides' changes is in neither parent.
-                provenance.record(
-                    set(merged.split("\n")).difference(*((i or "").split("\n") for i in inners))
-                )
+                known = {line for inner in inners for line in (inner or "").split("\n")}
+                provenance.record(set(merged.split("\n")) - known)
     inners = [_block_text(data, block.LAYOUT) for data in versions]
     if len(set(inners)) > 1:
         base, ours, theirs = (None if i is None else _entry_lines(i, block.LAYOUT) for i in inners)

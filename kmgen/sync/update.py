@@ -35,9 +35,10 @@ def sync(
         stamps = _backfill(graph, workspace.require_repo("--backfill"), warn) if backfill else []
         if stamp and workspace.repo and workspace.config.stamp:
             stamps += stamp_edits(graph, Change.uncommitted(workspace.repo))
+        edits = stamps
         if workspace.rebuilds_here():
             warn_if_incomplete(graph, warn)
-        edits = with_generated_edits(graph, stamps) if workspace.rebuilds_here() else stamps
+            edits = with_generated_edits(graph, stamps)
         on_disk = (edit for edit in edits if edit.path not in tree.sparse_paths)
         before, after = writer.prepare(workspace, on_disk, warn, tree.filters)
         before, after = before | old_config, after | new_config

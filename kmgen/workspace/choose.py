@@ -7,7 +7,7 @@ from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, Config
 from kmgen.core.errors import KmgenError, Warn
 from kmgen.git.repo import find_repo
 from kmgen.workspace import personal, places, registry, registry_file
-from kmgen.workspace.collection import PERSONAL, Collection
+from kmgen.workspace.collection import PERSONAL, PROJECT, Collection
 from kmgen.workspace.folders import configured_dirs, with_configured_dirs, with_folders
 from kmgen.workspace.project import config_in, project_workspace
 from kmgen.workspace.registry import Entry
@@ -49,7 +49,7 @@ def entry_workspace(entry: Entry) -> Workspace:
         repo = None
     root = repo.root if repo else _configured_root(folder)
     config = config_in(root) if root else Config(dirs=(".",))
-    name = f"named {entry.name}" if entry.name in ("project", PERSONAL) else entry.name
+    name = f"named {entry.name}" if entry.name in (PROJECT, PERSONAL) else entry.name
     project = Workspace(root or folder, (Collection("", name),), config, repo)
     workspace = with_folders(project, [folder], f"Knowledge base '{name}'")
     # A project is registered by its first folder, which stands for them all.

@@ -15,7 +15,7 @@ from kmgen.git import history
 from kmgen.git.code_files import tracked_files
 from kmgen.git.repo import Repo, find_repo
 from kmgen.git.worktree import WorkTree
-from kmgen.notes.blocks import find_blocks
+from kmgen.notes.blocks import without_blocks
 from kmgen.workspace import places
 
 _DAYS = 30
@@ -166,14 +166,10 @@ def _digest(path: str) -> bytes:
     digest = hashlib.sha256()
     with open(path, encoding="latin-1") as file:
         while text := file.read(MAX_FILE_BYTES):
-            digest.update((_without_blocks(text) if paths.is_markdown(path) else text).encode())
+            if paths.is_markdown(path):
+                text = without_blocks(text).rstrip("\n")
+            digest.update(text.encode())
     return digest.digest()
-
-
-def _without_blocks(text: str) -> str:
-    for block in reversed(find_blocks(text)[0]):
-        text = text[: block.start] + text[block.end :]
-    return text.rstrip("\n")
 
 
 def _disk_activity(files: Iterable[str]) -> str:

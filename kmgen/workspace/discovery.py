@@ -46,7 +46,7 @@ _LIKELY_NAMES = {
     POSTMORTEMS: r"incidents?|(?:incident )?reports|retros|retrospectives|rcas?|outages",
 }
 _BROAD_NAMES = DOC_FOLDERS | {"arch", "records", "reports"}
-_NOT_THE_TEAMS = re.compile(
+_FOREIGN_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:(?:[^/]*[-_.])?(?:tests?|fixtures?|testdata|examples?|samples?|templates?)_*"
     r"|(?:tests?|fixtures?|examples?|samples?)[-_][^/]*|e2e|evals?|__\w+__|demos?|skeletons?"
     r"|boilerplates?|scaffolds?|skills|[^/]*\{\{[^/]*|_?vendor(?:s|ed)?|third[-_]?party|3rdparty"
@@ -94,20 +94,18 @@ def discover_among(workspace: Workspace, files: list[str]) -> list[Found]:
 
 def _relevant_files(workspace: Workspace, files: list[str]) -> tuple[list[str], list[str]]:
     """Return the team's own documents, and the config files of other tools."""
-    endings, excluded = (
-        (*paths.DOCUMENT_SUFFIXES, *_TOOL_CONFIGS),
-        Exclusions(workspace.config.exclude),
-    )
+    endings = (*paths.DOCUMENT_SUFFIXES, *_TOOL_CONFIGS)
+    excluded = Exclusions(workspace.config.exclude)
     candidates = sorted({path for path in files if path.lower().endswith(endings)})
-    own = {f for f in set(map(paths.folder_of, candidates)) if not _is_someone_elses(f)}
+    own = {f for f in set(map(paths.folder_of, candidates)) if not _is_foreign(f)}
     kept = [p for p in candidates if paths.folder_of(p) in own and not excluded.matches(p)]
     configs = [path for path in kept if paths.name_of(path) in _TOOL_CONFIGS]
     return [path for path in kept if paths.is_document(path)], configs
 
 
-def _is_someone_elses(folder: str) -> bool:
+def _is_foreign(folder: str) -> bool:
     # A record's own folder, such as `0007-load-tests`, may have any words in its name.
-    return any(not each[0].lstrip("/")[0].isdigit() for each in _NOT_THE_TEAMS.finditer(folder))
+    return any(not each[0].lstrip("/")[0].isdigit() for each in _FOREIGN_FOLDER.finditer(folder))
 
 
 def _documents_below(documents: list[str]) -> dict[str, list[str]]:
@@ -189,13 +187,13 @@ def _from_contents(
         if len(coded) < 2 or 2 * len(coded) < len(files):
             continue
         if holds := _what_most_hold(workspace, coded):
-            yield Found(_above_shelves(folder), holds, "by its files")
+            yield Found(_above_groups(folder), holds, "by its files")
         if not (budget := budget - 1):
             return
 
 
 def _what_most_hold(workspace: Workspace, files: list[str]) -> str:
-    if all(names.read_name(_stem(path)).says_adr for path in _spread(files)):
+    if all(names.read_name(names.naming_stem(path)).says_adr for path in _spread(files)):
         return DECISIONS
     read = [evidence.reads_as(workspace.absolute(path)) for path in _spread(files)]
     counts = {holds: sum(holds in each for each in read) for holds in evidence.KINDS}
@@ -203,27 +201,20 @@ def _what_most_hold(workspace: Workspace, files: list[str]) -> str:
     return holds if 2 * counts[holds] > len(read) else ""
 
 
-def _above_shelves(folder: str) -> str:
-    """Go up from a folder that only sorts records by year or status, such as `accepted/2024`."""
+def _above_groups(folder: str) -> str:
+    """Go up from a folder that only groups records by year or status, such as `accepted/2024`."""
     name = fold(paths.name_of(folder))
-    is_shelf = name in STATUS_WORDS or re.fullmatch(r"20\d\d(?: \d\d)?|\d\d", name)
+    is_group = name in STATUS_WORDS or re.fullmatch(r"20\d\d(?: \d\d)?|\d\d", name)
     parent = paths.folder_of(folder)
     is_broad = not parent or paths.name_of(parent).lower() in DOC_FOLDERS
-    return _above_shelves(parent) if is_shelf and not is_broad else folder
+    return _above_groups(parent) if is_group and not is_broad else folder
 
 
 def _without_overlaps(found: dict[str, Found]) -> Iterator[Found]:
     """Drop each folder that lies in another, since its files are read with the outer one's."""
     for folder, each in found.items():
-        above = folder
-        while above and (above := paths.folder_of(above)) not in found:
-            pass
-        if above == folder or above not in found:
+        if not folder or found.keys().isdisjoint(["", *paths.folders_above(folder)]):
             yield each
-
-
-def _stem(path: str) -> str:
-    return names.naming_stem(path)
 
 
 def _listing_folder(path: str) -> str:
@@ -244,9 +235,7 @@ def _may_be_record(path: str, folder: str) -> bool:
 
 def _is_coded(path: str) -> bool:
     """Whether a file is named like a record: with a date, or a number that is no chapter's."""
-    return bool(
-        re.match(r"(?i)(?:[a-z]{1,8}[-_ ]?)?\d{3}|(?:adr|rfc|[a-z]{1,3}p)[-_ ]?\d", _stem(path))
-    )
+    return bool(_CODED.match(names.naming_stem(path)))
 
 
 def _spread(files: list[str]) -> list[str]:

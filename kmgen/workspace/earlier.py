@@ -43,6 +43,5 @@ def _emptied(workspace: Workspace, patterns: tuple[str, ...], difference: Differ
     globs = [f"/{each}" for each in patterns if "*" in each]
     if not (globs and difference.gone):
         return []
-    folders = set(filter(Globs(globs).matches, folders_of(difference.gone)))
-    tops = (folder for folder in sorted(folders) if paths.folder_of(folder) not in folders)
+    tops = Globs(globs).outermost(folders_of(difference.gone))
     return [folder for folder in tops if not os.path.isdir(workspace.absolute(folder))]

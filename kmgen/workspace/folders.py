@@ -51,8 +51,8 @@ def expand(workspace: Workspace, pattern: str, start: str = "") -> list[str]:
     if "**" in pattern and workspace.repo:
         # Git's list leaves out node_modules and the like, which are slow to walk.
         wanted = Globs(["/" + paths.join(workspace.path_of(start), pattern)])
-        folders = set(filter(wanted.matches, folders_of(all_files(workspace.repo))))
-        return [workspace.absolute(f) for f in sorted(folders) if paths.folder_of(f) not in folders]
+        folders = wanted.outermost(folders_of(all_files(workspace.repo)))
+        return list(map(workspace.absolute, folders))
     import glob
 
     matches = glob.glob(os.path.join(pattern, ""), root_dir=start, recursive=True)
@@ -69,8 +69,7 @@ def _collection_dir(workspace: Workspace, folder: str, source: str, anywhere: bo
             f"{source} points to {folder}, which is not a folder of the project at "
             f"{workspace.root}. Choose one inside it, or run kmgen from the other project."
         )
-    personal = places.kmgraph_folder()
-    if places.holds(personal, folder) and not places.holds(personal, workspace.root):
+    if places.is_personal_outside(folder, workspace.root):
         raise KmgenError(f"{source} points to your personal notes in {folder}. Use --user.")
     if os.path.isfile(folder):
         raise KmgenError(f"{source} points to the file {path}. Give the folder that has the notes.")

@@ -14,13 +14,16 @@ from kmgen.workspace.collection import Source
 _HEADER = "# Written by `kmgen fetch`. Each line has a source's name, commit, rev and url.\n"
 
 
+_PIN = r"(\S+)\s+([0-9a-f]{40}|[0-9a-f]{64})(?:\s+(\S+)(?:\s+(.*))?)?"
+
+
 class Lock:
     def __init__(self, data: bytes | None) -> None:
         self._pins: dict[tuple[str, ...], set[str]] = {}
         for line in text_or_empty(data or b"").splitlines():
-            name, commit, *rest = *line.strip().split(None, 3), "", ""
-            if len(commit) in (40, 64) and not commit.strip("0123456789abcdef"):
-                self._pins.setdefault((name, *rest[:2]), set()).add(commit)
+            if pin := re.fullmatch(_PIN, line.strip()):
+                name, commit, rev, url = pin.groups("")
+                self._pins.setdefault((name, rev, url), set()).add(commit)
 
     def commits(self, source: SourceSettings) -> list[str]:
         """Return the pins for this url and rev. A merge conflict leaves more than one."""

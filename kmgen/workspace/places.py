@@ -24,6 +24,12 @@ def holds(folder: str, path: str) -> bool:
     return inner.startswith(outer)
 
 
+def is_personal_outside(path: str, root: str) -> bool:
+    """Return whether a real path is in `~/.kmgraph`, though the project at `root` is not."""
+    own = kmgraph_folder()
+    return holds(own, path) and not holds(own, root)
+
+
 def is_symlink_into_personal(path: str) -> bool:
     """Return whether an absolute path reaches `~/.kmgraph` only through a symlink."""
     own, typed = kmgraph_folder(), os.path.normpath(path)

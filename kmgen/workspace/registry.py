@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kmgen.core.errors import KmgenError, did_you_mean
 from kmgen.core.files import read_if_present
 from kmgen.workspace import places, registry_file
-from kmgen.workspace.collection import PERSONAL
+from kmgen.workspace.collection import PERSONAL, PROJECT
 from kmgen.workspace.registry_file import Table
 
 ID_FILE = ".kmgraph-id"
@@ -161,7 +161,7 @@ def _validate(name: str, folder: str, type: str) -> None:
         )
     if not name or name != name.strip() or not name.isprintable():
         raise KmgenError(f"{name!r} is not a valid name. Use a plain name, such as `billing`.")
-    if name == "project" or (name == PERSONAL and type != PERSONAL):
+    if name == PROJECT or (name == PERSONAL and type != PERSONAL):
         raise KmgenError(f"The name '{name}' is reserved. Choose another.")
     if type != PERSONAL and places.holds(places.kmgraph_folder(), folder):
         raise KmgenError(f"{folder} is in your personal knowledge base. Use --user.")

@@ -75,11 +75,9 @@ def check(context: CheckContext) -> Iterator[Finding]:
             found = finding(
                 "broken-link", document.path, link.line, message, link.target, as_warning=as_warning
             )
-            yield (
-                found
-                if moved_to is not None
-                else _allowing_for_site(context, document, link, found)
-            )
+            if moved_to is None:
+                found = _allowing_for_site(context, document, link, found)
+            yield found
 
 
 def _allowing_for_site(context: CheckContext, source: Note, link: Link, found: Finding) -> Finding:
@@ -118,10 +116,9 @@ def _had_target(context: CheckContext, source: Note, link: Link) -> bool:
 def _ambiguous_numbers(graph: Graph, document: Note) -> Iterator[Finding]:
     """Report an `ADR-7` that could be in several collections. It links to none of them."""
     for link in document.links if len(graph.workspace.dirs) > 1 else ():
-        is_number = link.form == NUMBER
-        found = (
-            graph.resolver.numbered(document, link.target, link.word_before) if is_number else []
-        )
+        if link.form != NUMBER:
+            continue
+        found = graph.resolver.numbered(document, link.target, link.word_before)
         if len(collections := dict.fromkeys(note.collection for note in found)) > 1:
             names = (short_name(graph.workspace.dirs, each) for each in collections)
             choices = " or ".join(f"`{name}:{link.target}`" for name in names)

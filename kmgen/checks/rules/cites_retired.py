@@ -30,7 +30,7 @@ from kmgen.core.finding import Finding, finding
 from kmgen.git.code_files import vendored_or_generated
 from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
-from kmgen.notes.note import RETIRED, Note
+from kmgen.notes.note import Note
 
 _NEARBY_LINES = 2
 _MIGRATION_FOLDERS = {"migrations", "migrate"}
@@ -66,8 +66,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
 
 
 def _message(graph: Graph, note: Note) -> str:
-    state = note.status if note.status in RETIRED else "superseded"
     shown, current = graph.workspace.display_path, graph.live_successors(note)
     successors = " and ".join(f"{each.label} ({shown(each.path)})" for each in current)
     advice = f"Follow and cite {successors} instead." if successors else "Review this code."
-    return f"This cites {note.label} ({shown(note.path)}), which is {state}. {advice}"
+    return f"This cites {note.label} ({shown(note.path)}), which is {note.status}. {advice}"

@@ -35,7 +35,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         skipped: list[str] = []
         cache = "drift-before" if parent else "drift"
         found = drifted(graph.workspace, head, governors, cache, skipped.append)
-        # It is no news in a change, and `check` reports it.
+        # A change is not the cause of this, so only a full `check` reports it.
         if skipped and not context.change:
             message = (
                 f"Drift was not measured for {pluralize(len(skipped), 'note')}, because this "

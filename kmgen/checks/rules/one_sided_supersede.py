@@ -49,9 +49,8 @@ def is_fixable(graph: Graph, old: str, new: str) -> bool:
     """Whether the missing side can be written without a person's judgement."""
     succession, notes = graph.succession, graph.notes
     edges = succession.replacements[old, new]
-    if succession.scopes.get((old, new)) or paths.other_format(
-        new if edges[0].source == old else old
-    ):
+    to_edit = new if edges[0].source == old else old
+    if succession.scopes.get((old, new)) or paths.other_format(to_edit):
         return False
     if edges[0].source == old:
         return notes[old].status == "superseded"

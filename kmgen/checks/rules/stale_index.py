@@ -28,7 +28,7 @@ from kmgen.core.text import decode
 from kmgen.graph.graph import Graph
 from kmgen.graph.sequences import listing_folder, record_key
 from kmgen.notes.dialects.vocabulary import PARTIAL_WORDS, STATUS_WORDS, find_word, fold
-from kmgen.notes.note import INDEX, RETIRED, Note
+from kmgen.notes.note import INDEX, Note
 
 _OUT_OF_USE = {"deprecated", "superseded"}
 _ABANDONED_AFTER = 10
@@ -50,7 +50,7 @@ def check(context: CheckContext) -> Iterator[Finding]:
         if len(listed) >= 2 and len(listed) * 2 > len(records):
             linked = {edge.target for edge in graph.edges_from(index) if edge.link.place}
             unlinked = [note for note in records if note.path not in linked]
-            yield from _missing(index, max(rows), unlinked, listed)
+            yield from _missing(graph, index, max(rows), unlinked, listed)
             yield from _wrong_statuses(index, lines, rows)
 
 
@@ -65,17 +65,17 @@ def _rows(graph: Graph, index: Note, lines: list[str], records: set[str]) -> dic
 
 
 def _missing(
-    index: Note, line: int, records: list[Note], listed: dict[str, Note]
+    graph: Graph, index: Note, line: int, records: list[Note], listed: dict[str, Note]
 ) -> Iterator[Finding]:
     # A list of the decisions in force may leave out the retired ones.
-    lists_retired = any(note.status in RETIRED for note in listed.values())
+    lists_retired = any(graph.is_retired(note) for note in listed.values())
     # A draft is often not listed until it has a number.
     all_numbered = all(note.number is not None for note in listed.values())
     names, keys = [], set(map(record_key, listed))
     for note in records:
         if all_numbered and note.number is None:
             continue
-        if note.path in listed or (note.status in RETIRED and not lists_retired):
+        if note.path in listed or (graph.is_retired(note) and not lists_retired):
             continue
         if record_key(note.path) not in keys:
             names.append(paths.name_of(note.path))

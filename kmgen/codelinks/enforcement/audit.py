@@ -8,6 +8,7 @@ from kmgen.codelinks.enforcement import scan
 from kmgen.codelinks.enforcement.problems import find_problems
 from kmgen.codelinks.enforcement.rules import (
     NoteRule,
+    enabled_rules,
     files_by_rule,
     rules_in_force,
     stated_rules,
@@ -17,7 +18,6 @@ from kmgen.graph.derived import with_sources
 from kmgen.graph.graph import Graph
 from kmgen.notes.allow import AllowComment
 from kmgen.notes.code_rule import FROZEN, MUST_ALSO_CHANGE
-from kmgen.notes.note import RETIRED
 
 
 class RuleAudit(NamedTuple):
@@ -45,7 +45,7 @@ def rules_to_audit(graph: Graph) -> list[NoteRule]:
     undecided = [
         rule
         for note in graph.notes.values()
-        if note.rules and graph.view(note).status not in RETIRED
+        if note.rules and not graph.is_retired(note)
         for rule in stated_rules(note)
     ]
     return list(dict.fromkeys([*rules_in_force(graph), *undecided]))
@@ -55,7 +55,7 @@ def audit(graph: Graph, rules: Iterable[NoteRule] | None = None) -> list[RuleAud
     """Run rules on every file of the graph's snapshot: by default, `rules_to_audit`."""
     workspace, snapshot, in_force = graph.workspace, graph.snapshot, rules_in_force(graph)
     rules = rules_to_audit(graph) if rules is None else rules
-    rules = [rule for rule in rules if workspace.config.rules.get(rule.entry.reported_as) != "off"]
+    rules = enabled_rules(workspace.config, rules)
     files = files_by_rule(workspace, rules, snapshot.all_paths if rules else ())
     skipped, texts = Skipped(), Texts(snapshot)
     for rule, why in find_problems(workspace, snapshot, files).items():

@@ -1,15 +1,17 @@
-"""Find the violations that a change brings. What any parent already had is not its doing."""
+"""Find the violations that a change brings. Those that a parent already had do not count."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
 
 from kmgen.codelinks.enforcement import scan
 from kmgen.codelinks.enforcement.problems import find_problems
-from kmgen.codelinks.enforcement.rules import NoteRule, files_by_rule, matches_any
+from kmgen.codelinks.enforcement.rules import NoteRule, enabled_rules, files_by_rule, matches_any
 from kmgen.codelinks.enforcement.scan import Skipped, Texts, Violation
+from kmgen.codelinks.enforcement.syntax import Hit
 from kmgen.core import patterns
+from kmgen.core.paths import name_of
 from kmgen.git.change import Change, Difference
 from kmgen.git.code_files import is_in_commit
 from kmgen.git.parents import is_amending
@@ -47,21 +49,21 @@ def find_violations(
     rules: Sequence[NoteRule],
     within: Iterable[str] | None = None,
 ) -> Verdict:
-    """Judge a change, or only its part `within` some files. `snapshot` shows its result."""
+    """Check a change, or only its part `within` some files. `snapshot` shows its result."""
     touched = frozenset.intersection(*(each.touched for each in change.differences))
     touched = touched if within is None else touched.intersection(within)
-    rules = [rule for rule in rules if workspace.config.rules.get(rule.entry.reported_as) != "off"]
+    rules = enabled_rules(workspace.config, rules)
     files = {rule: own for rule, own in files_by_rule(workspace, rules, touched).items() if own}
     if not files:
         return Verdict([], {})
-    judge = _Judge(workspace, snapshot, change)
+    finder = _ViolationFinder(workspace, snapshot, change)
     for rule, why in find_problems(workspace, snapshot, files).items():
-        judge.skipped.add(rule, why)
+        finder.skipped.add(rule, why)
         del files[rule]
-    return Verdict(judge.violations(files), judge.skipped.reasons)
+    return Verdict(finder.violations(files), finder.skipped.reasons)
 
 
-class _Judge:
+class _ViolationFinder:
     def __init__(self, workspace: Workspace, snapshot: Snapshot, change: Change) -> None:
         self._workspace, self._snapshot, self._change = workspace, snapshot, change
         self._texts, self.skipped = Texts(snapshot), Skipped()
@@ -143,7 +145,7 @@ class _Judge:
             for rule, path in shared:
                 name = parent.old_name(path)
                 before = old.get((rule, name), [])
-                if rule.entry.kind == MUST_BE_NAMED and _base(name) != _base(path):
+                if rule.entry.kind == MUST_BE_NAMED and name_of(name) != name_of(path):
                     continue
                 # What can't be compared with its parent can't be called new.
                 is_known = (rule, name) not in self.skipped.files
@@ -158,15 +160,9 @@ class _Judge:
             # Of several that read the same, blame the one on an added line.
             added = {each.line for each in self._change.added_lines([now[0].path])}
             now = sorted(now, key=lambda each: each.hit.line in added)
-        for field in ("code", "outline"):
-            spare: dict[str, list[Violation]] = {}
-            for each in before:
-                spare.setdefault(getattr(each.hit, field), []).append(each)
-            if field == "outline":
-                spare.pop("", None)
-            now = [e for e in now if not ((old := spare.get(getattr(e.hit, field))) and old.pop())]
-            before = [each for rest in spare.values() for each in rest]
-        return set(now)
+        now, before = _unpaired(now, before, lambda hit: hit.code)
+        with_outlines = [each for each in before if each.hit.outline]
+        return set(_unpaired(now, with_outlines, lambda hit: hit.outline)[0])
 
     def _frozen(self, rules: Files) -> Iterator[Violation]:
         paths = {path for own in rules.values() for path in own}
@@ -209,10 +205,10 @@ class _Judge:
         return found
 
     @cached_property
-    def _branch(self) -> "_Judge | None":
-        """A judge of the whole branch, if this one sees only its last step."""
+    def _branch(self) -> "_ViolationFinder | None":
+        """A finder for the whole branch, if this one sees only its last step."""
         whole = self._change.with_its_branch()
-        return _Judge(self._workspace, self._snapshot, whole) if whole else None
+        return _ViolationFinder(self._workspace, self._snapshot, whole) if whole else None
 
     def _without_new_exception(self, found: list[Violation]) -> list[Violation]:
         """An exception to a rule on changes covers the change that adds it, and no later one."""
@@ -225,15 +221,27 @@ class _Judge:
         return scan.apply_exceptions(found, comments)[0]
 
 
+def _unpaired(
+    now: list[Violation], before: list[Violation], key: Callable[[Hit], str]
+) -> tuple[list[Violation], list[Violation]]:
+    """Pair new and old violations that have the same key, and return what is left of each."""
+    spare: dict[str, list[Violation]] = {}
+    for each in before:
+        spare.setdefault(key(each.hit), []).append(each)
+    new = []
+    for each in now:
+        if old := spare.get(key(each.hit)):
+            old.pop()
+        else:
+            new.append(each)
+    return new, [each for rest in spare.values() for each in rest]
+
+
 def _grouped(violations: Iterable[Violation]) -> dict[tuple[NoteRule, str], list[Violation]]:
     groups: dict[tuple[NoteRule, str], list[Violation]] = {}
     for each in violations:
         groups.setdefault((each.rule, each.path), []).append(each)
     return groups
-
-
-def _base(path: str) -> str:
-    return path.rpartition("/")[2]
 
 
 def _line_counts(text: str) -> Counter[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from kmgen.codelinks.enforcement import scan
 from kmgen.codelinks.enforcement.problems import find_problems
-from kmgen.codelinks.enforcement.rules import NoteRule, files_by_rule, matches_any
+from kmgen.codelinks.enforcement.rules import NoteRule, enabled_rules, files_by_rule, matches_any
 from kmgen.codelinks.enforcement.scan import Skipped, Texts
 from kmgen.git.change import Change
 from kmgen.git.snapshot import Snapshot
@@ -29,7 +29,7 @@ def new_exceptions(
     workspace: Workspace, snapshot: Snapshot, change: Change, rules: Sequence[NoteRule]
 ) -> list[NewException]:
     """Return the new comments that lift a rule. One that only moved or was reworded is not new."""
-    rules = [rule for rule in rules if workspace.config.rules.get(rule.entry.reported_as) != "off"]
+    rules = enabled_rules(workspace.config, rules)
     covered = files_by_rule(workspace, rules, change.touched)
     paths, texts = {path for own in covered.values() for path in own}, Texts(snapshot)
     new = comments = _comments(paths, texts)
@@ -85,16 +85,18 @@ def _unmatched(now: set[_Placed], texts: Texts, paths: set[str], old: Texts) -> 
     """Pair each comment with an old one that has its reason, or else is on the same code."""
     new, spare = sorted(now), sorted(_comments(paths, old))
     # Pairs within a file come first, so that a copy is blamed and not its original.
-    for fields in ((0, 1, 2), (0, 1), (0, 2), (1,)):
-        then, keys = ([_key(*e, t, fields) for e in own] for own, t in ((spare, old), (new, texts)))
-        shared = Counter(then) & Counter(keys)
-        new, spare = _without(new, keys, shared.copy()), _without(spare, then, shared)
+    for fields in (("path", "reason", "code"), ("path", "reason"), ("path", "code"), ("reason",)):
+        old_keys = [_key(*each, old, fields) for each in spare]
+        new_keys = [_key(*each, texts, fields) for each in new]
+        shared = Counter(old_keys) & Counter(new_keys)
+        new, spare = _without(new, new_keys, shared.copy()), _without(spare, old_keys, shared)
     return new
 
 
-def _key(path: str, comment: AllowComment, texts: Texts, fields: tuple[int, ...]) -> object:
+def _key(path: str, comment: AllowComment, texts: Texts, fields: tuple[str, ...]) -> object:
     line = texts[path].split("\n", comment.covers)[comment.covers - 1]
-    values = path, comment.reason, "".join(re.findall(r"\w+", line.partition("kmgen:")[0]))
+    code = "".join(re.findall(r"\w+", line.partition("kmgen:")[0]))
+    values = {"path": path, "reason": comment.reason, "code": code}
     return comment.rule, *(values[each] for each in fields)
 
 

@@ -28,7 +28,7 @@ def change_findings(
         entry = each.rule.entry
         # The other change may still come in a later commit of the branch.
         is_early = entry.kind == MUST_ALSO_CHANGE and change.staged
-        message = f"{explain(each)} See {workspace.display_path(each.rule.note)}. {_way_out(each)}"
+        message = f"{explain(each)} See {workspace.display_path(each.rule.note)}. {_exception_advice(each)}"
         as_warning = is_early or entry.severity == WARNING
         place = (each.path, each.hit.line)
         subject = each.hit.value or entry.kind
@@ -48,7 +48,7 @@ def explain(violation: Violation) -> str:
     return f"{rule.entry.demand((value,) if value else None)} ({rule.label}). {advice}".rstrip()
 
 
-def _way_out(violation: Violation) -> str:
+def _exception_advice(violation: Violation) -> str:
     entry = violation.rule.entry
     comment = f"kmgen: allow {entry.reported_as} REASON"
     if violation.lacks_reason:

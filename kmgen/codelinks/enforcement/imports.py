@@ -146,12 +146,14 @@ def _script(root: "SgNode", path: str) -> Iterator[Import]:
         name = _string(source)
         bare = re.sub(_SCRIPT_ENDING, "", name)
         if re.match(r"\.\.?(?:/|$)", name):
-            yield from (Import(node, _beside(path, each), True) for each in {bare: 0, name: 0})
+            for each in dict.fromkeys((bare, name)):
+                yield Import(node, _beside(path, each), is_path=True)
         elif name.startswith(_ALIASES):
             yield Import(node, bare)
             yield Import(node, posixpath.join(_source_root(path), bare[2:]), is_path=True)
         elif name:
-            yield from (Import(node, each.removeprefix("node:")) for each in {name: 0, bare: 0})
+            for each in dict.fromkeys((name, bare)):
+                yield Import(node, each.removeprefix("node:"))
 
 
 def _go(root: "SgNode", path: str) -> Iterator[Import]:

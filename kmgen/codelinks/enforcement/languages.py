@@ -1,6 +1,7 @@
 """The language of a file, by its extension, and which syntax rules can read it."""
 
 from kmgen.codelinks.enforcement.rules import NoteRule
+from kmgen.core.paths import extension
 from kmgen.notes.code_rule import NO_IMPORT
 
 
@@ -45,10 +46,6 @@ _ON_REQUEST = _by_extension(
     yaml="yml yaml",
 )
 _WITHOUT_PARSER = "astro clj erl fs groovy jl m ml mm pl r svelte vb vue"
-
-
-def extension(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[2].lower() if "." in path else ""
 
 
 def language_of(rule: NoteRule, path: str) -> str | None:

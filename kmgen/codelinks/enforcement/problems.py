@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from kmgen.codelinks.enforcement import regexes, syntax
-from kmgen.codelinks.enforcement.languages import PROGRAMS, extension, language_of
+from kmgen.codelinks.enforcement.languages import PROGRAMS, language_of
 from kmgen.codelinks.enforcement.rules import NoteRule, files_by_rule, is_named
 from kmgen.codelinks.enforcement.syntax import Failure, Query, Source
 from kmgen.codelinks.glob_parts import positive
 from kmgen.core import patterns
+from kmgen.core.paths import extension
 from kmgen.core.terminal import join_some
 from kmgen.core.text import truncate
 from kmgen.git.snapshot import Snapshot

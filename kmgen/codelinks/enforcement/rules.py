@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from kmgen.codelinks.file_kinds import quotes_notes
 from kmgen.codelinks.glob_parts import fixed_start, positive
 from kmgen.codelinks.validity import has_valid_front_matter
+from kmgen.core.config import Config
 from kmgen.core.globs import Globs
+from kmgen.core.paths import name_of
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import derived, derived_cache, with_sources
 from kmgen.notes.code_rule import LINE_KINDS, CodeRule
@@ -69,6 +71,11 @@ def rules_in_force(graph: "Graph") -> list[NoteRule]:
     return [rule for note in notes for rule in enforced_rules(graph, note)]
 
 
+def enabled_rules(config: Config, rules: Iterable[NoteRule]) -> list[NoteRule]:
+    """Drop the rules whose findings `[rules]` turns off."""
+    return [rule for rule in rules if config.rules.get(rule.entry.reported_as) != "off"]
+
+
 def cached_rules_in_force(workspace: Workspace, snapshot: Snapshot) -> list[NoteRule]:
     """Like `rules_in_force`, but with a warm cache no note is loaded."""
     return list(map(NoteRule.from_row, derived(workspace, snapshot, _CACHE, _rows)))
@@ -103,7 +110,7 @@ def files_by_rule(
 def is_named(entry: CodeRule, path: str) -> bool:
     """Return whether a file meets `must_be_named`. Only a glob with a `/` sees its folders."""
     has_folders = any("/" in glob for glob in entry.values)
-    return matches_any(entry.values, path if has_folders else path.rpartition("/")[2])
+    return matches_any(entry.values, path if has_folders else name_of(path))
 
 
 def matches_any(globs: tuple[str, ...], path: str) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from kmgen.codelinks.enforcement import regexes, syntax
-from kmgen.codelinks.enforcement.languages import extension, language_of
+from kmgen.codelinks.enforcement.languages import language_of
 from kmgen.codelinks.enforcement.rules import NoteRule, is_named
 from kmgen.codelinks.enforcement.syntax import Failure, Hit, Query, Source
 from kmgen.codelinks.file_kinds import is_own_code
 from kmgen.core import patterns
+from kmgen.core.paths import extension
 from kmgen.core.terminal import join_some
 from kmgen.core.text import text_or_empty
 from kmgen.git.content import TOO_LARGE, Unreadable

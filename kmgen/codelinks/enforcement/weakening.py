@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from kmgen.codelinks.enforcement.rules import NoteRule, rules_in_force
+from kmgen.codelinks.enforcement.rules import NoteRule, enabled_rules, rules_in_force
 from kmgen.codelinks.enforcement.strictness import Comparison, demands, has_all_names, same_kind
 from kmgen.codelinks.validity import has_valid_front_matter
 from kmgen.core.config import CONFIG_FILE, LOCK_FILE
@@ -37,13 +37,14 @@ class _Loss(NamedTuple):
 def weakenings(graph: "Graph", change: Change, parents: Sequence["Graph"]) -> list[Weakening]:
     """Return what was weakened against every parent, so that a merge is blamed for neither side."""
     first, *others = (
-        list(dict.fromkeys(_Weakener(parent, graph, difference).find()))
+        list(dict.fromkeys(_WeakeningFinder(parent, graph, difference).find()))
         for parent, difference in zip(parents, change.differences, strict=True)
     )
-    return [each for each in first if all(each.path in {x.path for x in o} for o in others)]
+    elsewhere = [{each.path for each in found} for found in others]
+    return [each for each in first if all(each.path in paths for paths in elsewhere)]
 
 
-class _Weakener:
+class _WeakeningFinder:
     def __init__(self, before: "Graph", after: "Graph", difference: Difference) -> None:
         self._before, self._after, self._difference = before, after, difference
         self._comparison = Comparison(after.snapshot, difference)
@@ -51,8 +52,7 @@ class _Weakener:
         self._new_paths = {old: new for new, old in difference.renamed.items()}
 
     def find(self) -> Iterator[Weakening]:
-        levels = self._before.config.rules
-        old = [r for r in rules_in_force(self._before) if levels.get(r.entry.reported_as) != "off"]
+        old = enabled_rules(self._before.config, rules_in_force(self._before))
         if not old:
             return
         yield from self._in_config(old)
@@ -101,22 +101,22 @@ class _Weakener:
         if own and note and place == note.path and not has_all_names(note.repos, old.repos):
             then, now = (", ".join(each.repos) or "none" for each in (old, note))
             sentences.append(f"Its `repos` went from {then} to {now}.")
-        heirs = [note.path, *with_sources(self._after).view(note).current] if note else []
+        successors = [note.path, *with_sources(self._after).view(note).current] if note else []
         losses = [
             (rule._replace(entry=demand), loss)
             for rule in rules
             for demand in demands(rule.entry)
-            if (loss := self._loss(rule._replace(entry=demand), heirs, old))
+            if (loss := self._loss(rule._replace(entry=demand), successors, old))
         ]
         if losses:
             sentences += ["" if own else self._why_not_in_force(path, note), *_describe(losses)]
         if sentences:
             yield Weakening(place, line, old.label, " ".join(filter(None, sentences)))
 
-    def _loss(self, old: NoteRule, heirs: Sequence[str], note: Note) -> _Loss | None:
+    def _loss(self, old: NoteRule, successors: Sequence[str], note: Note) -> _Loss | None:
         """Say what became of one demand, or None if the rules in force still make it.
 
-        `heirs` are the paths of its note now, and of that note's successors.
+        `successors` has the path of its note now, and those of the notes that replace it.
         """
         compare = self._comparison
         keeping = [
@@ -125,10 +125,10 @@ class _Weakener:
             if any(compare.implies(each, old.entry) for each in demands(rule.entry))
         ]
         # An unrelated note may have the same rule for other code.
-        if not any(rule.note in heirs for rule in keeping) and (
+        if not any(rule.note in successors for rule in keeping) and (
             compare.lost(old, keeping, elsewhere=True) == compare.lost(old, [], elsewhere=True)
         ):
-            own = [rule for rule in self._rules if rule.note in heirs]
+            own = [rule for rule in self._rules if rule.note in successors]
             return _Loss(self._replacement(old.entry, own, note) or "no longer enforced")
         if lost := compare.lost(old, keeping, elsewhere=bool(note.repos)):
             return _Loss("no longer enforced", tuple(lost))

@@ -101,3 +101,10 @@ def test_an_audit_outside_git_says_that_it_saw_no_code(folder):
     folder.write("src/a.py", "print(1)\n")
     [found] = folder.findings("--audit", rule="unchecked")
     assert "not a git repository" in found["message"]
+
+
+def test_a_script_is_not_read_as_the_language_that_it_is_named_after(repo):
+    adr(repo, 1, governs=["src/**"], enforce=[NO_INFRA])
+    repo.write("src/v1.2/c", "#!/bin/sh\n")
+    repo.commit()
+    assert repo.findings(rule="unchecked") == []
