@@ -48,7 +48,7 @@ def _neighbours(graph: Graph) -> dict[str, dict[str, str]]:
     """Map each note to the notes it is linked with, and each of those to the relation, if any."""
     neighbours: dict[str, dict[str, str]] = defaultdict(dict)
     shared, wanted = graph.shared, graph.config.backlinks
-    for source, target, link in graph.edges if wanted != "none" else ():
+    for source, target, link in graph.block_edges if wanted != "none" else ():
         if source in shared and target in shared:
             if wanted == "lessons" and "lesson" not in (shared[source].kind, shared[target].kind):
                 continue

@@ -16,7 +16,7 @@ from kmgen.graph.store import NoteStore
 from kmgen.graph.succession import Edge as Edge
 from kmgen.graph.succession import Succession
 from kmgen.graph.view import NoteView
-from kmgen.notes.note import IMAGE, NOTE, RETIRED, Link, Note
+from kmgen.notes.note import IMAGE, LEFT_OUT, NOTE, RETIRED, Link, Note
 from kmgen.workspace.earlier import workspace_before
 from kmgen.workspace.folders import unconfigured_dirs
 from kmgen.workspace.membership import Membership
@@ -181,6 +181,17 @@ class Graph:
         corrected = self.succession.corrected
         return [corrected(edge) for note in linking for edge in self.edges_from(note)]
 
+    @cached_property
+    def block_edges(self) -> list[Edge]:
+        """The edges that generated blocks are built from, which at format 1 are older clones'."""
+        if self.config.format > 1:
+            return self.edges
+        return [
+            edge._replace(link=edge.link._replace(relation="")) if edge.link.at_format_1 else edge
+            for edge in self.edges
+            if edge.link.at_format_1 != LEFT_OUT
+        ]
+
     def edges_to(self, note: Note) -> list[Edge]:
         return self._incoming.get(note.path, [])
 
@@ -196,7 +207,7 @@ class Graph:
         """For each linked, shared note: 2 for a shared note that links it, 1 for one it links."""
         shared = self.shared
         weights: dict[str, int] = {}
-        for source, target in {edge[:2] for edge in self.edges}:
+        for source, target in {edge[:2] for edge in self.block_edges}:
             if source in shared and target in shared:
                 weights[source] = weights.get(source, 0) + 1
                 weights[target] = weights.get(target, 0) + 2

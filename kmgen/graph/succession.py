@@ -11,6 +11,7 @@ from kmgen.notes.note import (
     SUPERSEDED_BY,
     SUPERSEDES,
     TOUCHES,
+    UNTYPED,
     Link,
     Note,
 )
@@ -72,7 +73,8 @@ class Succession:
         pair = (target, source) if link.relation == SUPERSEDES else (source, target)
         if link.relation not in _AS_AMENDMENT or pair in self.replacements:
             return edge
-        return Edge(source, target, link._replace(relation=_AS_AMENDMENT[link.relation]))
+        link = link._replace(relation=_AS_AMENDMENT[link.relation], at_format_1=UNTYPED)
+        return Edge(source, target, link)
 
     def says_it_is_amended(self, note: Note) -> bool:
         """Whether the note's own words name an amendment, as `Partly superseded by ADR-9` does."""

@@ -41,6 +41,10 @@ TOUCHES = "touches"
 DIVIDES = "divides"
 """It has parts that are treated differently."""
 
+# What format 1 blocks make of an amendment that only a record's wording shows.
+UNTYPED = "untyped"
+LEFT_OUT = "left-out"
+
 RETIRED = ("rejected", "deprecated", "superseded")
 
 
@@ -67,6 +71,8 @@ class Link(NamedTuple):
     """For a NUMBER, the word that may name its collection."""
     quoted_title: str = ""
     """For a NUMBER, the title in `"ADR-7: Title"`."""
+    at_format_1: str = ""
+    """UNTYPED, or LEFT_OUT if only the amendment makes it a link. Older clones see no more."""
 
 
 class ConceptEntry(NamedTuple):

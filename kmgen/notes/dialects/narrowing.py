@@ -19,7 +19,7 @@ from kmgen.notes.dialects.targets import links_in_value
 from kmgen.notes.dialects.vocabulary import GRAMMAR, LABELS, STATUS_WORDS, fold, uncamel
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Span
-from kmgen.notes.note import AMENDED_BY, AMENDS, KEEPS, SUPERSEDED_BY, SUPERSEDES, Link
+from kmgen.notes.note import AMENDED_BY, AMENDS, KEEPS, LEFT_OUT, SUPERSEDED_BY, SUPERSEDES, Link
 
 Located = tuple[int, Link]
 
@@ -80,7 +80,10 @@ def with_scopes(
                 named = links_in_value(
                     document, path, document.text[start:end], start, scope, definite=False
                 )
-                links += [link._replace(scope=scope, definite=False) for link in named]
+                links += [
+                    link._replace(scope=scope, definite=False, at_format_1=LEFT_OUT)
+                    for link in named
+                ]
             for index in within:
                 links[index] = links[index]._replace(scope=scope or links[index].scope)
                 if links[index].relation in (SUPERSEDES, SUPERSEDED_BY):

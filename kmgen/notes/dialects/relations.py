@@ -20,7 +20,18 @@ from kmgen.notes.dialects.vocabulary import (
 from kmgen.notes.document import Document
 from kmgen.notes.front_matter import FieldNode, key_name
 from kmgen.notes.links.finder import body_links
-from kmgen.notes.note import AMENDED_BY, AMENDS, IMAGE, RELATED, SUPERSEDED_BY, SUPERSEDES, Link
+from kmgen.notes.note import (
+    AMENDED_BY,
+    AMENDS,
+    IMAGE,
+    LEFT_OUT,
+    RELATED,
+    SUPERSEDED_BY,
+    SUPERSEDES,
+    UNTYPED,
+    WIKI,
+    Link,
+)
 from kmgen.notes.references import MENTION
 
 # Keys whose values must be notes, and keys whose values may be anything.
@@ -79,7 +90,7 @@ def _settled(link: Link, *, is_retired: bool) -> Link:
     if link.relation != SUPERSEDED_BY or is_retired:
         return link
     if link.scope == AMENDED_BY:
-        return link._replace(relation=AMENDED_BY)
+        return link._replace(relation=AMENDED_BY, at_format_1=UNTYPED)
     return link._replace(relation="") if link.qualifier is None else link
 
 
@@ -152,8 +163,11 @@ def _front_matter_links(document: Document, path: str) -> Iterator[Link]:
         relation = VERBS.get(fold(uncamel(key))) or _NOTE_KEYS.get(name)
         if relation:
             yield from map(_as_field, _from_node(document, path, node, relation, definite=True))
-        elif relation := _FREE_FORM_KEYS.get(name) or label_scope(uncamel(key)):
+        elif relation := _FREE_FORM_KEYS.get(name):
             yield from _from_node(document, path, node, relation, definite=False)
+        elif relation := label_scope(uncamel(key)):
+            for link in _from_node(document, path, node, relation, definite=False):
+                yield link._replace(at_format_1=UNTYPED if link.form == WIKI else LEFT_OUT)
         elif name in ("relations", "links"):
             for item in node.items:
                 kind, target = item.get("type", "kind", "rel"), item.get("target", "to")
