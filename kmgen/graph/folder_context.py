@@ -1,4 +1,4 @@
-"""Resolving ambiguous dates, roles and summaries from the other files in and around a note's folder."""
+"""Resolve ambiguous dates, roles and summaries from the files around a note."""
 
 from kmgen.core.finding import finding
 from kmgen.core.paths import folder_of

@@ -18,7 +18,8 @@ from kmgen.git.remotes import host_of
 from kmgen.graph.graph import Edge
 from kmgen.notes.blocks import find_blocks
 from kmgen.site.catalog import Card, SiteCatalog
-from kmgen.site.compose import check_site, load_graph
+from kmgen.site.checking import check_site
+from kmgen.site.compose import load_graph
 from kmgen.site.pages.page import templates
 from kmgen.site.pages.relations import backlink_phrase, banners, relations
 from kmgen.site.routes import Routes

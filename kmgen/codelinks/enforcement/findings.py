@@ -28,7 +28,8 @@ def change_findings(
         entry = each.rule.entry
         # The other change may still come in a later commit of the branch.
         is_early = entry.kind == MUST_ALSO_CHANGE and change.staged
-        message = f"{explain(each)} See {workspace.display_path(each.rule.note)}. {_exception_advice(each)}"
+        note = workspace.display_path(each.rule.note)
+        message = f"{explain(each)} See {note}. {_exception_advice(each)}"
         as_warning = is_early or entry.severity == WARNING
         place = (each.path, each.hit.line)
         subject = each.hit.value or entry.kind
