@@ -112,3 +112,22 @@ def test_unsaved_text_outlasts_a_reload_a_stopped_server_and_a_change_on_disk(re
             press(page, "Save")
             expect(state).to_have_text("Saved")
     assert repo.read(OLD) == theirs + "Mine. Offline."
+
+
+def test_codemirror_keeps_its_keys_on_a_mac_and_offers_no_dead_button(repo, tab):
+    repo.write(OLD, TEXT)
+    tab.add_init_script("Object.defineProperty(navigator, 'platform', { value: 'MacIntel' })")
+    text = tab.get_by_label("Markdown of the note")
+    with editing(repo) as url:
+        tab.goto(url.replace("#", f".kmgen-editor/?note={OLD}#"))
+        text.get_by_text("Each minute.").click()
+        for key in ("Control+a", "Control+k"):
+            tab.keyboard.press(key)
+        expect(text).not_to_contain_text("Each minute.")
+        expect(text).to_be_focused()
+        tab.keyboard.press("Meta+f")
+        expect(tab.get_by_role("button", name="replace all")).to_be_visible()
+        expect(tab.get_by_role("button", name="all", exact=True)).to_be_hidden()
+        tab.keyboard.press("Meta+k")
+        expect(tab.locator(".md-header .kg-search > input")).to_be_focused()
+        tab.goto("about:blank")

@@ -18,6 +18,8 @@ if (images.length) import("./figures.js").then(({ mountImage }) => images.forEac
 
 const field = document.querySelector(".md-header .kg-search > input");
 addEventListener("keydown", (event) => {
+  // On a Mac, Ctrl+K in the editor deletes to the end of the line.
+  if (event.defaultPrevented) return;
   const typing = event.target.isContentEditable || event.target.matches?.("input:not([type=radio], [type=checkbox]), select, textarea");
   if ((event.key === "/" && !typing) || (event.key === "k" && (event.ctrlKey || event.metaKey))) {
     event.preventDefault();
