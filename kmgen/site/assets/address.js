@@ -9,7 +9,7 @@ export function remember(choices, push = false) {
     url.searchParams.delete(name);
     for (const value of [values].flat()) if (value) url.searchParams.append(name, value);
   }
-  if (url.href !== location.href) history[push ? "pushState" : "replaceState"](null, "", url);
+  if (url.href !== location.href) history[push ? "pushState" : "replaceState"](push ? null : history.state, "", url);
 }
 
 /**

@@ -1,5 +1,6 @@
 // A search field and its results. Nothing of the index loads until the field is used.
 
+import { asked, remember } from "./address.js";
 import { counted, element, siteRoot } from "./dom.js";
 
 const PAUSE_MS = 120;
@@ -8,7 +9,7 @@ const [BEFORE, EXCERPT] = [40, 200];
 const MAX_IN_ADDRESS = 500;
 const engine = () => import("./search/results.js");
 
-const marks = new URLSearchParams(location.search).getAll("mark").filter((text) => text.trim());
+const marks = asked().getAll("mark").filter((text) => text.trim());
 if (marks.length) import("./search/passages.js").then(({ markPassage }) => markPassage(marks));
 
 export function mountSearch(box) {
@@ -22,21 +23,16 @@ export function mountSearch(box) {
   const panel = element("div", { className: "kg-results", hidden: true, tabIndex: -1 });
   panel.append(bar, list, more);
   box.append(panel);
-  const asked = new URLSearchParams(location.search);
-  const filters = Object.fromEntries(FILTERS.map((each) => [each, asked.get(`${name}.${each}`) ?? ""]));
+  const given = asked();
+  const filters = Object.fromEntries(FILTERS.map((each) => [each, given.get(`${name}.${each}`) ?? ""]));
   let found;
   let shown = 0;
   let latest = Promise.resolve();
   let turn = 0;
 
-  function remember(query) {
-    const address = new URL(location);
-    const state = FILTERS.map((each) => [`${name}.${each}`, query && filters[each]]);
-    for (const [key, value] of [[name, query.slice(0, MAX_IN_ADDRESS)], ...state]) {
-      if (value) address.searchParams.set(key, value);
-      else address.searchParams.delete(key);
-    }
-    history.replaceState(history.state, "", address);
+  function rememberQuery(query) {
+    const chosen = FILTERS.map((each) => [`${name}.${each}`, query && filters[each]]);
+    remember({ [name]: query.slice(0, MAX_IN_ADDRESS), ...Object.fromEntries(chosen) });
   }
 
   async function search() {
@@ -46,12 +42,12 @@ export function mountSearch(box) {
     panel.ariaBusy = Boolean(query);
     if (!query) {
       list.replaceChildren();
-      return remember("");
+      return rememberQuery("");
     }
     if (!list.children.length) status.value = "Searching…";
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     if (mine !== turn) return;
-    if (!panel.hidden) remember(query);
+    if (!panel.hidden) rememberQuery(query);
     try {
       const chosen = Object.fromEntries(Object.entries(filters).filter(([, value]) => value));
       const answer = await (await engine()).search(query, chosen);
@@ -86,7 +82,7 @@ export function mountSearch(box) {
 
   function close() {
     panel.hidden = true;
-    remember("");
+    rememberQuery("");
   }
 
   function onKey(event) {
@@ -119,8 +115,8 @@ export function mountSearch(box) {
   box.addEventListener("focusout", (event) => {
     if (!box.contains(event.relatedTarget) && document.hasFocus()) close();
   });
-  if (asked.get(name)) {
-    input.value ||= asked.get(name);
+  if (given.get(name)) {
+    input.value ||= given.get(name);
     input.focus({ preventScroll: true });
   }
   // Someone may have typed before this script arrived.
