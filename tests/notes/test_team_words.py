@@ -109,6 +109,18 @@ def test_a_change_of_words_reaches_cached_notes(repo):
     assert "parked" in repo.kmgen("list").text
 
 
+def test_the_status_column_fits_the_widest_status(folder):
+    for number, word in enumerate(("Accepted", "In consideration", "承認済み"), 1):
+        text = f"---\nstatus: {word}\ndate: 2024-03-01\n---\n# A\n"
+        folder.write(f"knowledge/decisions/000{number}-a.md", text)
+    folder.write(CONFIG, '[statuses]\n"In consideration" = "proposed"\n"承認済み" = "accepted"\n')
+    assert [row.partition("2024")[0] for row in folder.kmgen("list").out.splitlines()] == [
+        "adr      accepted          ",
+        "adr      In consideration  ",
+        "adr      承認済み          ",
+    ]
+
+
 def test_a_key_must_stand_for_a_real_field(folder):
     folder.write(ADR, "# A\n")
     folder.write(CONFIG, '[fields]\ntopics = "tag"\n')

@@ -4,6 +4,7 @@ import sys
 from typing import Any
 
 import click
+from rich.cells import cell_len, set_cell_size
 
 from kmgen.cli.options import json_option, note_argument, workspace_options
 from kmgen.cli.output import hint, print_json, say
@@ -20,6 +21,8 @@ from kmgen.notes.note import ConceptEntry, Note
 from kmgen.sensitive.scanner import mask
 from kmgen.workspace.absent import unfetched_sources
 from kmgen.workspace.workspace import Workspace
+
+_MIN_STATUS_WIDTH = len("superseded")
 
 
 @click.command("list")
@@ -43,7 +46,9 @@ def list_command(workspace: Workspace, all_notes: bool, as_json: bool) -> None:
     if as_json:
         print_json({"notes": [describe(graph, note) for note in notes]})
     elif notes:
-        click.echo("\n".join(_row(graph, graph.view(note)) for note in notes))
+        views = [graph.view(note) for note in notes]
+        width = max(_MIN_STATUS_WIDTH, *(cell_len(_status_label(view)) for view in views))
+        click.echo("\n".join(_row(graph, view, width) for view in views))
     else:
         hint('No notes yet. Write one with `kmgen new lesson "TITLE"`.')
 
@@ -72,10 +77,14 @@ def describe(graph: Graph, note: Note) -> dict[str, Any]:
     }
 
 
-def _row(graph: Graph, note: NoteView) -> str:
-    status = "draft" if note.draft else plain(note.status_word) or note.status or "-"
+def _status_label(note: NoteView) -> str:
+    return "draft" if note.draft else plain(note.status_word) or note.status or "-"
+
+
+def _row(graph: Graph, note: NoteView, status_width: int) -> str:
+    status = set_cell_size(_status_label(note), status_width)
     path = paint(graph.workspace.display_path(note.path), "dim", sys.stdout)
-    row = f"{note.kind:<7}  {status:<10}  {note.date or '-':<10}  {plain(note.label)}  {path}"
+    row = f"{note.kind:<7}  {status}  {note.date or '-':<10}  {plain(note.label)}  {path}"
     remarks = "; ".join(note.remarks(graph.short_name))
     return f"{row}  ({plain(remarks)})" if remarks else row
 
