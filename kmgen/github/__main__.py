@@ -7,11 +7,12 @@ from kmgen.core.errors import KmgenError
 from kmgen.git import origin, refs
 from kmgen.git.trust import trusting
 from kmgen.github import log
-from kmgen.github.check import check
+from kmgen.github.check import check, proposed_change
 from kmgen.github.job import current_job
 from kmgen.github.sync import sync
 from kmgen.sources.fetch import Fetched, fetch
-from kmgen.workspace.project import project_workspace, require_notes_folder
+from kmgen.workspace.earlier import require_notes_folder_after
+from kmgen.workspace.project import project_workspace
 
 
 def _report_fetch(result: Fetched, done: int, total: int) -> None:
@@ -41,7 +42,9 @@ def _run(task: str, sarif: str) -> int:
     if workspace.config.sources:
         fetch(workspace, _report_fetch)
     repo = origin.online(workspace.repo, job.server_url, job.token)
-    workspace = require_notes_folder(workspace._replace(repo=repo))
+    workspace = require_notes_folder_after(
+        workspace._replace(repo=repo), lambda: proposed_change(job, repo, head)
+    )
     if task == "build":
         from kmgen.github.build import build  # Only this task has the site's packages.
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Callable
 
 from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE, DEFAULT_DIR, LOCK_FILE
@@ -12,6 +13,7 @@ from kmgen.git.change import Change, Difference
 from kmgen.git.code_files import contents_at
 from kmgen.git.snapshot import folders_of
 from kmgen.workspace.folders import expand
+from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
 SETTINGS = frozenset((CONFIG_FILE, LOCK_FILE))
@@ -30,6 +32,24 @@ def workspace_before(workspace: Workspace, change: Change, index: int) -> Worksp
     dropped = [folder for each in then if each not in now for folder in _folders(before, each)]
     return before.with_dirs(
         *dict.fromkeys([*workspace.dirs, *dropped, *_emptied(workspace, then, difference)])
+    )
+
+
+def require_notes_folder_after(
+    workspace: Workspace, find_change: Callable[[], Change | None]
+) -> Workspace:
+    """Like `require_notes_folder`, but blame a change that deleted the config."""
+    try:
+        return require_notes_folder(workspace)
+    except KmgenError:
+        change = find_change()
+        if not (change and change.parents and CONFIG_FILE in change.differences[0].deleted):
+            raise
+        if not (dirs := workspace_before(workspace, change, 0).config.dirs):
+            raise
+    raise KmgenError(
+        f"This change deletes {CONFIG_FILE}, so the notes in {', '.join(dirs)} are no longer "
+        f"checked, and their rules are no longer enforced. Restore {CONFIG_FILE}."
     )
 
 

@@ -2,8 +2,8 @@
 
 It is reported when an `enforce` or `forbid` entry is removed, loosened or made a warning; when its
 `in`, or its note's `governs` or `repos`, is narrowed; when its note is retired, deleted, excluded,
-or made a draft or private; and when `kmgen.toml` turns the rules off. The rule runs in a commit and
-with `--since`.
+or made a draft or private; and when `kmgen.toml` turns the rules off or no longer names their
+folder. The rule runs in a commit and with `--since`.
 
 Nothing is reported if another note in force, such as a successor, has the rule, or for a rename, a
 reformat, a wider glob or one that follows moved code. kmgen can't tell which of two patterns

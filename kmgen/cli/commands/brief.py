@@ -4,8 +4,10 @@ import click
 
 from kmgen.brief import render
 from kmgen.brief.briefing import DEFAULT_BUDGET, brief
+from kmgen.brief.subject import Subject
 from kmgen.cli.options import json_option, workspace_options
 from kmgen.cli.output import hint, print_json, say
+from kmgen.workspace.earlier import require_notes_folder_after
 from kmgen.workspace.workspace import Workspace
 
 
@@ -22,7 +24,7 @@ from kmgen.workspace.workspace import Workspace
     help="Maximum length of the output.",
 )
 @json_option
-@workspace_options()
+@workspace_options(must_exist=False)
 def command(
     workspace: Workspace,
     paths: tuple[str, ...],
@@ -43,6 +45,9 @@ def command(
     """
     if about is not None and not about.strip():
         raise click.UsageError("--about is empty. Describe what you plan to do.")
+    require_notes_folder_after(
+        workspace, lambda: Subject(workspace, (), since, None).change if workspace.repo else None
+    )
     absolute = [os.path.join(os.getcwd(), path) for path in paths]
     result = brief(workspace, paths=absolute, since=since, about=about, budget=budget)
     if as_json:

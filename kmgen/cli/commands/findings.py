@@ -18,6 +18,7 @@ from kmgen.git.worktree import WorkTree
 from kmgen.github.formats import render
 from kmgen.graph.graph import Graph
 from kmgen.workspace import places
+from kmgen.workspace.earlier import require_notes_folder_after
 from kmgen.workspace.project import require_notes_folder
 from kmgen.workspace.workspace import Workspace
 
@@ -47,7 +48,7 @@ from kmgen.workspace.workspace import Workspace
     default="text",
     help="The output format.",
 )
-@workspace_options()
+@workspace_options(must_exist=False)
 def check_command(
     workspace: Workspace,
     since: str | None,
@@ -70,6 +71,7 @@ def check_command(
     if as_json and style != "text":
         raise click.UsageError(f"Choose one of --json and --format {style}.")
     change = Change.since(workspace.require_repo("--since"), since) if since else None
+    require_notes_folder_after(workspace, lambda: change)
     if fix:
         # Imported here to keep a plain check fast.
         from kmgen.authoring.repairs import repair

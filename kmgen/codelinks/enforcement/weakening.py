@@ -14,6 +14,7 @@ from kmgen.graph.derived import with_sources
 from kmgen.graph.store import why_skipped
 from kmgen.notes.code_rule import LINE_KINDS, MUST_CONTAIN, NO_CODE, CodeRule
 from kmgen.notes.note import Note
+from kmgen.workspace.folders import configured_dirs
 
 if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
@@ -57,6 +58,7 @@ class _WeakeningFinder:
             return
         yield from self._in_config(old)
         now = {_unplaced(rule) for rule in self._rules}
+        yield from self._left_to_discovery([rule for rule in old if _unplaced(rule) in now])
         unfetched = {each.name for each in self._after.workspace.sources() if not each.manifest}
         by_note: dict[str, list[NoteRule]] = {}
         for rule in old:
@@ -86,9 +88,17 @@ class _WeakeningFinder:
             own = [rule for rule in own if now == "off" or rule.entry.severity == ERROR]
             if own and now not in (then, ERROR):
                 effect = "turns off" if now == "off" else "makes a warning of"
-                labels = join_some(list(dict.fromkeys(rule.label for rule in own)))
-                detail = f'`{name} = "{now}"` {effect} {pluralize(len(own), "rule")}, of {labels}.'
-                yield Weakening(CONFIG_FILE, 1, "", detail)
+                yield Weakening(CONFIG_FILE, 1, "", f'`{name} = "{now}"` {effect} {_count(own)}.')
+
+    def _left_to_discovery(self, kept: Sequence[NoteRule]) -> Iterator[Weakening]:
+        """Report the rules that are now in force only in a folder that the hook can't find."""
+        before = self._before.workspace
+        if not (self._after.workspace.is_discovered and before.config.dirs):
+            return
+        named = before.with_dirs(*configured_dirs(before))
+        if own := [rule for rule in kept if named.holds(rule.note)]:
+            detail = f"With no `dir` in {CONFIG_FILE}, the hook no longer enforces {_count(own)}."
+            yield Weakening(CONFIG_FILE, 1, "", detail)
 
     def _in_note(self, path: str, note: Note | None, rules: list[NoteRule]) -> Iterator[Weakening]:
         old = with_sources(self._before).notes[path]
@@ -167,6 +177,11 @@ class _WeakeningFinder:
         if note.rules and not note.governs:
             return "It governs nothing now."
         return f"It is now {view.status_word}." if note.rules or not view.in_force else ""
+
+
+def _count(rules: Sequence[NoteRule]) -> str:
+    labels = join_some(list(dict.fromkeys(rule.label for rule in rules)))
+    return f"{pluralize(len(rules), 'rule')}, of {labels}"
 
 
 def _describe(losses: Sequence[tuple[NoteRule, _Loss]]) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """Which changes to a rule are reported as weakening it, and which are not."""
 
+import shutil
+
 import pytest
 
 from kmgen.codelinks.enforcement.strictness import Comparison
@@ -195,3 +197,27 @@ def test_a_folder_that_is_moved_dropped_or_deleted(repo):
     repo.git("rm", "-rq", "services/a")
     repo.write("kmgen.toml", 'dir = ["new/adr", "services/*/adr"]\n')
     assert set(weakened(repo)) == {"dropped/adr/0001-rule.md", "services/a/adr/0001-rule.md"}
+
+
+def delete_config_of(repo, folder):
+    path = adr(repo, 1, "Finish it", governs=["src/**"], enforce=[TODO])
+    repo.write(f"{folder}/0001-finish-it.md", repo.read(path))
+    shutil.rmtree(repo.root / "knowledge")
+    repo.write("kmgen.toml", f'dir = "{folder}"\n')
+    repo.commit()
+    repo.git("rm", "-q", "kmgen.toml")
+
+
+def test_deleting_the_config_weakens_a_folder_that_only_discovery_finds(repo):
+    delete_config_of(repo, "docs/adr")
+    found = weakened(repo)
+    assert list(found) == ["kmgen.toml"]
+    assert "the hook no longer enforces 1 rule, of ADR-0001: Finish it" in found["kmgen.toml"]
+    changes = brief(repo, "--since", "main")["changes"]
+    assert [(each["path"], each["change"]) for each in changes] == [("kmgen.toml", "weakened")]
+
+
+def test_deleting_the_config_fails_if_no_folder_is_left(repo):
+    delete_config_of(repo, "handbook")
+    for command in (["check", "--since", "main"], ["brief", "--since", "main"], ["brief"]):
+        assert "deletes kmgen.toml, so the notes in handbook" in repo.kmgen(*command, code=2).err
