@@ -59,7 +59,7 @@ def _message(selection: Selection) -> str:
 
 
 def _file_diffs(selection: Selection, patterns: Patterns) -> list[str]:
-    """Return a masked diff for each file, most telling first."""
+    """Return a masked diff for each file, most informative first."""
     shown = [path for path in selection.files if not re.search(_PRIVATE, path)]
     files = ([path for path in shown if is_own_code(path)] or shown)[:_MAX_FILES]
     ids = own_changes([commit for commit, _ in selection.commits])

@@ -9,7 +9,7 @@ from kmgen.core.text import Splice
 from kmgen.core.yaml_writer import Quoted, Value
 from kmgen.git import refs
 from kmgen.git.change import Change
-from kmgen.git.parents import is_amending, is_fixup
+from kmgen.git.invocation import is_amending, is_fixup
 from kmgen.git.repo import Repo
 from kmgen.graph.graph import Graph
 from kmgen.notes.front_matter import read_front_matter

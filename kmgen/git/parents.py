@@ -4,7 +4,6 @@ import os
 import re
 
 from kmgen.git import refs
-from kmgen.git.invocation import command_line
 from kmgen.git.repo import Repo
 
 
@@ -20,23 +19,6 @@ def parents_of_commit(repo: Repo) -> list[str]:
         *_squashed(repo),
     ]
     return list(dict.fromkeys(filter(None, found)))
-
-
-def is_amending(repo: Repo) -> bool:
-    """Return whether the commit in progress will replace HEAD."""
-    if (arguments := command_line()) is not None:
-        return "commit" in arguments and any(re.fullmatch("--am(en?|end)?", a) for a in arguments)
-    # Where git's arguments can't be read, go by the author date, which an amended commit keeps.
-    date = repo.environment.get("GIT_AUTHOR_DATE")
-    return bool(date) and date == repo.ask(
-        "log", "-1", "--no-show-signature", "--format=@%ad", "--date=raw"
-    )
-
-
-def is_fixup() -> bool:
-    """Return whether the commit in progress is meant to be squashed into an earlier one."""
-    arguments = command_line() or ()
-    return "commit" in arguments and any(re.match("--(fixup|squash)(=|$)", a) for a in arguments)
 
 
 def _replayed(repo: Repo) -> list[str | None]:

@@ -9,7 +9,7 @@ from kmgen.core.terminal import pluralize
 from kmgen.git.snapshot import folders_of
 from kmgen.graph.derived import derived, has_stand_ins, load_graph
 from kmgen.graph.store import why_skipped
-from kmgen.hooks.commit import Commit
+from kmgen.hooks.commit import StagedCommit
 from kmgen.notes.note import IMAGE
 from kmgen.workspace.absent import gone_folders, unfetched_sources
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kmgen.graph.graph import Graph
 
 
-def check_code(commit: Commit) -> list[Finding]:
+def check_code(commit: StagedCommit) -> list[Finding]:
     """Return the rules and the links that a commit breaks."""
     workspace, snapshot, change = commit.workspace, commit.snapshot, commit.change
     if not change.touched:
@@ -33,7 +33,7 @@ def check_code(commit: Commit) -> list[Finding]:
     return findings
 
 
-def unchecked_notes(commit: Commit) -> list[Finding]:
+def unchecked_notes(commit: StagedCommit) -> list[Finding]:
     """Report a notes folder that is gone, and notes whose rules this clone can't enforce."""
     workspace, snapshot = commit.workspace, commit.snapshot
     empty = [folder for folder in workspace.dirs if not snapshot.has_files_in(folder)]
@@ -60,12 +60,12 @@ def _unread(graph: "Graph") -> list[str]:
     return [path for path in skipped if path not in encrypted]
 
 
-def linked_files(commit: Commit) -> dict[str, bool]:
+def linked_files(commit: StagedCommit) -> dict[str, bool]:
     """Map each path outside the collections that a note links to whether a note embeds it."""
     return derived(commit.workspace, commit.snapshot, "linked-files", _find_linked_files)
 
 
-def _violations(commit: Commit) -> list[Finding]:
+def _violations(commit: StagedCommit) -> list[Finding]:
     rules = cached_rules_in_force(commit.workspace, commit.snapshot)
     if not any(rule.covers(path) for rule in rules for path in commit.change.touched):
         return []
@@ -74,7 +74,7 @@ def _violations(commit: Commit) -> list[Finding]:
     return change_findings(commit.workspace, commit.snapshot, commit.change, rules)
 
 
-def _breaks_links(commit: Commit) -> bool:
+def _breaks_links(commit: StagedCommit) -> bool:
     removed = frozenset[str]().union(*(each.gone for each in commit.change.differences))
     if not removed:
         return False

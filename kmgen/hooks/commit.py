@@ -24,7 +24,7 @@ class Steps(NamedTuple):
     """Stage stamps and generated text, or only write them to the work tree."""
 
 
-class Commit(NamedTuple):
+class StagedCommit(NamedTuple):
     repo: Repo
     workspace: Workspace
     snapshot: StoredSnapshot
@@ -40,11 +40,11 @@ class Commit(NamedTuple):
         return bool(self.config_error) and all(CONFIG_FILE in each.written for each in differences)
 
 
-def read_commit(folder: str) -> Commit:
+def read_commit(folder: str) -> StagedCommit:
     """Read what is staged in the repository that contains `folder`."""
     repo = find_repo(folder, inherit=True)
     if repo is None:
         raise KmgenError("`kmgen hook` must run inside a git work tree.")
     workspace, config_error = commit_workspace(repo)
     change = Change(repo, parents_of_commit(repo), staged=True)
-    return Commit(repo, workspace, workspace.stored(), change, config_error)
+    return StagedCommit(repo, workspace, workspace.stored(), change, config_error)

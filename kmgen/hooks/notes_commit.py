@@ -8,7 +8,7 @@ from kmgen.generate import writer
 from kmgen.git.snapshot import Snapshot
 from kmgen.graph.derived import remember_stand_ins
 from kmgen.graph.graph import Graph
-from kmgen.hooks.commit import Commit, Outcome, Steps
+from kmgen.hooks.commit import Outcome, StagedCommit, Steps
 from kmgen.hooks.output import report
 from kmgen.hooks.plan import plan_commit
 from kmgen.hooks.stage import report_hidden_edits, stage, write_unstaged
@@ -17,7 +17,7 @@ from kmgen.workspace.workspace import Workspace
 _RULES = {"rules": engine.COMMIT_RULES, "scan": engine.SCAN_RULES}
 
 
-def run_steps(commit: Commit, steps: Steps) -> Outcome:
+def run_steps(commit: StagedCommit, steps: Steps) -> Outcome:
     snapshot = commit.snapshot
     graph = Graph.load(commit.workspace, snapshot)
 

@@ -12,7 +12,7 @@ from kmgen.git.filters import UNCONVERTED, Conversion, Filters
 from kmgen.git.ignoring import ignored_paths
 from kmgen.git.repo import Repo
 from kmgen.graph.graph import Graph
-from kmgen.hooks.commit import Commit
+from kmgen.hooks.commit import StagedCommit
 from kmgen.hooks.output import warn
 from kmgen.sync.generated import warn_if_incomplete, with_generated_edits
 
@@ -34,7 +34,7 @@ class CommitPlan(NamedTuple):
     stamped: set[str]
 
 
-def plan_commit(commit: Commit, graph: Graph) -> CommitPlan:
+def plan_commit(commit: StagedCommit, graph: Graph) -> CommitPlan:
     stamps = stamp_edits(graph, commit.change)
     edits = stamps
     if commit.workspace.hooks_rebuild():
@@ -48,7 +48,9 @@ def plan_commit(commit: Commit, graph: Graph) -> CommitPlan:
     return CommitPlan(index, effective, {edit.path for edit in stamps} & index.after.keys())
 
 
-def _untracked_by_choice(commit: Commit, index: IndexPlan, edits: Sequence[Edit]) -> Iterator[str]:
+def _untracked_by_choice(
+    commit: StagedCommit, index: IndexPlan, edits: Sequence[Edit]
+) -> Iterator[str]:
     """Yield the files that the plan would start to track, although a person wrote in them."""
     by_path = {edit.path: edit for edit in edits}
     for path, generated in index.after.items():

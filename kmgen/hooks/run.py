@@ -4,7 +4,7 @@ from kmgen.core import paths
 from kmgen.core.config import CONFIG_FILE, LOCK_FILE
 from kmgen.core.regex_cache import REGEXES, cached_regexes
 from kmgen.hooks.code_commit import check_code, linked_files, unchecked_notes
-from kmgen.hooks.commit import Commit, Outcome, Steps, read_commit
+from kmgen.hooks.commit import Outcome, StagedCommit, Steps, read_commit
 from kmgen.hooks.output import report, say, warn
 from kmgen.workspace.membership import Membership
 
@@ -31,7 +31,7 @@ def run_hook(folder: str, steps: Steps) -> Outcome:
         return run_steps(commit, steps)
 
 
-def _touches_notes(commit: Commit) -> bool:
+def _touches_notes(commit: StagedCommit) -> bool:
     touched, folders = commit.change.touched, commit.workspace.dirs
     if CONFIG_FILE in touched or LOCK_FILE in touched:
         return True

@@ -14,7 +14,7 @@ from kmgen.generate import writer
 from kmgen.git import staging
 from kmgen.git.filters import Filters
 from kmgen.git.repo import Repo
-from kmgen.hooks.commit import Commit
+from kmgen.hooks.commit import StagedCommit
 from kmgen.hooks.output import report_rewritten, say, warn
 from kmgen.hooks.plan import CommitPlan, IndexPlan, plan_index
 from kmgen.workspace.collection import Collection
@@ -22,7 +22,7 @@ from kmgen.workspace.collection import Collection
 _MAX_PATCH_AGE_SECONDS = 600
 
 
-def stage(commit: Commit, plan: CommitPlan) -> dict[str, str | None]:
+def stage(commit: StagedCommit, plan: CommitPlan) -> dict[str, str | None]:
     """Carry out a plan. Return the blob staged for each path, or None for a removed one.
 
     The commit's own index is written last, so that a retry after an interruption redoes it all.
@@ -47,7 +47,7 @@ def stage(commit: Commit, plan: CommitPlan) -> dict[str, str | None]:
     return blobs[-1]
 
 
-def write_unstaged(commit: Commit, plan: CommitPlan) -> None:
+def write_unstaged(commit: StagedCommit, plan: CommitPlan) -> None:
     """Carry out a plan in the work tree only, and ask the user to stage it.
 
     The pre-commit framework has stashed unstaged work, and may fail to restore it over a new index.
@@ -70,7 +70,7 @@ def _plan_real_index(plan: CommitPlan, filters: Filters) -> list[IndexPlan]:
 
 
 def _plan_work_tree(
-    commit: Commit, plan: CommitPlan, blobs: Mapping[str, str | None]
+    commit: StagedCommit, plan: CommitPlan, blobs: Mapping[str, str | None]
 ) -> tuple[dict[str, Content], dict[str, Content]]:
     workspace = commit.workspace
     # A tracked file that is not on disk was deleted, or lies outside a sparse checkout.

@@ -18,13 +18,13 @@ _WIDE = ("utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _UNKNOWN = "its encoding could not be detected; save it as UTF-8 in your editor"
 
 
-class Converted(NamedTuple):
+class Transcoded(NamedTuple):
     data: bytes
     encoding: str
     """The encoding that was detected."""
 
 
-def to_utf8(data: bytes, authors: Container[str] = ()) -> Converted:
+def to_utf8(data: bytes, authors: Container[str] = ()) -> Transcoded:
     """Convert a file that `decode` can't fully read. `authors` are the names a stamp may hold."""
     try:
         try:
@@ -33,7 +33,7 @@ def to_utf8(data: bytes, authors: Container[str] = ()) -> Converted:
             encoding = _detect(data, _WIDE)
             converted = data.decode(encoding).removeprefix("\ufeff").encode()
             decode(converted)
-            return Converted(converted, encoding)
+            return Transcoded(converted, encoding)
         return _convert_lines(text, authors)
     except (UnicodeError, NotTextError):
         raise UnsafeEditError(_UNKNOWN) from None
@@ -48,7 +48,7 @@ def _detect(data: bytes, candidates: tuple[str, ...]) -> str:
     return found["encoding"]
 
 
-def _convert_lines(text: DecodedText, authors: Container[str]) -> Converted:
+def _convert_lines(text: DecodedText, authors: Container[str]) -> Transcoded:
     lines = _bytes(text.raw).splitlines(keepends=True)
     line_of = line_finder(text.content)
     in_blocks = {
@@ -72,7 +72,7 @@ def _convert_lines(text: DecodedText, authors: Container[str]) -> Converted:
         generated.get(index) or _written_line(line, encoding, mostly_utf8=valid >= invalid)
         for index, line in enumerate(lines)
     )
-    return Converted(text.bom + "".join(converted).encode(), encoding)
+    return Transcoded(text.bom + "".join(converted).encode(), encoding)
 
 
 def _generated_line(line: bytes, in_block: bool, authors: Container[str]) -> str | None:

@@ -24,6 +24,7 @@ from kmgen.notes.dialects.vocabulary import EMPTY_VALUES, PEOPLE, ROLES, fold
 from kmgen.notes.digests import decision_digest, note_digest
 from kmgen.notes.document import Document
 from kmgen.notes.fields import FrontMatterFields
+from kmgen.notes.format_1_summary import format_1_summary
 from kmgen.notes.front_matter import key_name
 from kmgen.notes.inline_tags import inline_tags
 from kmgen.notes.legacy import without_garbled_values
@@ -216,7 +217,7 @@ class _Reader:
             roles=tuple((role, names) for role in ROLES if (names := self._words(role))),
             summary=without_controls(read_summary(document, self.kind, note.title, self._is_safe)),
             format_1_summary=without_controls(
-                titles.format_1_summary(document, self.kind, self.statements, self._is_safe)
+                format_1_summary(document, self.kind, self.statements, self._is_safe)
             ),
             digest=note_digest(document),
             decision_digest=decision[0],

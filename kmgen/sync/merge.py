@@ -12,7 +12,7 @@ from kmgen.core.text import decode
 from kmgen.generate import backlinks, indexes
 from kmgen.generate.blocks import Layout, block_edit, hand_written_lines
 from kmgen.generate.provenance import Provenance
-from kmgen.memory import block
+from kmgen.memory.block import LAYOUT as MEMORY
 from kmgen.memory.merge import merge_memory
 from kmgen.notes import markup
 from kmgen.notes.blocks import find_blocks
@@ -43,11 +43,11 @@ def with_merged_blocks(
                 # A line that joins both sides' changes is in neither parent.
                 known = {line for inner in inners for line in (inner or "").split("\n")}
                 provenance.record(set(merged.split("\n")) - known)
-    inners = [_block_text(data, block.LAYOUT) for data in versions]
+    inners = [_block_text(data, MEMORY) for data in versions]
     if len(set(inners)) > 1:
-        base, ours, theirs = (None if i is None else _entry_lines(i, block.LAYOUT) for i in inners)
+        base, ours, theirs = (None if i is None else _entry_lines(i, MEMORY) for i in inners)
         joined = merge_memory(base, ours, theirs, memory_budget())
-        versions = _replace_block(path, versions, block.LAYOUT, joined)
+        versions = _replace_block(path, versions, MEMORY, joined)
     return list(versions)
 
 

@@ -14,7 +14,7 @@ from kmgen.core import patterns
 from kmgen.core.paths import name_of
 from kmgen.git.change import Change, Difference
 from kmgen.git.code_files import is_in_commit
-from kmgen.git.parents import is_amending
+from kmgen.git.invocation import is_amending
 from kmgen.git.snapshot import Snapshot, StoredSnapshot
 from kmgen.notes.allow import AllowComment, allow_comments
 from kmgen.notes.code_rule import FORBID, FROZEN, LINE_KINDS, MUST_ALSO_CHANGE, MUST_BE_NAMED

@@ -29,7 +29,7 @@ class Selection(NamedTuple):
 
     @property
     def main(self) -> Message:
-        """The message that names the change: a merge's own, or else the most telling."""
+        """The message that names the change: a merge's own, or else the most informative."""
 
         def rank(pair: tuple[Commit, Message]) -> tuple[float, ...]:
             commit, message = pair

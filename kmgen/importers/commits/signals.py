@@ -33,7 +33,7 @@ _HARM = _any(
     subtle, inconsistent, exhaust\w*, unbounded, twice""",
     "장애|유실|누락|泄漏|死锁|崩溃",
 )
-_FAULT = _any(
+_DEFECT = _any(
     r"""fail\w*, br(?:oke|oken|eaks?), bugs?, wrong\w*, incorrect\w*, errors?, exceptions?, never,
     unexpected\w*, mistaken\w*, accidental\w*, ignored, dropped, blocked""",
     "실패|오류|错误|失败",
@@ -104,19 +104,19 @@ def signal_of(message: Message) -> Signal | None:
     # A revert's subject quotes another commit, whose words are not its reason.
     subject = re.sub(r'".*"', "", message.subject[:200])
     text = f"{subject}\n{explanation[:_MAX_CHARACTERS]}".lower()
-    causes, harms, faults, choices = (
-        len(set(each.findall(text))) for each in (_CAUSE, _HARM, _FAULT, _CHOICE)
+    causes, harms, defects, choices = (
+        len(set(each.findall(text))) for each in (_CAUSE, _HARM, _DEFECT, _CHOICE)
     )
     depth = 3 * min(words / _FULL_WORDS, 1) + min(causes, 3)
     found = []
     if is_revert(message):
-        if causes or (words >= _MIN_WORDS_IN_A_REVERT and (harms or faults or not message.steps)):
-            score = 2 + depth + min(harms + faults, 3)
+        if causes or (words >= _MIN_WORDS_IN_A_REVERT and (harms or defects or not message.steps)):
+            score = 2 + depth + min(harms + defects, 3)
             found.append(Signal(score, "a revert with a reason"))
     elif words >= _MIN_WORDS or not explanation.isascii():
-        repairs = is_fix(message) or (harms and faults and message.type not in ("feat", "feature"))
+        repairs = is_fix(message) or (harms and defects and message.type not in ("feat", "feature"))
         if causes and repairs:
-            score = depth + is_fix(message) + min(harms, 3) + min(faults, 2) / 2
+            score = depth + is_fix(message) + min(harms, 3) + min(defects, 2) / 2
             found.append(Signal(score, "a fix that explains its cause"))
         contrast = bool(_CONTRAST.search(text))
         if (choices and (causes or contrast or choices > 1)) or (contrast and "because" in text):
