@@ -145,9 +145,8 @@ def test_a_clone_that_lacks_the_history_claims_no_drift(repo, note, tmp_path, op
     repo.git("config", "uploadpack.allowFilter", "true")
     clone = Project(tmp_path / "clone")
     clone.git("clone", "-q", option, repo.root.as_uri(), ".")
-    found = clone.findings(rule="drift")
-    # A git before 2.45 fetches what a partial clone lacks, whatever it is told.
-    assert found == [] or (option != "--depth=2" and found == repo.findings(rule="drift"))
+    assert repo.findings(rule="drift")
+    assert clone.findings(rule="drift") == []
 
 
 def test_the_map_of_code_and_the_decisions_that_are_not_on_it(repo, note):

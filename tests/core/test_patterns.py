@@ -32,7 +32,10 @@ def test_a_bad_pattern_is_refused_with_its_cause(pattern, cause):
 
 
 def test_many_small_counts_are_fine():
-    validate(r"\w{8}-\w{4}-\w{4}-\w{4}-\w{12}-(\d{3}\.){3}\w{40}\w{64}\w{1,100000}")
+    pattern = r"\w{8}-\w{4}-\w{4}-\w{4}-\w{12}-(\d{3}\.){3}\w{40}\w{64}\w{1,100000}"
+    text = f"aaaaaaaa-bbbb-cccc-dddd-{'e' * 12}-111.222.333.{'f' * 105}"
+    validate(pattern)
+    assert spans(pattern, text) == [(0, len(text))]
 
 
 def test_a_runaway_pattern_is_stopped(monkeypatch):

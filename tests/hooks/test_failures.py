@@ -88,7 +88,7 @@ def test_without_kmgen_the_configured_folder_is_guarded(hooked, bare_path, line)
     move_python(hooked, "/gone/python")
     hooked.write("kmgen.toml", f'# dir = "no"\n{line}\n[scan.patterns]\ndirect-id = "x"\n')
     stage(hooked, "my notes/a.md")
-    commit(hooked, env=bare_path, code=1)
+    assert "could not check" in commit(hooked, env=bare_path, code=1).text
 
 
 @pytest.mark.parametrize("learned_by", ["install", "hook"])
@@ -113,13 +113,13 @@ def test_without_kmgen_the_recorded_folders_are_guarded(
     stage(hooked, "redirects/README.md")
     commit(hooked, env=bare_path)
     stage(hooked, f"{guarded}/run.log")
-    commit(hooked, env=bare_path, code=1)
+    assert "could not check" in commit(hooked, env=bare_path, code=1).text
 
 
 def test_without_kmgen_a_config_it_has_not_seen_guards_all_documents(hooked, bare_path):
     move_python(hooked, "/gone/python")
     stage(hooked, "kmgen.toml", 'dir = "elsewhere"')
-    commit(hooked, env=bare_path, code=1)
+    assert "could not check" in commit(hooked, env=bare_path, code=1).text
     commit(hooked, "--no-verify")
     stage(hooked, "src/app.py", "pass\n")
     commit(hooked, env=bare_path)

@@ -106,6 +106,7 @@ def test_a_folder_that_one_side_renamed(hooked):
     commit(hooked)
     merge(hooked, "a")
     hooked.kmgen("sync", "--check")
+    assert "Little" in hooked.read("knowledge/lessons-learned/old.md")
 
 
 def test_a_folder_that_one_side_emptied_needs_no_hand_edit(hooked):
@@ -259,4 +260,4 @@ def test_a_secret_added_while_resolving_a_merge_is_new(hooked):
     hooked.git("switch", "-q", "main")
     merge(hooked, "side", "--no-ff", "--no-commit")
     append(hooked, NEW, f"\n{tokens.github_token()}\n")
-    commit(hooked, "-a", code=1)
+    assert "[secret]" in commit(hooked, "-a", code=1).text

@@ -46,11 +46,11 @@ def test_a_refused_commit_changes_nothing(hooked, path, content, rule):
 def test_the_index_is_checked_and_not_the_work_tree(hooked):
     stage(hooked, NEW, leak())
     hooked.write(NEW, lesson("New"))
-    commit(hooked, code=1)
+    assert "[secret]" in commit(hooked, code=1).text
     stage(hooked)
     hooked.write(NEW, leak())
     commit(hooked)
-    commit(hooked, "-a", code=1)
+    assert "[secret]" in commit(hooked, "-a", code=1).text
 
 
 def test_old_problems_pass_but_a_second_token_does_not(hooked):
