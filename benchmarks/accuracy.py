@@ -1,6 +1,5 @@
 """How well `list --json` reads real ADR folders, against model-labelled readings."""
 
-import csv
 import json
 import shutil
 import subprocess
@@ -10,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import KMGEN, print_table, scratch
+from benchmarks.harness import KMGEN, print_table, read_tsv, scratch
 
 TARGETS = {
     "note or not": 99,
@@ -23,8 +22,7 @@ TARGETS = {
 
 
 def main(data: Path) -> None:
-    with open(data / "decisions" / "labels.tsv", encoding="utf-8", newline="") as file:
-        labels = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    labels = read_tsv(data / "decisions" / "labels.tsv")
     scores: dict[str, list[bool]] = defaultdict(list)
     misses = []
     with scratch():

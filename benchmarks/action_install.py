@@ -7,10 +7,17 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.harness import Cost, commit_all, print_table, run, scratch, side_by_side
+from benchmarks.harness import (
+    RELEASE,
+    Cost,
+    commit_all,
+    export,
+    print_table,
+    run,
+    scratch,
+    side_by_side,
+)
 
-RELEASE = "3534ee8"
-ROOT = Path(__file__).parents[1]
 ROUNDS = 2
 
 
@@ -37,11 +44,10 @@ def main() -> None:
         (project / "knowledge").mkdir(parents=True)
         (project / "knowledge/note.md").write_text("# A note\n")
         commit_all(project)
-        sources = {"The release": folder / RELEASE, "Now": folder / "HEAD"}
-        for source in sources.values():
-            source.mkdir()
-            run(ROOT, "git", "archive", "--output", f"{source}.tar", source.name)
-            run(source, "tar", "-xf", f"{source}.tar")
+        sources = {
+            "The release": export(RELEASE, folder / "release"),
+            "Now": export("HEAD", folder / "now"),
+        }
         cases = {name: partial(install, source, project) for name, source in sources.items()}
         costs = side_by_side(cases, ROUNDS)
         rows = [

@@ -11,6 +11,7 @@ from benchmarks.harness import (
     commit_all,
     copy_notes,
     install_release,
+    make_distinct,
     print_table,
     run,
     scratch,
@@ -60,9 +61,7 @@ def _growth(source: Path, folder: Path) -> None:
     small, large = folder / "small", folder / "large"
     for repo, count in ((small, 1_000), (large, 10_000)):
         copy_notes(source, repo / "knowledge", count)
-        # Each note is its own blob, so that no cache serves one copy from another.
-        for index, file in enumerate(sorted(repo.rglob("*.md"))):
-            file.write_bytes(file.read_bytes() + b"\nCopy %d.\n" % index)
+        make_distinct(repo)
         commit_all(repo)
     release = install_release(folder)
     cases = {

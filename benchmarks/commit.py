@@ -14,7 +14,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import KMGEN, Cost, commit_all, print_table, run, scratch, side_by_side
+from benchmarks.harness import (
+    KMGEN,
+    Cost,
+    commit_all,
+    print_table,
+    run,
+    scratch,
+    side_by_side,
+    write,
+)
 from kmgen.sensitive.scanner import find_sensitive
 
 # Targets are multiples of the yardstick's time, by number of notes.
@@ -50,11 +59,6 @@ def lessons(data: Path, adrs: int) -> Iterator[tuple[str, str]]:
         front_matter += f"related_adrs: [ADR-{number % adrs + 1}]\n"
         path = f"knowledge/lessons-learned/{category}/lesson-{number}.md"
         yield path, f"---\n{front_matter}---\n\n# {title}\n{text}"
-
-
-def write(repo: Path, path: str, text: str) -> None:
-    (repo / path).parent.mkdir(parents=True, exist_ok=True)
-    (repo / path).write_text(text, "utf-8")
 
 
 def make_notes(repo: Path, data: Path, size: int) -> list[tuple[str, str]]:

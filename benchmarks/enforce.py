@@ -13,8 +13,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.commit import YARDSTICK, use_framework, write
-from benchmarks.harness import KMGEN, Cost, commit_all, print_table, run, scratch, side_by_side
+from benchmarks.commit import YARDSTICK, use_framework
+from benchmarks.harness import (
+    KMGEN,
+    Cost,
+    commit_all,
+    print_table,
+    run,
+    scratch,
+    side_by_side,
+    write,
+)
 
 PACKAGES, FILES_EACH, ROUNDS = 10, 2, 11
 TARGET = 1.0

@@ -3,11 +3,10 @@
 import contextlib
 import io
 import os
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.harness import commit_all, print_table, run, scratch
+from benchmarks.harness import commit_all, print_table, run, scratch, write
 from kmgen.cli import app
 from kmgen.hooks.commit import Steps
 from kmgen.hooks.run import run_hook
@@ -20,11 +19,9 @@ Case = Callable[[Path, int], tuple[str, ...]]
 """Sets up a repository of a size, and returns the arguments to time."""
 
 
-def _write(repo: Path, files: dict[str, str]) -> None:
+def _commit_records(repo: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
-        file = repo / "knowledge" / "decisions" / name
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text)
+        write(repo, f"knowledge/decisions/{name}", text)
     commit_all(repo)
 
 
@@ -32,7 +29,7 @@ def _linked(repo: Path, size: int) -> None:
     """Records that each link the first one, and a note of their own in `old/`."""
     body = "[the first](00001-r.md) [[part-{0}]] [a part](old/part-{0}.md)"
     files = {f"{n:05}-r.md": RECORD.format(n, body.format(n)) for n in range(1, size + 1)}
-    _write(repo, files | {f"old/part-{n}.md": f"# Part {n}\n" for n in range(1, size + 1)})
+    _commit_records(repo, files | {f"old/part-{n}.md": f"# Part {n}\n" for n in range(1, size + 1)})
 
 
 def _after_git(change: tuple[str, ...], *arguments: str) -> Case:
@@ -47,7 +44,7 @@ def _after_git(change: tuple[str, ...], *arguments: str) -> Case:
 def _one_page(section: str, *arguments: str) -> Case:
     def case(repo: Path, size: int) -> tuple[str, ...]:
         body = "\n\n".join(section.format(f"{n:04}") for n in range(size))
-        _write(repo, {"00001-r.md": RECORD.format(1, body)})
+        _commit_records(repo, {"00001-r.md": RECORD.format(1, body)})
         return arguments or ("check",)
 
     return case
@@ -55,7 +52,9 @@ def _one_page(section: str, *arguments: str) -> Case:
 
 def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
     # kmgen: allow cites-retired a made-up record
-    _write(repo, {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)})
+    _commit_records(
+        repo, {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)}
+    )
     return ("check",)
 
 
@@ -69,14 +68,14 @@ def _linked_code(repo: Path, size: int) -> tuple[str, ...]:
 def _stale_index(repo: Path, size: int) -> tuple[str, ...]:
     rows = "".join(f"- [{n}]({n:05}-r.md): Proposed\n" for n in range(size) if n % 3)
     files = {f"{n:05}-r.md": RECORD.format(n, "") for n in range(size)}
-    _write(repo, files | {"README.md": f"# Records\n\n{rows}"})
+    _commit_records(repo, files | {"README.md": f"# Records\n\n{rows}"})
     return ("check",)
 
 
 def _own_folder(repo: Path, size: int) -> tuple[str, ...]:
     images = "\n\n".join(f"![{n}]({n}.svg)" for n in range(size))
     files = {f"00001-r/{n}.svg": f"<svg>{n}</svg>" for n in range(size)}
-    _write(repo, files | {"00001-r/README.md": RECORD.format(1, images)})
+    _commit_records(repo, files | {"00001-r/README.md": RECORD.format(1, images)})
     return "mv", "1", "00001-new"
 
 
@@ -123,7 +122,7 @@ def _cpu_seconds(case: Case, size: int) -> float:
         return sum(os.times()[:4]) - started
 
 
-def main(_: Path) -> None:
+def main() -> None:
     rows = []
     for name, case in CASES.items():
         _cpu_seconds(case, 5)  # Pays for the imports.
@@ -133,4 +132,4 @@ def main(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(*sys.argv[1:2]))
+    main()

@@ -1,6 +1,7 @@
 """What benchmarks share: a scratch HOME, corpora of any size, and timing side by side."""
 
 import contextlib
+import csv
 import os
 import statistics
 import subprocess
@@ -87,6 +88,16 @@ def install_release(folder: Path) -> str:
     return str(source / ".venv/bin/kmgen")
 
 
+def read_tsv(file: Path) -> list[dict[str, str]]:
+    with file.open(encoding="utf-8", newline="") as rows:
+        return list(csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def write(repo: Path, path: str, text: str) -> None:
+    (repo / path).parent.mkdir(parents=True, exist_ok=True)
+    (repo / path).write_text(text, "utf-8")
+
+
 def copy_notes(source: Path, target: Path, count: int | None = None) -> None:
     """Copy a folder's Markdown files, going round again in new folders until there are `count`."""
     files = sorted(source.rglob("*.md"))
@@ -96,6 +107,12 @@ def copy_notes(source: Path, target: Path, count: int | None = None) -> None:
         destination = target.joinpath(f"{lap}-{folder}" if lap else folder, *rest)
         destination.parent.mkdir(parents=True, exist_ok=True)
         destination.write_bytes(files[file].read_bytes())
+
+
+def make_distinct(folder: Path) -> None:
+    """Make each note its own blob, so that no cache serves one copy from another."""
+    for index, file in enumerate(sorted(folder.rglob("*.md"))):
+        file.write_bytes(file.read_bytes() + b"\nCopy %d.\n" % index)
 
 
 def commit_all(folder: Path, message: str = "Add notes") -> None:

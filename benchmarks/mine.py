@@ -1,10 +1,8 @@
 """How the time and memory of `mine` grow with the number of commits."""
 
 import random
-import sys
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from benchmarks.harness import KMGEN, print_table, run, scratch, side_by_side
 
@@ -33,7 +31,7 @@ def history(count: int) -> Iterator[str]:
         )
 
 
-def main(_: Path) -> None:
+def main() -> None:
     with scratch() as root:
         cases = {}
         for size in SIZES:
@@ -54,4 +52,4 @@ def main(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(*sys.argv[1:2]))
+    main()

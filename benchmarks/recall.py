@@ -4,7 +4,6 @@ DATA holds `til/`, a folder of notes, and `til-queries.tsv`, with the columns ki
 (the right notes, joined by `|`).
 """
 
-import csv
 import os
 import re
 import sqlite3
@@ -27,8 +26,7 @@ ROUNDS = 9
 
 
 def main(data: Path) -> None:
-    with (data / "til-queries.tsv").open(encoding="utf-8", newline="") as file:
-        questions = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    questions = harness.read_tsv(data / "til-queries.tsv")
     # The model stays in the real home's cache, and is downloaded once.
     os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
     with harness.scratch() as folder:

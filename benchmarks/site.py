@@ -19,6 +19,7 @@ from benchmarks.harness import (
     Cost,
     commit_all,
     copy_notes,
+    make_distinct,
     print_table,
     run,
     scratch,
@@ -43,9 +44,7 @@ def main(data: Path) -> None:
 
 def corpus(source: Path, repo: Path, count: int | None = None) -> Path:
     copy_notes(source, repo / "knowledge", count)
-    # Each note is its own blob, so that no cache serves one copy from another.
-    for index, file in enumerate(sorted(repo.rglob("*.md"))):
-        file.write_bytes(file.read_bytes() + b"\nCopy %d.\n" % index)
+    make_distinct(repo)
     scanned = subprocess.run([KMGEN, "scan", "--json"], cwd=repo, capture_output=True)
     for each in json.loads(scanned.stdout)["findings"]:
         lines = (repo / each["path"]).read_bytes().split(b"\n")

@@ -5,7 +5,6 @@
 """
 
 import contextlib
-import csv
 import gzip
 import http.server
 import mimetypes
@@ -20,7 +19,7 @@ from urllib.parse import unquote, urlsplit
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.harness import print_table
+from benchmarks.harness import print_table, read_tsv
 from benchmarks.recall import KINDS, Question
 
 _QUERIES = (
@@ -38,8 +37,7 @@ def measure(repo: Path, large: Path | None, questions: Path) -> None:
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
         print("Search is not measured: Chromium is not on PATH.\n")
         return
-    with questions.open(encoding="utf-8", newline="") as file:
-        asked = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+    asked = read_tsv(questions)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
         quality(browser, repo / "site", [each for each in asked if each["path"]])

@@ -10,8 +10,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from benchmarks.commit import RULES, bodies, commit_next, edits_of, lessons, make_notes, write
-from benchmarks.harness import KMGEN, commit_all, print_table, run, scratch, side_by_side
+from benchmarks.commit import RULES, bodies, commit_next, edits_of, lessons, make_notes
+from benchmarks.harness import KMGEN, commit_all, print_table, run, scratch, side_by_side, write
 
 SOURCES, NOTES, LOCAL_NOTES, ROUNDS, TARGET = 3, 50, 100, 21, 1.15
 

@@ -12,7 +12,7 @@ STEPS = 300
 FUZZED_INPUTS = 20_000
 
 
-def main(_: Path) -> None:
+def main() -> None:
     counts: Counter[str] = Counter()
     for seed in SEEDS:
         with scratch() as folder:
@@ -25,4 +25,4 @@ def main(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path())
+    main()
