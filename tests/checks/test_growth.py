@@ -1,6 +1,7 @@
 """Work grows linearly on the error paths. Calls and processes are counted, never time."""
 
 import cProfile
+import os
 import subprocess
 
 import pytest
@@ -11,6 +12,7 @@ from tests.project import Project
 
 @pytest.mark.parametrize("name", growth.CASES)
 def test_work_grows_linearly(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)  # The profiler misses a forked child's calls.
     started = []
     start = subprocess.Popen.__init__
 
