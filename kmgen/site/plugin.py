@@ -34,7 +34,7 @@ log = get_plugin_logger("kmgen")
 _UNUSED_IN_THEME = (".map", "assets/javascripts/lunr/", "assets/javascripts/workers/")
 
 
-class _Options(Config):  # type: ignore[no-untyped-call]
+class _Options(Config):
     """The other settings are in kmgen.toml."""
 
     mode = config_options.Optional(config_options.Choice(("add",)))
@@ -59,7 +59,7 @@ class _FinishedPage(pages.Page):
         """The content is already HTML."""
 
 
-class KmgenPlugin(BasePlugin[_Options]):  # type: ignore[no-untyped-call]
+class KmgenPlugin(BasePlugin[_Options]):
     site: Site
     is_prebuilt = False
     """Whether `kmgen build` supplied the site, and will write its index and other files."""
