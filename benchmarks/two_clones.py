@@ -22,7 +22,7 @@ def main(data: Path) -> None:
             start = folder / source.name / "start"
             shutil.copytree(source, start / _NOTES, copy_function=shutil.copyfile)
             rows.append((source.name, *compare(start, _NOTES, release)))
-    heads = ("Notes", "Files", "Merges with conflicts", "Files built differently")
+    heads = ("Folder", "Markdown files", "Merges with conflicts", "Files built differently")
     print_table((*heads, "Files that the upgrade changes", "Of those, outside blocks"), rows)
 
 

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -32,5 +33,7 @@ def sample(release_folder, repo):
     """Notes as people wrote them, which kmgen has never touched. Recordings depend on them."""
     for path, text in split(Path(__file__).with_name("sample.txt").read_text("utf-8")).items():
         repo.write(path, text)
+    own_format = re.search(r"(?m)^format = \d+", (release_folder / "stored.txt").read_text("utf-8"))
+    repo.write("kmgen.toml", repo.read("kmgen.toml").replace("format = 1", own_format[0]))
     repo.commit()
     return repo

@@ -1,7 +1,8 @@
 """What a release produced in a test, kept so that later code can be held to it.
 
-To record a new release, add its folder and run `RECORD_RELEASE=0.2 pytest tests/promises` on its
-code. That writes the recordings that the folder lacks, and never replaces one.
+To record a new release, add its folder with `stored.txt`, and run
+`RECORD_RELEASE=0.3 pytest tests/promises` on its code. That writes the recordings that the folder
+lacks, and never replaces one.
 """
 
 import json
@@ -41,18 +42,18 @@ class Recordings:
 
     def files(self, name, produce):
         """The files that `produce()` gave when the release ran it."""
-        return split(self._text(name, lambda: join(produce())))
+        return split(self.text(name, lambda: join(produce())))
 
     def same_files(self, name, files):
         assert split(join(files)) == self.files(name, lambda: files)
 
     def same_values(self, name, values):
         """Every value is as it was. An object may have gained keys."""
-        text = self._text(name, lambda: _as_yaml(_promised(values)))
+        text = self.text(name, lambda: _as_yaml(_promised(values)))
         released = yaml.safe_load(text)
         assert _cut_to(released, values) == released
 
-    def _text(self, name, produce):
+    def text(self, name, produce):
         file = self._release / name
         if os.environ.get("RECORD_RELEASE") == self._release.name and not file.exists():
             text = produce()
@@ -76,6 +77,7 @@ def _promised(value):
     """`value` without what may change. A note's `reason` is prose, but an error's is a code."""
     if isinstance(value, dict):
         free = _NOT_PROMISED if "error" in value else {*_NOT_PROMISED, "reason"}
+        free = {*free, "detail"} if "change" in value else free
         return {key: _promised(each) for key, each in value.items() if key not in free}
     return [_promised(each) for each in value] if isinstance(value, list) else value
 

@@ -27,7 +27,7 @@ def surface(project):
     """`project` must give each of the JSON commands something to print."""
     return {
         *_commands(app, "kmgen"),
-        *(line for command in _JSON_COMMANDS for line in _json(project, command)),
+        *(line for command in _JSON_COMMANDS for line in json_keys(project, command)),
         *(f"rule: {rule} is by default {severity}" for rule, severity in RULES.items()),
         *(f"config: {key.name} is {key.type.__name__}" for key in KEYS),
         *(f"config: {key.name} is str" for key in KEYS if key.type is tuple and _takes_text(key)),
@@ -42,7 +42,7 @@ def surface(project):
 def _takes_text(key):
     """Return whether a key that now takes a list still reads one string as a list of one."""
     if key.name.startswith("sources."):
-        return False  # These can't be set alone, and no release has them.
+        return False  # These can't be set alone. `test_organisation.py` covers them.
     return parse_config(f'{key.name} = "a"'.encode()) == parse_config(
         f'{key.name} = ["a"]'.encode()
     )
@@ -73,7 +73,7 @@ def _commands(group, lead):
             yield from _commands(command, line)
 
 
-def _json(project, command):
+def json_keys(project, command):
     def keys(value, lead):
         if isinstance(value, dict):
             for key, inner in value.items():

@@ -10,10 +10,11 @@ def lesson(repo, title):
     return repo.kmgen("new", "lesson", title, "--category", "queue", "--link", "ADR-2").out.strip()
 
 
-def test_the_public_surface_is_all_there(release, repo):
+def test_the_public_surface_is_all_there(release, repo, recorded):
     repo.write("knowledge/lessons-learned/leak.md", f"# Leak\n\n{github_token()}\n")
     repo.write("src/queue/worker.py", "time.sleep(1)\n")
-    released, now = set((release / "surface.txt").read_text("utf-8").splitlines()), surface(repo)
+    now = surface(repo)
+    released = set(recorded.text("surface.txt", lambda: "\n".join(sorted(now)) + "\n").splitlines())
     assert sorted(line for line in released - now if not line.startswith("needed: ")) == []
     # An old command, tool or parameter must not come to need something more.
     old = {line.partition(": ")[2] for line in released}
@@ -21,8 +22,9 @@ def test_the_public_surface_is_all_there(release, repo):
     assert sorted(need for need in needs if need.rpartition(" ")[0] in old) == []
 
 
-def test_its_notes_read_as_they_did(release, repo):
-    expected = json.loads((release / "list.json").read_text("utf-8"))["notes"]
+def test_its_notes_read_as_they_did(release, repo, recorded):
+    listed = recorded.text("list.json", lambda: repo.kmgen("list", "--json").out)
+    expected = json.loads(listed)["notes"]
     notes = repo.notes()
     assert list(notes) == [note["path"] for note in expected]
     assert [{key: notes[note["path"]][key] for key in note} for note in expected] == expected
