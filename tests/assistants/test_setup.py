@@ -257,7 +257,7 @@ def test_print_shows_the_rules_too(team):
 def test_skills_are_valid_and_call_only_commands_and_flags_that_exist(team):
     team.kmgen("setup", "codex")
     skills = {path: data.decode() for path, data in team.files().items() if "SKILL" in path}
-    assert len(skills) == 12
+    assert len(skills) == 13
     for path, text in skills.items():
         front_matter = frontmatter.loads(text)
         assert (

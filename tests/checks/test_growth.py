@@ -21,6 +21,7 @@ def test_work_grows_linearly(tmp_path, monkeypatch, name):
         start(*arguments, **options)
 
     monkeypatch.setattr(subprocess.Popen, "__init__", counting)
+    monkeypatch.setattr("os.cpu_count", lambda: 1)  # A child's calls would not be counted.
     calls, processes = [], []
     for size in (3, 24, 48, 72):
         repo = Project(tmp_path / str(size)).root

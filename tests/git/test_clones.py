@@ -47,6 +47,7 @@ def test_a_clone_without_old_files_works_offline(origin, option):
 
 def test_a_sparse_partial_clone_loses_no_entry_and_says_what_it_skipped(origin):
     clone = clone_of(origin, "clone", "--filter=blob:none", "--sparse")
+    clone.git("sparse-checkout", "init", "--cone")  # The default only since git 2.37.
     clone.git("sparse-checkout", "set", "knowledge/lessons")
     before = packs(clone)
     clone.kmgen("install")
@@ -126,13 +127,13 @@ def test_a_partial_clone_does_not_take_a_rename_for_the_first_commit(origin):
     assert note_histories(workspace)[OLD].landed.date == "2024-01-01"
 
 
-@pytest.mark.parametrize("mode", [["--sparse-index"], ["--no-cone", "/app.py"]])
+@pytest.mark.parametrize("mode", [["--cone", "--sparse-index"], ["--no-cone"]])
 def test_a_partial_clone_with_no_note_checked_out(origin, mode):
     origin.write("knowledge/.gitattributes", "*.md text\n")
     origin.write("knowledge/.gitignore", "me.md\n")
     origin.commit()
     clone = clone_of(origin, "clone", "--filter=blob:none", "--sparse")
-    clone.git("sparse-checkout", "set", *mode)
+    clone.git("sparse-checkout", "init", *mode)
     clone.kmgen("install")
     append(clone, "app.py", "pass\n")
     assert "were not enforced" in clone.commit().text

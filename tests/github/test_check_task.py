@@ -87,8 +87,9 @@ def test_stale_blocks_never_fail_a_pull_request(hosted):
 def test_another_event_checks_everything_and_writes_sarif_though_it_fails(hosted):
     hosted.check_out("refs/heads/main")
     hosted.run("schedule", {}, code=1, sarif="out/notes.sarif")
-    [result] = json.loads(hosted.workspace.read("out/notes.sarif"))["runs"][0]["results"]
-    assert result["ruleId"] == "broken-link"
+    results = json.loads(hosted.workspace.read("out/notes.sarif"))["runs"][0]["results"]
+    # The checkout is shallow, so drift is unchecked.
+    assert sorted(each["ruleId"] for each in results) == ["broken-link", "unchecked"]
 
 
 def test_the_change_cannot_replace_the_code_that_checks_it(hosted):

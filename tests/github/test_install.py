@@ -6,6 +6,7 @@ import tomllib
 from importlib import metadata
 
 import grimp
+import pytest
 
 from kmgen.github.requirements import FOR_NOTES, for_extras, for_task
 from tests.github.runner import ROOT, adr
@@ -76,6 +77,8 @@ def test_a_checkout_that_another_user_owns_is_checked_and_no_config_changes(host
     hosted.workspace.git("remote", "set-url", "origin", "alias:app")
     before += f'[url "{hosted.server.url}/team/"]\ninsteadOf = alias:\n'.encode()
     (home / ".gitconfig").write_bytes(before)
+    if hosted.workspace.run("git", "status", env=other, code=None).code == 0:
+        pytest.skip("this git does not check who owns a repository")
     outcome = hosted.run("pull_request", event, env=other, code=1)
     assert "Use the scheduler" in outcome.messages("error")[0] and hosted.server.comments
     assert "dubious ownership" in hosted.workspace.run("git", "status", env=other, code=128).err

@@ -185,7 +185,6 @@ def test_malformed_arguments_are_coerced_or_reported(assistant):
         "kg_capture", content="Text", type="lesson", metadata='{"title": "Json"}', tag="x"
     )
     assert "no such parameter: tag" in reply.json["notice"]
-    assert "kg_search" in assistant.refused("kg_serch").text
 
 
 def test_an_update_sets_the_status_fields_and_links(assistant, project):

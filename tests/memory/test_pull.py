@@ -90,6 +90,7 @@ def test_an_entry_is_not_pulled_again_after_its_draft_moves(graph, home):
     (home / "m.md").write_text("- Use pnpm, never npm\n")
     [path] = pull(graph, home / "m.md")
     graph.write(path, graph.read(path).replace("draft: true\n", "").replace("pnpm", "yarn"))
+    graph.git("add", "-f", path)  # It came from a personal file, so git ignores it.
     graph.kmgen("mv", path, "knowledge/lessons-learned/tools.md")
     assert pull(graph, home / "m.md") == {}
 

@@ -29,7 +29,8 @@ FIX = (
 def upstream(release_folder, repo, tmp_path):
     """The repository that `repo` names as a source. Both get their files and a first commit."""
     projects = {"architecture": Project(tmp_path / "architecture"), "project": repo}
-    for name, text in split(Path(__file__).with_name("organisation.txt").read_text("utf-8")).items():
+    files = split(Path(__file__).with_name("organisation.txt").read_text("utf-8"))
+    for name, text in files.items():
         project, _, path = name.partition("/")
         projects[project].write(path, text)
     for project in projects.values():

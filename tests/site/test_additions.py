@@ -3,6 +3,7 @@
 import pytest
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort
 
 from kmgen.site.mkdocs_file import read_settings
@@ -104,7 +105,9 @@ def test_no_link_leads_to_a_page_that_mkdocs_leaves_out(team, setting):
     assert not [p for p, data in Project(team.root / "site").files().items() if b"0003-l" in data]
 
 
-def test_a_dirty_build_of_the_whole_site(team):
+def test_a_dirty_build_of_the_whole_site(team, monkeypatch):
+    # MkDocs keeps a plugin for the life of the process, and so from other tests' builds.
+    monkeypatch.setattr(MkDocsConfig.plugins, "plugin_cache", {})
     team.write("mkdocs.yml", "site_name: Team\ndocs_dir: docs/adr\nplugins: [kmgen]\n")
     build(load_config(str(team.root / "mkdocs.yml")))
     team.write("docs/adr/0003-later.md", "---\nstatus: accepted\n---\n# Later\n\nADR-2\n")

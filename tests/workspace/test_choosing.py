@@ -7,7 +7,7 @@ from kmgen.cli.app import app
 from tests.project import Project
 
 # They set up a clone, publish the project, or choose among graphs in their own way.
-PROJECT_ONLY = {"init", "install", "uninstall", "build", "serve", "setup", "mcp", "graphs"}
+PROJECT_ONLY = {"init", "install", "uninstall", "build", "serve", "setup", "mcp", "graphs", "fetch"}
 NO_GRAPH = {"completion", "schema"}
 
 

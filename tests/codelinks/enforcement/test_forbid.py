@@ -109,7 +109,8 @@ def test_only_notes_in_force_enforce(repo, note):
 def test_nothing_salvaged_from_invalid_front_matter_is_enforced(repo, note):
     repo.write(note, '---\ngoverns: [src/**]\nforbid: [{pattern: "time\\.sleep"}]\n---\n')
     repo.write(WORKER, OLD + "rest()\n")
-    assert [each["rule"] for each in repo.findings("--since", "main")] == ["invalid-frontmatter"]
+    rules = sorted(each["rule"] for each in repo.findings("--since", "main"))
+    assert rules == ["invalid-frontmatter", "weakened-decision"]
 
 
 def test_a_note_may_quote_what_it_forbids(repo, note):

@@ -90,6 +90,7 @@ def test_an_audit_lists_what_is_committed_by_decision(repo):
         "ADR-002: Quiet (knowledge/decisions/ADR-002-record.md, not in force)\n"
         "  Do not add a line that matches `print`: 1 violation in 2 files\n"
         "    src/a.py:2\n"
+        "      print(1)\n"
         "Audited 3 rules: 2 violations, 1 exception.\n"
     )
     found = repo.findings("--audit", rule="violated-decision")
