@@ -52,9 +52,8 @@ def _one_page(section: str, *arguments: str) -> Case:
 
 def _duplicates(repo: Path, size: int) -> tuple[str, ...]:
     # kmgen: allow cites-retired a made-up record
-    _commit_records(
-        repo, {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)}
-    )
+    files = {f"00007-r{n}.md": RECORD.format(7, f"{n}, unlike ADR-7") for n in range(size)}
+    _commit_records(repo, files)
     return ("check",)
 
 
