@@ -118,9 +118,27 @@ def _load_toml(data: bytes, source: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(decode(data).content)
-    except (tomllib.TOMLDecodeError, NotTextError, RecursionError) as error:
+        text = decode(data)
+        table = tomllib.loads(text.content)
+    except tomllib.TOMLDecodeError as error:
+        fix = _fix_for(str(error), text.content)
+        raise KmgenError(f"{source} is not valid TOML: {error}. {fix}") from None
+    except (NotTextError, RecursionError) as error:
         raise KmgenError(f"{source} is not valid TOML: {error}. Correct it.") from None
+    if text.is_legacy and "\ufffd" in str(table):
+        raise KmgenError(f"{source} is not UTF-8, so a setting can't be read. Save it as UTF-8.")
+    return table
+
+
+def _fix_for(error: str, text: str) -> str:
+    """Name the character at a syntax error if it is one that is hard to see."""
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        found = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1]
+        if found and found in "“”„‘’«»":
+            return 'Replace the curly quotes with straight ones (").'
+        if not found.isprintable():
+            return f"Remove the invisible character U+{ord(found):04X} there."
+    return "Correct it."
 
 
 def _from_newer_format(table: dict[str, Any], source: str) -> Config:
@@ -169,7 +187,12 @@ def _expected(key: Key, value: Any) -> str | None:
         return None if value in key.choices else " or ".join(f'"{c}"' for c in key.choices)
     if key.type is tuple:
         items = value if isinstance(value, list) else [value]
-        return None if {type(item) for item in items} == {str} else _TYPE_NAMES[tuple]
+        if {type(item) for item in items} != {str}:
+            return _TYPE_NAMES[tuple]
+        # In "docs\notes", TOML reads the backslash and the n as a line break.
+        return (
+            "a path with / between its folders" if re.search(r"[\0-\x1f]", "".join(items)) else None
+        )
     valid = type(value) is key.type
     if valid and key.type is list:
         valid = all(isinstance(item, str) for item in value)
@@ -180,8 +203,12 @@ def _expected(key: Key, value: Any) -> str | None:
 
 def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config:
     value = tuple(value) if isinstance(value, list) else value
+    if key.type is tuple:
+        # Windows takes either separator, and a teammate elsewhere must find the same folders.
+        folders = (value,) if isinstance(value, str) else value
+        value = tuple(each.replace("\\", "/") for each in folders)
     if parts[0] == "dir":
-        return config._replace(dirs=(value,) if isinstance(value, str) else value)
+        return config._replace(dirs=value)
     if parts[0] == "statuses":
         return config._replace(statuses=(*config.statuses, (parts[1], value)))
     if parts[0] == "fields":
@@ -191,7 +218,6 @@ def _set(config: Config, parts: tuple[str, ...], key: Key, value: Any) -> Config
         return config._replace(kinds={**config.kinds, parts[1]: settings})
     if parts[0] == "sources":
         sources = {each.name: each for each in config.sources}
-        value = (value,) if parts[2] == "dir" and isinstance(value, str) else value
         source = sources.get(parts[1], SourceSettings(parts[1]))._replace(**{parts[2]: value})
         return config._replace(sources=tuple((sources | {source.name: source}).values()))
     if parts[0] == "rules":
