@@ -9,7 +9,7 @@ from kmgen.authoring.statuses import set_status
 from kmgen.core import paths
 from kmgen.core.config import NO_TEAM_WORDS, TeamWords
 from kmgen.core.errors import KmgenError
-from kmgen.core.text import Splice, decode, text_or_empty
+from kmgen.core.text import CONVERT_FIRST, Splice, decode, text_or_empty
 from kmgen.graph.graph import Graph
 from kmgen.notes import markup, titles
 from kmgen.notes.dialects.dates import find_date
@@ -71,7 +71,7 @@ def named_template(graph: Graph, name: str, folder: str) -> str:
             raise KmgenError(
                 f"{shown} is empty or is not text. Write the template's sections in it."
             )
-        return text
+        return _legible(graph, own[key], text)
     if key not in BUILT_IN:
         file = graph.workspace.collection_of(folder).path(f"templates/{key}.md")
         raise KmgenError(
@@ -95,7 +95,7 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
     fitting.sort(key=lambda p: (paths.folder_of(p) != folder, paths.stem_of(p) != kind, len(p), p))
     for path in fitting:
         if (text := _text_of(graph, path)) and text.strip():
-            return _without_first_record(text)
+            return _legible(graph, path, _without_first_record(text))
     if kind == "adr" and example and (example.is_parsed or paths.is_markdown(example.path)):
         document = Document(_text_of(graph, example.path))
         if not (
@@ -103,6 +103,14 @@ def template_for(graph: Graph, kind: str, folder: str, example: Note | None) -> 
         ):
             return outline(document)
     return built_in(kind)
+
+
+def _legible(graph: Graph, path: str, template: str) -> str:
+    """Return a template taken from a file, unless its encoding would garble the new note."""
+    if "\ufffd" in template and decode(graph.snapshot.content(path) or b"").is_legacy:
+        shown = graph.workspace.display_path(path)
+        raise KmgenError(f"{shown} can't be used as a template: {CONVERT_FIRST}.")
+    return template
 
 
 def _without_first_record(template: str) -> str:

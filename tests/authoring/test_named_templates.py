@@ -26,3 +26,14 @@ def test_a_named_template_is_the_teams_own_or_else_built_in(repo):
     for name, message in [("me", "one of adr, bug, concept"), ("empty", "empty.md is empty")]:
         assert message in repo.kmgen("new", "lesson", "Four", "--template", name, code=2).err
     assert repo.files() == before
+
+
+def test_a_legacy_encoding_never_garbles_a_new_note(repo):
+    sections = "\n\n## Problème\n\nLe café a été déplacé près de la fenêtre.\n"
+    repo.write("knowledge/templates/lesson.md", f"# Title{sections}".encode("cp1252"))
+    commands = [["lesson", "One"], ["lesson", "Two", "--template", "lesson"]]
+    for command in commands:
+        assert "kmgen check --fix" in repo.kmgen("new", *command, code=2).err
+    repo.kmgen("check", "--fix")
+    for command in commands:
+        assert "## Problème" in repo.read(repo.kmgen("new", *command).out.strip())
