@@ -22,6 +22,11 @@ def structure_problems(document: Document, path: str) -> Iterator[Finding]:
     if block := document.block_problem:
         message = f"{block.message} kmgen won't edit this file until it is fixed."
         yield finding("invalid-block", path, document.line_of(block.offset), message, block.name)
+    if "#\u00a0" in document.text:
+        for found in re.finditer("(?m)^#{1,6}\u00a0.*", document.prose):
+            message = "This is not a heading: a no-break space follows `#`. Type a plain space."
+            line = document.line_of(found.start())
+            yield finding("invalid-field", path, line, message, found[0], as_warning=True)
 
 
 def date_problems(document: Document, path: str, statements: list[Statement]) -> Iterator[Finding]:

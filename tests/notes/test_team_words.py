@@ -171,3 +171,10 @@ def test_new_and_govern_add_no_second_key_for_a_field(folder):
     new = folder.read("knowledge/decisions/0002-b.md")
     assert "stage: Proposed\n" in new
     assert "status" not in new
+
+
+def test_a_no_break_space_that_spoils_a_heading_is_named(folder):
+    folder.write(ADR, "# A\n\n##\u00a0Status\n\nAccepted\n\n```sh\n#\u00a0a comment\n```\n")
+    [found] = folder.findings(rule="invalid-field")
+    assert (found["line"], found["severity"]) == (3, "warning")
+    assert "no-break space" in found["message"]

@@ -11,6 +11,9 @@ every line, times out on a long line as `(a+)+$` does, or does not match its `ex
 A decision's status that kmgen does not know is a warning, once for each word. Until `[statuses]`
 gives its meaning, such a record counts as in force.
 
+A no-break space after a heading's `#` is a warning too. It looks like a plain space, but makes the
+line ordinary text, so a title or a status is lost.
+
 ## Example
 
 ```yaml
