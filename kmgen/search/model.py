@@ -24,7 +24,8 @@ class EmbeddingModel:
         if not all(map(importlib.util.find_spec, _LIBRARIES)):
             raise KmgenError(
                 "Semantic search needs the extra `semantic`. In your clone of kmgen, install "
-                'again with it: `pip install ".[semantic]"` or `uv tool install ".[semantic]"`.'
+                'again with it and any others that you use: `pipx install --force ".[semantic]"`, '
+                "or the same with uv or pip."
             )
         # Set before the imports: ONNX Runtime would send an event before the call below.
         os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
