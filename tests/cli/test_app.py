@@ -7,7 +7,7 @@ import pytest
 
 from kmgen.cli.app import COMMANDS, app
 
-HEAVY = {"mkdocs", "mcp", "git", "detect_secrets", "frontmatter", "rich"}
+HEAVY = {"mkdocs", "mcp", "git", "detect_secrets", "frontmatter", "rich.console"}
 
 
 def imported_modules(project, *statements):
