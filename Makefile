@@ -44,7 +44,7 @@ docs: $(INSTALLED)
 benchmarks:
 	$(PYTHON) -m venv --clear .tools/benchmarks
 	.tools/benchmarks/bin/pip install --quiet -c requirements-dev.txt \
-		".[semantic]" playwright pre-commit
+		".[semantic,structure]" playwright pre-commit
 	.tools/benchmarks/bin/python -m benchmarks "$(DATA)"
 
 # The Action under act, and Windows Python under wine. Each script says what it needs.
