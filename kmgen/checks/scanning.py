@@ -1,11 +1,12 @@
 """Scan files for sensitive data, caching the results for unchanged files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kmgen.core import paths
 from kmgen.core.errors import KmgenError
 from kmgen.core.finding import Finding, finding, unchecked
+from kmgen.core.parallel import map_on_all_cores
 from kmgen.core.text import NotTextError, decode, text_or_empty
 from kmgen.git.code_files import last_commit
 from kmgen.git.content import SKIPPED, TOO_LARGE, Unreadable
@@ -17,6 +18,8 @@ from kmgen.workspace.workspace import Workspace
 BASELINE = ".secrets.baseline"
 _BINARY = """png jpg jpeg gif webp avif ico bmp tif tiff heic psd pdf zip gz tgz xz 7z mp3 mp4 mov
     webm wav woff woff2 ttf otf doc docx xls xlsx ppt pptx odt ods odp vsdx sketch fig"""
+_File = tuple[str, bytes | Unreadable]
+_BATCH_BYTES = 4_000_000
 _ADVICE = {"secret": "Remove it and revoke it.", "personal-data": "Replace it with a placeholder."}
 
 
@@ -48,21 +51,24 @@ def scan_files(workspace: Workspace, snapshot: Snapshot, wanted: Iterable[str]) 
     rows = {path: known[key] for path, key in keys.items() if key in known}
     findings = []
     new: dict[tuple[str, bool, bool], list[tuple[Any, ...]]] = {}
-    for path, data in snapshot.read([path for path in wanted if path not in rows]):
-        if is_binary(path) and not is_text(data):
-            if path in keys and (isinstance(data, bytes) or data == TOO_LARGE):
-                new[keys[path]] = []
-            continue
-        if isinstance(data, Unreadable) and data.skipped:
-            findings.append(unchecked(path, data.reason, subject=SKIPPED))
-            continue
-        try:
-            rows[path] = [tuple(match) for match in _matches(path, data, workspace.config.patterns)]
-        except NotTextError as error:
-            findings.append(finding("unreadable-file", path, 1, str(error)))
-        else:
+    for batch in _batches(snapshot.read([path for path in wanted if path not in rows])):
+        files = []
+        for path, data in batch:
+            if is_binary(path) and not is_text(data):
+                if path in keys and (isinstance(data, bytes) or data == TOO_LARGE):
+                    new[keys[path]] = []
+            elif isinstance(data, Unreadable) and data.skipped:
+                findings.append(unchecked(path, data.reason, subject=SKIPPED))
+            else:
+                files.append((path, data))
+        results = map_on_all_cores(lambda file: _scan(*file, workspace.config.patterns), files)
+        for (path, _), result in zip(files, results, strict=True):
+            if isinstance(result, str):
+                findings.append(finding("unreadable-file", path, 1, result))
+                continue
+            rows[path] = result
             if path in keys:
-                new[keys[path]] = rows[path]
+                new[keys[path]] = result
     if new:
         in_use = set(versions.values())
         cache.update(new, lambda key: key[0] in in_use)
@@ -89,6 +95,26 @@ def describe(path: str, match: Match) -> Finding:
     }[paths.other_format(path)]
     message = f"{label} ({match.preview}). {_ADVICE[match.rule]} If it is harmless, {comment}"
     return finding(match.rule, path, match.line, message, match.fingerprint)
+
+
+def _batches(files: Iterable[_File]) -> Iterator[list[_File]]:
+    """Group files, so that many attachments are never in memory together."""
+    batch, size = [], 0
+    for path, data in files:
+        batch.append((path, data))
+        size += len(data) if isinstance(data, bytes) else 0
+        if size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _scan(path: str, data: bytes | Unreadable, patterns: Patterns) -> list[tuple[Any, ...]] | str:
+    """Return a file's matches as plain values, or why it can't be scanned."""
+    try:
+        return [tuple(match) for match in _matches(path, data, patterns)]
+    except NotTextError as error:
+        return str(error)
 
 
 def _matches(path: str, data: bytes | Unreadable, patterns: Patterns) -> list[Match]:

@@ -71,7 +71,8 @@ class NoteStore:
         }
         converted = {p: each for p, each in snapshot.listing.converted.items() if p in documents}
         self._encrypted |= snapshot.filters.encrypted(converted)
-        return documents | {path: self._hide_encrypted(documents[path]) for path in converted}
+        documents.update({path: self._hide_encrypted(documents[path]) for path in converted})
+        return documents
 
     def read(self, path: str, data: bytes) -> Note:
         return self._hide_encrypted(self._read(path, content.stand_in(data) or data))

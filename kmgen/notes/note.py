@@ -190,7 +190,6 @@ class Note(NamedTuple):
         return self.date or "", self.moment
 
 
-_NESTED = (Link, CodeRule, ConceptEntry, Finding)
 _new: Any = tuple.__new__
 
 
@@ -201,12 +200,13 @@ def to_row(note: Note) -> tuple[Any, ...]:
 
 
 def from_row(row: tuple[Any, ...]) -> Note:
-    if row[-4:] != ((), (), (), ()):
-        row = row[:-4] + tuple(
-            [
-                values and tuple([_new(cls, value) for value in values])
-                for cls, values in zip(_NESTED, row[-4:], strict=True)
-            ]
+    links, rules, entries, findings = row[-4:]
+    if links or rules or entries or findings:
+        row = row[:-4] + (  # noqa: RUF005
+            links and tuple([_new(Link, each) for each in links]),
+            rules and tuple([_new(CodeRule, each) for each in rules]),
+            entries and tuple([_new(ConceptEntry, each) for each in entries]),
+            findings and tuple([_new(Finding, each) for each in findings]),
         )
     note: Note = _new(Note, row)
     return note

@@ -200,7 +200,7 @@ class _Reader:
         decision = decision_digest(document) if is_adr else (0, 0)
         values = self.fields.values
         for key in ("acceptance", "contract"):
-            values[key] = mask(values[key], self.patterns)
+            values[key] = values[key] and mask(values[key], self.patterns)
         note = note._replace(
             **values,
             label=f"{self.name.code}-{digits}: {note.label}" if digits else note.label,

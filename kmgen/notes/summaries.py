@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kmgen.core.text import truncate
 from kmgen.notes.dialects.dates import find_date
 from kmgen.notes.dialects.outcomes import CUES, HEADINGS, OPENINGS, OPTIONS, POINTERS
-from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, find_word, fold
+from kmgen.notes.dialects.vocabulary import LABELS, SECTIONS, STATUS_WORDS, PhraseIndex, fold
 from kmgen.notes.document import Document
 from kmgen.notes.markdown import Span, plain_text
 from kmgen.notes.titles import title_heading
@@ -26,8 +26,8 @@ _PLACES = {
 # A postmortem's summary tells what happened.
 _POSTMORTEM_PLACES = ("lesson", "fix", "cause")
 _ASIDES = ("background", "options")
-_CUES = {cue: {k: v for k, v in CUES.items() if v == cue} for cue in dict.fromkeys(CUES.values())}
-_CUE_WORDS = {max(phrase.split(), key=len) for phrase in CUES}
+_CUES, _POINTERS = PhraseIndex(CUES), PhraseIndex(POINTERS)
+_CUES_BY_STRENGTH = tuple(dict.fromkeys(CUES.values()))
 _MAX_SOURCE, _MAX_BLOCKS = 6000, 30
 _BULLET = r"(?:[-*+]|\d{1,3}[.)]) +"
 _OPEN_END = r"\b(?:of|to|are|is|will|by|that|with|includes?)$"
@@ -42,8 +42,9 @@ _LABEL = re.compile(r"^[->* ]*?(?:\*\*|__)?([^\n:：*_#]{2,30})[*_]*[:：][*_]*"
 _OPTION_WORDS = "|".join([*OPTIONS, "opción", "opção"])
 _OPTION = rf"(?<![a-zA-Z])((?i:{_OPTION_WORDS})) ?#?(\d\d?|[A-H])(?![a-zA-Z\d]|\.\d)"
 _SENTENCE_END = re.compile(
-    r"(?<!\b[a-z]\.[a-z])(?<!\b(?:ie|eg|vs|cf|ca|Dr|Mr|No))(?<!\b(?:etc|bzw|inc))(?<!\b\w)(?<!\.)"
-    r"[.!?][\"”)]?(?= )|[。！？]"
+    # The mark comes first, so that the engine skips the other characters quickly.
+    r"[.!?。！？](?:(?<=[。！？])|(?<!\b[a-z]\.[a-z].)(?<!\b(?:ie|eg|vs|cf|ca|Dr|Mr|No).)"
+    r"(?<!\b(?:etc|bzw|inc).)(?<!\b\w.)(?<!\..)[\"”)]?(?= ))"
 )
 
 
@@ -277,7 +278,7 @@ def _first_statement(blocks: list[_Block], *, needs_cue: bool, may_bind: bool = 
 
 def _completed(sentence: str, rest: list[str], below: list[_Block]) -> str:
     """Return a sentence with what it introduces, or nothing if it states nothing."""
-    points = bool(find_word(fold(sentence), POINTERS)) and not re.search(r"[:：] ?\S", sentence)
+    points = bool(_POINTERS.meanings(fold(sentence))) and not re.search(r"[:：] ?\S", sentence)
     is_open = not rest and below[:1] and below[0].is_item and re.search(_OPEN_END, sentence)
     if not (sentence.endswith((":", "：", "because")) or is_open or (points and not rest)):
         if not _is_statement(sentence):
@@ -311,17 +312,17 @@ def _sentences(text: str) -> list[str]:
 
 def _cue(sentence: str) -> str | None:
     """Return the strongest sign that a sentence gives an outcome."""
-    words = fold(sentence[:400])
-    # Most sentences have no cue's longest word, and one lookup shows it.
-    may_have = not (words.isascii() and _CUE_WORDS.isdisjoint(words.split()))
-    found = (cue for cue, table in _CUES.items() if may_have and find_word(words, table))
-    return next(found, "command" if _opening(sentence) == "command" else None)
+    if found := _CUES.meanings(fold(sentence[:400])):
+        return min(found, key=_CUES_BY_STRENGTH.index)
+    return "command" if _opening(sentence) == "command" else None
 
 
 def _opening(sentence: str) -> str | None:
     words = fold(sentence[:60]).split()
-    phrases = (" ".join(words[:count]) for count in (4, 3, 2, 1))
-    return next(filter(None, map(OPENINGS.get, phrases)), None)
+    for count in (4, 3, 2, 1):
+        if meaning := OPENINGS.get(" ".join(words[:count])):
+            return meaning
+    return None
 
 
 def _is_statement(sentence: str) -> bool:
@@ -350,6 +351,8 @@ def _is_about_the_file(text: str) -> bool:
 
 def _weight(text: str) -> int:
     """Count words. In scripts without spaces, two characters make one."""
+    if text.isascii():
+        return len(text.split())
     return len(re.findall(r"[\u2e80-\u9fff]{1,2}|[^\s\u2e80-\u9fff]+", text))
 
 

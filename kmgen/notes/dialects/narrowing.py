@@ -22,6 +22,8 @@ from kmgen.notes.markdown import Span
 from kmgen.notes.note import AMENDED_BY, AMENDS, KEEPS, LEFT_OUT, SUPERSEDED_BY, SUPERSEDES, Link
 
 Located = tuple[int, Link]
+_Block = tuple[str, int, int, bool]
+"""The label that introduces some text, its start and end, and whether it is in the header."""
 
 _HEADER_LENGTH = 1500
 _SENTENCE_LENGTH = 1200
@@ -153,7 +155,10 @@ def _sentences(
 ) -> Iterator[Sentence]:
     """Yield the sentences that name a record or, with `every`, all of them."""
     own = re.match(r"\D{0,12}(\d{1,6})(?!\d|-\d\d-)", path.rpartition("/")[2])
-    for label, start, end, is_header in _blocks(document, statements):
+    blocks = list(_field_blocks(document))
+    if every or has_successor or scopes.may_have_verb(document.prose):
+        blocks += _body_blocks(document, statements)
+    for label, start, end, is_header in blocks:
         text = (document.prose if start >= document.front_matter.body_start else document.text)[
             start:end
         ]
@@ -194,16 +199,18 @@ def _mark(reference: str) -> str:
     return scopes.REFERENCE + (" section 1 " if scopes.has_numbered_part(text) else "")
 
 
-def _blocks(
-    document: Document, statements: list[Statement]
-) -> Iterator[tuple[str, int, int, bool]]:
-    """Yield each field, paragraph, list item and table row, with the label that introduces it."""
+def _field_blocks(document: Document) -> Iterator[_Block]:
+    """Yield each value of the front matter's status and relations."""
     for key, node in document.front_matter.fields.items():
         name = fold(uncamel(key))
         for item in node.items if name in VERBS or LABELS.get(name) == "status" else ():
             if item.start >= 0:
                 comment = re.compile(r"[\]\"' \t]*#.*").match(document.text, item.end)
                 yield f"{_inert(name)} ", item.start, comment.end() if comment else item.end, True
+
+
+def _body_blocks(document: Document, statements: list[Statement]) -> Iterator[_Block]:
+    """Yield each paragraph, list item and table row."""
     top = min(top_end(document), document.front_matter.body_start + _HEADER_LENGTH)
     sections = [
         span for h, span in document.sections if section_meaning(h) == "status" and h.level < 3

@@ -134,12 +134,12 @@ def _lines_without_colons(document: Document, top: int) -> Iterator[Statement]:
     for line in _LINE.finditer(
         document.prose, 0, min(top, document.front_matter.body_start + 2000)
     ):
-        if line[0][0] in "#|" or len(line[0]) > 80 or fold(line[0]) in headings:
+        if line[0][0] in "#|" or len(line[0]) > 80:
             continue
         label, _, value = line[0].lstrip("-*+> ").partition(" ")
         field, value = LABELS.get(fold(label)), value.strip()
         date = find_date(line[0])
-        if not (field or date):
+        if not (field or date) or fold(line[0]) in headings:
             continue
         around = line[0][: date.start] + line[0][date.end :] if date else ""
         # In East Asian scripts, three characters can be a whole label.

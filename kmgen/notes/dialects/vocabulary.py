@@ -10,14 +10,14 @@ import unicodedata
 FIRST_CJK = "\u2e80"
 """Chinese, Japanese and Korean start here. Their words need no spaces around them."""
 
-_FOLDED_ASCII = "".join(each.lower() if each.isalnum() else " " for each in map(chr, range(128)))
+_FOLDED_ASCII = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)).lower())
 
 
 @functools.lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """Lowercase text, strip accents, emphasis, emoji and punctuation, and collapse spaces."""
     if text.isascii():
-        return " ".join(text.translate(_FOLDED_ASCII).split())
+        return b" ".join(text.encode().translate(_FOLDED_ASCII).split()).decode()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", bare).casefold()))
 
@@ -266,3 +266,22 @@ def find_word(folded: str, table: dict[str, str]) -> str | None:
         and (at := padded.find(word if word[0] >= FIRST_CJK else f" {word} ")) >= 0
     ]
     return min(hits)[2] if hits else None
+
+
+class PhraseIndex:
+    """Finds the phrases of a long table in a sentence, without trying each."""
+
+    def __init__(self, table: dict[str, str]) -> None:
+        self._table = table
+        self._unspaced = [phrase for phrase in table if phrase[0] >= FIRST_CJK]
+        self._by_word: dict[str, list[str]] = {}
+        for phrase in table:
+            self._by_word.setdefault(max(phrase.split(), key=len), []).append(phrase)
+
+    def meanings(self, folded: str) -> set[str]:
+        """Return the meaning of each phrase in the text."""
+        padded, words = f" {folded} ", self._by_word.keys() & folded.split()
+        found = [each for word in words for each in self._by_word[word] if f" {each} " in padded]
+        if not folded.isascii():
+            found += [phrase for phrase in self._unspaced if phrase in folded]
+        return {self._table[phrase] for phrase in found}
