@@ -89,4 +89,7 @@ def _are_versions(one: _Entry, other: _Entry) -> bool:
     """Whether both may be generated, as when a merge kept each side's line for a note."""
     if one.details == other.details:
         return one.label == other.label or bool(re.search(r"[\d—]", one.details))
-    return one.label == other.label and all("·" in each.details for each in (one, other))
+    have_fields = {"·" in each.details for each in (one, other)}
+    # A note with no status, date or tag may gain or lose its summary.
+    is_bare = have_fields == {False} and not (one.details and other.details)
+    return one.label == other.label and (is_bare or have_fields == {True})

@@ -18,6 +18,7 @@ from kmgen.core.text import UNDECODED, NotTextError, decode, text_or_empty
 from kmgen.generate.entries import missing_words, quoted_words
 from kmgen.git import refs
 from kmgen.git.code_files import lines_added
+from kmgen.git.code_history import renames
 from kmgen.git.filters import Filters
 from kmgen.git.parents import parents_of_commit
 from kmgen.git.repo import GitError
@@ -35,6 +36,8 @@ class Provenance:
     def __init__(self, workspace: Workspace, commit: str | None = None) -> None:
         self._workspace, self._commit = workspace, commit
         self._stored = cache(workspace.stored)
+        self._renamed = cache(self._read_renamed)
+        self._renames = cache(lambda *pair: renames(workspace.require_repo("History"), *pair))
         self._expected: set[str] = set()
         self._committed: dict[str, set[str]] = {}
 
@@ -50,7 +53,9 @@ class Provenance:
         if path not in self._committed:
             self._read_committed({path, *self._expected} - self._committed.keys())
         committed = self._committed[path]
-        return bool(committed or self.has_recorded(path)) and _checksum(line) not in committed
+        if _checksum(line) in committed or not (committed or self.has_recorded(path)):
+            return False
+        return _checksum(line) not in self._renamed(path)
 
     def in_own_words(self, path: str, lines: Iterable[str]) -> set[str]:
         """Return the committed entries with a word that no version of their note ever had.
@@ -107,6 +112,16 @@ class Provenance:
             with contextlib.suppress(GitError):  # A partial clone may lack the blobs.
                 for path, data in self._stored(commit).contents(wanted).items():
                     self._committed[path].update(map(_checksum, _block_lines(data)))
+
+    def _read_renamed(self, path: str) -> set[str]:
+        """Return the lines of a file's blocks in the parents that have it under another name."""
+        having = [each for each in self._parents if self._stored(each).exists(path)]
+        lines: list[str] = []
+        for commit in self._parents if having else ():
+            with contextlib.suppress(GitError):
+                if commit not in having and (name := self._renames(having[0], commit).get(path)):
+                    lines += _block_lines(self._stored(commit).content(name) or b"")
+        return set(map(_checksum, lines))
 
     @cached_property
     def _parents(self) -> list[str]:

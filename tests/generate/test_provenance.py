@@ -85,6 +85,7 @@ def test_a_reworded_entry_is_kept(synced, in_git):
     [
         START_HERE,
         "- [Q](ADR-001-use-a-queue.md)",
+        "- [ADR-001: Use a queue](ADR-001-use-a-queue.md)",
         "- [Setup](guides/setup.md) — before all else",
         "- [To write](later.md)",
     ],
@@ -172,3 +173,31 @@ def test_a_commit_other_than_head_vouches_for_its_own_entries(synced, clone):
     graph = clone.graph().at(clone.git("rev-parse", "origin/main"))
     rebuilt = outcome(graph, generated_edits(graph))[README]
     assert b"Use a stream" in rebuilt and b"Use a log" not in rebuilt
+
+
+def test_an_entry_from_before_its_note_had_a_summary_is_generated(clone):
+    readme = "knowledge/lessons-learned/db/README.md"
+    clone.write("knowledge/lessons-learned/db/vacuum.md", "# Vacuum\n\nRun it every night.\n")
+    clone.commit()
+    clone.kmgen("sync")
+    before = clone.read(readme)
+    assert "- [Vacuum](vacuum.md) — Run" in before
+    type_in_block(clone, readme, "- [Vacuum](vacuum.md)")
+    clone.commit()
+    clone.kmgen("sync")
+    assert clone.read(readme) == before
+
+
+def test_a_note_that_two_branches_renamed_leaves_no_entry_behind(synced, clone):
+    ours, theirs = (LESSON.replace("cap-the-retries", name) for name in ("ours", "theirs"))
+    clone.git("mv", LESSON, ours)
+    clone.commit()
+    synced.write("knowledge/lessons-learned/queue/other.md", "# Other\n\n[[theirs]]\n")
+    synced.kmgen("mv", LESSON, theirs)
+    synced.kmgen("sync")
+    synced.commit()
+    clone.git("pull", "--no-rebase", code=1)
+    assert "(other.md)" in clone.read(ours)
+    (clone.root / theirs).unlink()
+    clone.kmgen("sync")
+    assert "(other.md)" not in clone.read(ours)
