@@ -18,7 +18,6 @@ from kmgen.core.text import UNDECODED, NotTextError, decode, text_or_empty
 from kmgen.generate.entries import missing_words, quoted_words
 from kmgen.git import refs
 from kmgen.git.code_files import lines_added
-from kmgen.git.code_history import renames
 from kmgen.git.filters import Filters
 from kmgen.git.parents import parents_of_commit
 from kmgen.git.repo import GitError
@@ -36,8 +35,6 @@ class Provenance:
     def __init__(self, workspace: Workspace, commit: str | None = None) -> None:
         self._workspace, self._commit = workspace, commit
         self._stored = cache(workspace.stored)
-        self._renamed = cache(self._read_renamed)
-        self._renames = cache(lambda *pair: renames(workspace.require_repo("History"), *pair))
         self._expected: set[str] = set()
         self._committed: dict[str, set[str]] = {}
 
@@ -55,7 +52,7 @@ class Provenance:
         committed = self._committed[path]
         if _checksum(line) in committed or not (committed or self.has_recorded(path)):
             return False
-        return _checksum(line) not in self._renamed(path)
+        return _checksum(line) not in self._merged_in
 
     def in_own_words(self, path: str, lines: Iterable[str]) -> set[str]:
         """Return the committed entries with a word that no version of their note ever had.
@@ -113,14 +110,21 @@ class Provenance:
                 for path, data in self._stored(commit).contents(wanted).items():
                     self._committed[path].update(map(_checksum, _block_lines(data)))
 
-    def _read_renamed(self, path: str) -> set[str]:
-        """Return the lines of a file's blocks in the parents that have it under another name."""
-        having = [each for each in self._parents if self._stored(each).exists(path)]
+    @cached_property
+    def _merged_in(self) -> set[str]:
+        """In a merge, the block lines of the files that only some of the parents have.
+
+        Git follows renames, so it can merge such a block into a file of another name.
+        """
+        repo = self._workspace.repo
+        parents = [self._stored(each) for each in parents_of_commit(repo)] if repo else []
         lines: list[str] = []
-        for commit in self._parents if having else ():
+        for parent in parents if len(parents) > 1 else ():
             with contextlib.suppress(GitError):
-                if commit not in having and (name := self._renames(having[0], commit).get(path)):
-                    lines += _block_lines(self._stored(commit).content(name) or b"")
+                common = set.intersection(*(set(each.listing.versions) for each in parents))
+                own = filter(paths.is_markdown, parent.listing.versions.keys() - common)
+                for data in parent.contents(own).values():
+                    lines += _block_lines(data)
         return set(map(_checksum, lines))
 
     @cached_property
