@@ -15,6 +15,7 @@ from kmgen.notes import markup
 from kmgen.notes.links.finder import percent_decode
 from kmgen.sensitive.scanner import REDACTED
 
+_CODE = r"^[\w-]*\d(?:: |$)"
 _REMARKS = r"\((?:amend|.* to supersede it).*\)$"
 
 
@@ -36,8 +37,10 @@ def misfits(lines: Iterable[str], wanted: Iterable[str], *, is_index: bool) -> s
         if is_index and listing_folder(address) and not group[0].label.endswith("/"):
             found.update(entry.line for entry in group)
         elif len(group) > 1:
-            generated = _likeliest(group, models.get(address))
-            found.update(entry.line for entry in group if not _are_versions(entry, generated))
+            generated, *rivals = _likeliest(group, models.get(address))
+            # If either of two could be a person's, both are kept.
+            is_clear = all(_are_versions(each, generated) for each in rivals)
+            found.update(e.line for e in group if not (is_clear and _are_versions(e, generated)))
     return found
 
 
@@ -46,7 +49,7 @@ def quoted_words(line: str) -> tuple[str, set[str]]:
     entry = next(_entries([line]), None)
     if entry is None or entry.label.endswith("/") or REDACTED in line.replace("\\", ""):
         return "", set()
-    title = re.sub(r"^[\w-]*\d(?:: |$)", "", entry.label)
+    title = re.sub(_CODE, "", entry.label)
     summary = re.sub(_REMARKS, "", entry.details.partition(" — ")[2])
     # Markup can split a run of Chinese or Japanese anywhere, so each character is a word.
     words = re.findall(r"[\u2e80-\uffff]|[^\W\d_\u2e80-\uffff]+", _plain(f"{title} {summary}"))
@@ -72,24 +75,25 @@ def _entries(lines: Iterable[str]) -> Iterator[_Entry]:
             yield _Entry(line, found[1], percent_decode(found[2]), found[3])
 
 
-def _likeliest(group: list[_Entry], model: _Entry | None) -> _Entry:
-    """Return the entry that kmgen most likely wrote. In doubt, it is the shortest."""
-    return max(
-        group,
-        key=lambda each: (
+def _likeliest(group: list[_Entry], model: _Entry | None) -> list[_Entry]:
+    """Return the entries with the most signs that kmgen wrote them."""
+
+    def signs(each: _Entry) -> tuple[int, ...]:
+        return (
             each == model,
             model is not None and _are_versions(each, model),
+            each.label == model.label if model else bool(re.match(_CODE, each.label)),
             each.details.count("·"),
-            -len(each.line),
-        ),
-    )
+        )
+
+    most = max(map(signs, group))
+    return [each for each in group if signs(each) == most]
 
 
 def _are_versions(one: _Entry, other: _Entry) -> bool:
     """Whether both may be generated, as when a merge kept each side's line for a note."""
     if one.details == other.details:
         return one.label == other.label or bool(re.search(r"[\d—]", one.details))
-    have_fields = {"·" in each.details for each in (one, other)}
-    # A note with no status, date or tag may gain or lose its summary.
-    is_bare = have_fields == {False} and not (one.details and other.details)
-    return one.label == other.label and (is_bare or have_fields == {True})
+    # The entry of a note with no status may be its title alone, until it gains a date or summary.
+    is_bare = not (one.details and other.details) and "**" not in one.details + other.details
+    return one.label == other.label and (is_bare or all("·" in e.details for e in (one, other)))

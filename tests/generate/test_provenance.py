@@ -201,3 +201,16 @@ def test_a_note_that_two_branches_renamed_leaves_no_entry_behind(synced, clone):
     (clone.root / theirs).unlink()
     clone.kmgen("sync")
     assert "(other.md)" not in clone.read(ours)
+
+
+@pytest.mark.parametrize("note", [ADR, LESSON])
+def test_a_short_typed_entry_outlasts_the_longer_one_of_a_note_that_left(clone, note):
+    address = note.removeprefix("knowledge/")
+    generated = re.search(rf"(?m)^- .*\({address}\) · \w+", clone.read(MEMORY))
+    typed = f"- [Go]({generated[0].partition('](')[2]} — now"
+    type_in_block(clone, MEMORY, typed)
+    clone.write(note, clone.read(note).replace("---\n", "---\ndraft: true\n", 1))
+    clone.commit()
+    clone.kmgen("sync")
+    assert typed in outside_blocks(clone)
+    assert note == LESSON or generated[0] not in clone.read(MEMORY)
