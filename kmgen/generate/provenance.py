@@ -52,7 +52,7 @@ class Provenance:
         committed = self._committed[path]
         if _checksum(line) in committed or not (committed or self.has_recorded(path)):
             return False
-        return _checksum(line) not in self._merged_in
+        return _checksum(line) not in self._moved
 
     def in_own_words(self, path: str, lines: Iterable[str]) -> set[str]:
         """Return the committed entries with a word that no version of their note ever had.
@@ -111,19 +111,20 @@ class Provenance:
                     self._committed[path].update(map(_checksum, _block_lines(data)))
 
     @cached_property
-    def _merged_in(self) -> set[str]:
-        """In a merge, the block lines of the files that only some of the parents have.
+    def _moved(self) -> set[str]:
+        """The block lines of the files that are gone from the disk or from another parent.
 
-        Git follows renames, so it can merge such a block into a file of another name.
+        A rename, or a merge that follows one, can put such a block in a file of another name.
         """
-        repo = self._workspace.repo
+        repo, absolute = self._workspace.repo, self._workspace.absolute
         parents = [self._stored(each) for each in parents_of_commit(repo)] if repo else []
         lines: list[str] = []
-        for parent in parents if len(parents) > 1 else ():
+        for parent in parents:
             with contextlib.suppress(GitError):
                 common = set.intersection(*(set(each.listing.versions) for each in parents))
-                own = filter(paths.is_markdown, parent.listing.versions.keys() - common)
-                for data in parent.contents(own).values():
+                files = filter(paths.is_markdown, parent.listing.versions)
+                gone = [p for p in files if p not in common or not os.path.lexists(absolute(p))]
+                for data in parent.contents(gone).values():
                     lines += _block_lines(data)
         return set(map(_checksum, lines))
 

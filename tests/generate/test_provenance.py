@@ -214,3 +214,15 @@ def test_a_short_typed_entry_outlasts_the_longer_one_of_a_note_that_left(clone, 
     clone.kmgen("sync")
     assert typed in outside_blocks(clone)
     assert note == LESSON or generated[0] not in clone.read(MEMORY)
+
+
+def test_an_index_that_moves_onto_another_leaves_no_entry_behind(synced, clone):
+    folder = "knowledge/lessons-learned"
+    synced.write(f"{folder}/db/vacuum.md", "# Vacuum\n")
+    synced.kmgen("sync")
+    synced.commit()
+    clone.git("pull", "-q")
+    clone.git("rm", "-q", f"{folder}/db/vacuum.md")
+    clone.git("mv", "-f", f"{folder}/db/README.md", f"{folder}/queue/README.md")
+    clone.kmgen("sync")
+    assert "vacuum" not in clone.read(f"{folder}/queue/README.md")
