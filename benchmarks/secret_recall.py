@@ -45,7 +45,8 @@ def report_recall():
 
 
 def report_real_notes(folder):
-    notes = {path: path.read_text("utf-8", "replace") for path in sorted(folder.rglob("*.md"))}
+    files = sorted(file for name in ("til", "decisions") for file in (folder / name).rglob("*.md"))
+    notes = {path: path.read_text("utf-8", "replace") for path in files}
     found = [(path, match) for path, text in notes.items() for match in find_sensitive(text)]
     print(f"{len(notes)} real notes: {Counter(match.rule for _, match in found)}")
     for path, match in found:
