@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from kmgen.notes.reader import read_note
 from tests.project import Project
+from tests.stress import fuzzer
 from tests.stress.team import simulate
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="kills and caps need POSIX signals")
@@ -24,3 +26,13 @@ def test_no_input_crashes_hangs_or_loses_a_line():
     assert (
         project.run(sys.executable, "-m", "tests.stress.fuzzer", "1", "300").out == "300 inputs\n"
     )
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u3000", "\u2028", "\x0c"], ids=ascii)
+def test_a_line_of_unusual_spaces_can_be_anywhere(space):
+    for seed in fuzzer.SEEDS:
+        lines = seed.split("\n")
+        for at in range(len(lines)):
+            text = "\n".join([*lines[:at], space, *lines[at:]])
+            assert "queue" in read_note(fuzzer.PATH, text.encode(), "knowledge").title.lower()
+            fuzzer.read(text.encode())

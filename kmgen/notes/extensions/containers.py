@@ -64,7 +64,8 @@ class _Scanner:
             end = find_or_end(text, "\n", position)
             content = text[position:end].lstrip(" \t")
             if content:
-                end = max(self._line(position, end - len(content), content.rstrip()), end)
+                line = content.rstrip() or content  # To Markdown, a no-break space is text.
+                end = max(self._line(position, end - len(content), line), end)
             position = find_or_end(text, "\n", end) + 1
         while self._open:
             self._close(len(text), len(text))
