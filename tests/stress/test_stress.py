@@ -8,7 +8,6 @@ import pytest
 
 from kmgen.notes.reader import read_note
 from tests.project import Project
-from tests.stress import fuzzer
 from tests.stress.team import simulate
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="kills and caps need POSIX signals")
@@ -30,6 +29,8 @@ def test_no_input_crashes_hangs_or_loses_a_line():
 
 @pytest.mark.parametrize("space", ["\xa0", "\u3000", "\u2028", "\x0c"], ids=ascii)
 def test_a_line_of_unusual_spaces_can_be_anywhere(space):
+    from tests.stress import fuzzer  # It imports `resource`, which Windows lacks.
+
     for seed in fuzzer.SEEDS:
         lines = seed.split("\n")
         for at in range(len(lines)):
