@@ -31,6 +31,11 @@ def join(files):
     return "".join(shown).replace("\r", "<CR>").replace("\ufeff", "<BOM>")
 
 
+def answers(repo, commands):
+    results = {each: repo.kmgen(*each.split(), "--json", code=None) for each in commands}
+    return {each: {"exit": result.code, "json": result.json} for each, result in results.items()}
+
+
 class Recordings:
     def __init__(self, release, repo, home):
         self._release = release

@@ -4,9 +4,10 @@ Each file of the project stands under a line `==> PATH`. `~/` is the user's home
 the machine that wrote it are `@HOME@`, `@PROJECT@` and `@PYTHON@`.
 """
 
-import re
 import sys
 from pathlib import Path
+
+from tests.promises.recording import split
 
 RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
 
@@ -16,8 +17,7 @@ def unpack(release, repo, home):
     text = (release / "stored.txt").read_text("utf-8")
     for name, place in places.items():
         text = text.replace(name, place.as_posix())
-    _, *parts = re.split(r"(?m)^==> (.+)\n", text)
-    for path, content in zip(parts[::2], parts[1::2], strict=True):
+    for path, content in split(text).items():
         file = home / path[2:] if path.startswith("~/") else repo.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
         with file.open("ab") as stream:  # The clone's own settings stay in .git/config.

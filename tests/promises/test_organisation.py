@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.project import Project
-from tests.promises.recording import split
+from tests.promises.recording import answers, split
 from tests.promises.stored import RELEASES
 from tests.promises.surface import json_keys
 
@@ -64,22 +64,18 @@ def test_a_stored_lock_keeps_its_pin(upstream, repo, recorded):
 
 
 def test_commands_print_the_same_values(upstream, repo, recorded):
-    def answer(command):
-        result = repo.kmgen(*command.split(), "--json", code=None)
-        return {"exit": result.code, "json": result.json}
-
     generated(repo)
     repo.commit()
-    values = {each: answer(each) for each in ("list --all", "show billing:ADR-1", "recall broker")}
+    values = answers(repo, ["list --all", "show billing:ADR-1", "recall broker"])
     for path, text in VIOLATIONS.items():
         repo.write(path, text)
     repo.commit()
-    values["check --audit"] = answer("check --audit")
+    values |= answers(repo, ["check --audit"])
     rule = "knowledge/decisions/ADR-001-keep-layers-apart.md"
     repo.write(rule, repo.read(rule).replace("no_import: shop.infra", "no_import: shop.web"))
     repo.write("services/billing/tables.py", 'COLUMNS = ["euros"]\n')
     repo.commit()
-    values |= {each: answer(each) for each in ("check --since HEAD~2", "brief --since HEAD~")}
+    values |= answers(repo, ["check --since HEAD~2", "brief --since HEAD~"])
     recorded.same_values("organisation.yaml", values)
 
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import anyio
 from mcp import Client, StdioServerParameters
 
+from tests.promises.recording import answers
 from tests.tokens import github_token
 
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -55,11 +56,6 @@ CALLS = (
     ("kg_config_add_category", {"name": "billing"}),
     ("kg_config_init", {"name": "other", "kgPath": "../other"}),
 )
-
-
-def answers(repo, commands):
-    results = {each: repo.kmgen(*each.split(), "--json", code=None) for each in commands}
-    return {each: {"exit": result.code, "json": result.json} for each, result in results.items()}
 
 
 def test_commands_print_the_same_values(sample, recorded):
